@@ -21,12 +21,12 @@ from typing import Any, NamedTuple
 
 from uv import find_uv_bin
 
-from envdiff import versions
 from envdiff.agent.probes.results import relative_error
 from envdiff.capture import Options, ask_for_snapshot, fingerprint_in
-from envdiff.files import write_file
-from envdiff.fingerprint import Fingerprint
+from envdiff.common import versions
+from envdiff.common.files import write_file
 from envdiff.knowledge import atlas as stored
+from envdiff.model.fingerprint import Fingerprint
 
 # Oldest first. A step is measured on the first of these that takes both of its releases.
 BASES = (

@@ -21,11 +21,11 @@ from typing import NamedTuple
 
 import click
 
-from envdiff.bisection.judge import FlakyError, Judge
-from envdiff.bisection.runs import Keys, Mix, Run, Tolerance
-from envdiff.bisection.search import prove
-from envdiff.bisection.splits import Ties
-from envdiff.outputs import from_text
+from envdiff.bisect.judge import FlakyError, Judge
+from envdiff.bisect.runs import Keys, Mix, Run, Tolerance
+from envdiff.bisect.search import prove
+from envdiff.bisect.splits import Ties
+from envdiff.measure.outputs import from_text
 
 Behaviour = Callable[[Keys], object]
 """What a job prints when these changes have B's value. None is a mix that breaks."""

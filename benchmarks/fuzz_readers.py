@@ -20,11 +20,11 @@ import atheris
 from tests.listings import LISTINGS
 
 with atheris.instrument_imports(include=["envdiff"]):
-    from envdiff.documents import decode
-    from envdiff.errors import EnvdiffError
-    from envdiff.fingerprint import Fingerprint
-    from envdiff.ranking.markers import resolve
-    from envdiff.readers import detect, read  # noqa: F401  (it would be imported too late)
+    from envdiff.common.documents import decode
+    from envdiff.common.errors import EnvdiffError
+    from envdiff.model.fingerprint import Fingerprint
+    from envdiff.ranking.differences.markers import resolve
+    from envdiff.readers import read
     from envdiff.render.listing import as_markdown, as_text
 
 LINUX = Fingerprint({"os.system": "Linux", "cpu.arch": "x86_64", "python.version": "3.11"})

@@ -55,7 +55,7 @@ def measure(rounds, threads):
     import torch
     from transformers import AutoModelForCausalLM
 
-    from envdiff.agent.runtime import tracer
+    from envdiff.agent.recorder.trace import tracer
 
     torch.set_num_threads(threads)
     # With one thread, processor time is the same thing, and other processes don't add to it.

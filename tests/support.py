@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from uv import find_uv_bin
 
-from envdiff.fingerprint import Fingerprint
+from envdiff.model.fingerprint import from_document
 
 ROOT = Path(__file__).parent.parent
 ENVDIFF = [str(Path(sys.executable).with_name("envdiff"))]
@@ -43,12 +43,15 @@ def write_fingerprint(path, facts, **sections):
     return path
 
 
+def loaded(facts, **sections):
+    """A fingerprint, checked as one from a file is."""
+    return from_document({"format": 1, "facts": facts, **sections})
+
+
 def pair(facts, **sections):
     """Two fingerprints, from facts that are ``[a, b]`` where the sides differ."""
     return tuple(
-        Fingerprint(
-            {k: v[side] if isinstance(v, list) else v for k, v in facts.items()}, **sections
-        )
+        loaded({k: v[side] if isinstance(v, list) else v for k, v in facts.items()}, **sections)
         for side in (0, 1)
     )
 

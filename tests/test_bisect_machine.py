@@ -9,8 +9,8 @@ import pytest
 from bisecting import Shop, found
 from support import make_environment, snapshot
 
-from envdiff.bisection.installer import Installer
-from envdiff.bisection.pythons import installed_pythons
+from envdiff.bisect.installer import Installer
+from envdiff.bisect.pythons import installed_pythons
 
 pytestmark = pytest.mark.slow
 

@@ -8,12 +8,12 @@ import pytest
 from support import pair
 
 from benchmarks.bisect_search import build_wheel
-from envdiff.bisection import indexes
-from envdiff.bisection.installer import Installer, find_uv
-from envdiff.bisection.packages import Packages
-from envdiff.bisection.plan import Plan
-from envdiff.bisection.variables import plan_variables
-from envdiff.errors import EnvdiffError
+from envdiff.bisect import indexes
+from envdiff.bisect.installer import Installer, find_uv
+from envdiff.bisect.packages import Packages
+from envdiff.bisect.plan import Plan
+from envdiff.bisect.variables import plan_variables
+from envdiff.common.errors import EnvdiffError
 
 
 def planned(name, value):

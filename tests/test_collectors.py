@@ -7,8 +7,8 @@ import pytest
 
 from envdiff.agent import snapshot
 from envdiff.agent.collectors import blas, cpu, cuda, gpu, limits, system, tpu
-from envdiff.agent.host import Host
-from envdiff.agent.record import Record
+from envdiff.agent.shared.host import Host
+from envdiff.agent.shared.record import Record
 
 GIB = 2**30
 SITE = "/env/site-packages"

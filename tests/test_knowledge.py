@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from support import assert_refused, cli
 
-from envdiff.agent.redact import is_secret_name
+from envdiff.agent.shared.redact import is_secret_name
 from envdiff.knowledge.catalogue import catalogued, mainstream, roles
 from envdiff.knowledge.conditions import holds
 from envdiff.knowledge.facts import described_facts, fact
@@ -15,7 +15,7 @@ from envdiff.knowledge.rules import bundled_rules
 from envdiff.knowledge.subject import CATEGORIES, EFFECTS
 from envdiff.knowledge.variables import allow_list, variable
 from envdiff.policy.schema import build_rule
-from envdiff.ranking.equality import COMPARISONS
+from envdiff.ranking.differences.equality import COMPARISONS
 
 NODES = load_yaml("graph.yaml")["nodes"]
 COMMON_FIELDS = {

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from envdiff.errors import EnvdiffError
-from envdiff.outputs import compare, from_document, from_path, to_document
+from envdiff.common.errors import EnvdiffError
+from envdiff.measure.outputs import compare, from_document, from_path, to_document
 
 VALUES = np.random.default_rng(0).normal(size=(3, 4, 5))
 

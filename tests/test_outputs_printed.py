@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from envdiff.outputs import compare, from_text
+from envdiff.measure.outputs import compare, from_text
 
 NOW = int(time.time())
 YEAR = time.gmtime().tm_year

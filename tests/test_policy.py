@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, assert_refused, cli, compare_files, write_fingerprint
 
-from envdiff.errors import EnvdiffError
+from envdiff.common.errors import EnvdiffError
 from envdiff.policy import Acceptance
 from envdiff.policy.editing import with_accepted
 from envdiff.policy.files import find_policy, parse_policy, read_policy

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 from support import make_environment, snapshot, uv
 
-from envdiff.agent.host import Host
 from envdiff.agent.probes import battery, child
 from envdiff.agent.probes.libraries import LIBRARIES
-from envdiff.fingerprint import from_document
+from envdiff.agent.shared.host import Host
+from envdiff.model.fingerprint import from_document
 from envdiff.ranking import rank
 
 on_x86_linux = pytest.mark.skipif(

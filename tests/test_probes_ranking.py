@@ -8,8 +8,8 @@ from support import pair
 
 from envdiff.agent.probes.libraries import LIBRARIES
 from envdiff.agent.probes.results import sample
+from envdiff.common.patterns import glob
 from envdiff.knowledge.probes import section
-from envdiff.patterns import glob
 from envdiff.ranking import rank
 
 PROBES = [

@@ -4,7 +4,7 @@ from support import pair
 from envdiff import Fingerprint, compare
 from envdiff.policy import Acceptance, Policy
 from envdiff.ranking import rank
-from envdiff.ranking.equality import equal
+from envdiff.ranking.differences.equality import equal
 
 EVERYTHING = {"complete": ["package.*", "library.*", "build.*"]}
 

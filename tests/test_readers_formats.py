@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from listings import LISTINGS, SMI, TORCH
 
-from envdiff.errors import EnvdiffError
-from envdiff.fingerprint import Fingerprint, Gap, lookup
+from envdiff.common.errors import EnvdiffError
+from envdiff.model.fingerprint import Fingerprint, Gap, lookup
 from envdiff.readers import read, read_file
 
 FREEZE = "numpy==1.26.4\nscipy==1.13.1\n"

@@ -5,10 +5,10 @@ import itertools
 import pytest
 from listings import PIXI, UV_LOCK
 from packaging.markers import Marker
-from support import compare_files, write_fingerprint
+from support import compare_files, loaded, write_fingerprint
 
-from envdiff.fingerprint import Fingerprint, lookup
-from envdiff.ranking.markers import resolve
+from envdiff.model.fingerprint import Fingerprint, lookup
+from envdiff.ranking.differences.markers import resolve
 from envdiff.readers import read
 
 LINUX = {"os.system": "Linux", "cpu.arch": "x86_64", "python.version": "3.11.9"}
@@ -83,7 +83,7 @@ def test_two_locks_differ_in_a_package_that_both_might_leave_out():
 
 @pytest.mark.parametrize("entries", [7, [7], [{"when": "x"}], [{"value": [], "when": ""}], []])
 def test_malformed_conditions_are_ignored(entries):
-    fingerprint = Fingerprint({"package.a": "1"}, evidence={"conditions": {"package.a": entries}})
+    fingerprint = loaded({"package.a": "1"}, evidence={"conditions": {"package.a": entries}})
     assert resolve(fingerprint, Fingerprint(LINUX)) == fingerprint
 
 

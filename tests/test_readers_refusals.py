@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from listings import LISTINGS, UV_LOCK
 from support import assert_refused, cli, write_fingerprint
 
-from envdiff import documents
-from envdiff.errors import EnvdiffError
+from envdiff.common import documents
+from envdiff.common.errors import EnvdiffError
 from envdiff.readers import packed, read, read_file
 
 GOOD = '{"format": 1, "facts": {"a": 1}}'

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from listings import LISTINGS, TORCH
 from markdown_it import MarkdownIt
-from support import cli
+from support import cli, loaded
 
-from envdiff.fingerprint import Fingerprint
+from envdiff.model.fingerprint import Fingerprint
 from envdiff.readers import read
 from envdiff.render.listing import ISSUE_LIMIT, as_markdown, as_text
 from envdiff.render.markdown_text import markdown
@@ -63,10 +63,10 @@ def test_a_large_environment_fits_an_issue(packages):
 
 
 def test_a_strangers_text_stays_text():
-    fingerprint = Fingerprint(
+    fingerprint = loaded(
         {"cpu.model": HOSTILE, f"package.{HOSTILE}": HOSTILE},
         failed={HOSTILE: HOSTILE},
-        evidence={"warnings": [{"message": HOSTILE}, 7, {"message": 7}]},
+        evidence={"warnings": [{"id": "x", "message": HOSTILE}]},
         about={"label": HOSTILE},
     )
     text = as_markdown(fingerprint)

@@ -11,7 +11,7 @@ from servers import need
 from support import assert_refused, cli, find_python, make_environment, snapshot
 
 from envdiff.capture import Options, remote
-from envdiff.errors import EnvdiffError
+from envdiff.common.errors import EnvdiffError
 
 
 def shell(script):

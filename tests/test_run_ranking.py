@@ -4,17 +4,18 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import cli
+from support import cli, loaded
 
-from envdiff import load, outputs
-from envdiff.agent.host import Host
-from envdiff.agent.record import Record
-from envdiff.agent.redact import Redactor
-from envdiff.fingerprint import Fingerprint
+from envdiff import load
+from envdiff.agent.shared.host import Host
+from envdiff.agent.shared.record import Record
+from envdiff.agent.shared.redact import Redactor
+from envdiff.jobs import libraries, resources, streams
+from envdiff.jobs.configs import record_config
+from envdiff.measure import outputs
+from envdiff.model.fingerprint import Fingerprint
 from envdiff.ranking import rank
-from envdiff.ranking.configs import expand
-from envdiff.running import libraries, resources, streams
-from envdiff.running.configs import record_config
+from envdiff.ranking.differences.configs import expand
 
 
 def side(printed, facts=(), **evidence):
@@ -58,7 +59,7 @@ def test_drift_far_beyond_a_job_s_own_scatter_is_still_drift():
 @pytest.mark.parametrize("junk", [None, 7, [[]], {"output.stdout": {"parts": 1}, "unstable": []}])
 def test_bare_facts_and_malformed_evidence_still_compare(junk):
     evidence = dict.fromkeys(["outputs", "repeats", "imported_directly", "configs"], junk)
-    a, b = (Fingerprint({"output.stdout": v, "config.c": v}, evidence=evidence) for v in (1.0, 0.5))
+    a, b = (loaded({"output.stdout": v, "config.c": v}, evidence=evidence) for v in (1.0, 0.5))
     assert rank(a, b).symptoms[0].max_relative_error == 0.5
 
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 from support import assert_refused, cli, make_environment, snapshot
 
-from envdiff.agent.live import parse_environ
+from envdiff.agent.collectors.live import parse_environ
 
 WAIT = "print(flush=True); input()"
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from support import cli, make_environment, snapshot
 
 from envdiff.agent.collectors import variables
-from envdiff.agent.host import Host
-from envdiff.agent.record import Record
+from envdiff.agent.shared.host import Host
+from envdiff.agent.shared.record import Record
 from envdiff.knowledge.variables import allow_list
 
 IDENTITY = {"USER": "jmarlowe", "HOME": "/srv/people/jm7", "HOSTNAME": "gpu-rack17"}

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import pair
 
-from envdiff.agent.runtime.trace_arrays import sketch_array
-from envdiff.agent.runtime.trace_log import Log, Module
-from envdiff.fingerprint import Fingerprint
+from envdiff.agent.recorder.trace.arrays import sketch_array
+from envdiff.agent.recorder.trace.log import Log, Module
 from envdiff.knowledge.loader import load_yaml
+from envdiff.measure.trace.components import component_of
+from envdiff.model.fingerprint import Fingerprint
 from envdiff.ranking import rank
-from envdiff.ranking.trace_components import component_of
 
 VALUES = numpy.random.default_rng(0).normal(size=500).astype("float32")
 KINDS = ["input", "weights", "forward", "gradient"]

@@ -9,10 +9,10 @@ import pytest
 from support import ROOT, cli, compare_files
 
 from benchmarks.mutations.trials import PLANS, command_trials, forked_trials
-from envdiff.agent.runtime.trace_sketch import Sketch
-from envdiff.fingerprint import Fingerprint
+from envdiff.agent.recorder.trace.sketch import Sketch
+from envdiff.measure.trace.events import relative_error
+from envdiff.model.fingerprint import Fingerprint
 from envdiff.ranking import rank
-from envdiff.ranking.trace_events import relative_error
 
 JOBS = Path(__file__).parent / "trace_jobs"
 

@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import cli, compare_files, make_environment
 
-from envdiff.agent.runtime import trace_sketch, tracer
-from envdiff.agent.runtime.trace_arrays import sketch_array
-from envdiff.ranking.trace_events import read_trace, relative_error
+from envdiff.agent.recorder.trace import sketch as trace_sketch
+from envdiff.agent.recorder.trace import tracer
+from envdiff.agent.recorder.trace.arrays import sketch_array
+from envdiff.measure.trace.events import read_trace, relative_error
 
 
 def watched(*values, steps=None):

@@ -40,7 +40,7 @@ def run(subject, case):
 
 
 def forked(subject, cases):
-    from envdiff.agent.runtime import tracer
+    from envdiff.agent.recorder.trace import tracer
 
     torch.set_num_threads(1)  # an OpenMP pool does not survive a fork
     for case in cases:

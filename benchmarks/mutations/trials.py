@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from envdiff.fingerprint import Fingerprint
+from envdiff.model.fingerprint import Fingerprint
 from envdiff.ranking import rank
 
 ROOT = Path(__file__).parent.parent.parent

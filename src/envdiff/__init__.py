@@ -10,9 +10,9 @@ import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from envdiff.errors import EnvdiffError
-    from envdiff.fingerprint import Fingerprint
-    from envdiff.report import Finding, Report
+    from envdiff.common.errors import EnvdiffError
+    from envdiff.model.fingerprint import Fingerprint
+    from envdiff.model.report import Finding, Report
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,10 +27,10 @@ __all__ = [
 ]
 
 _TYPE_MODULES = {
-    "EnvdiffError": "errors",
-    "Finding": "report",
-    "Fingerprint": "fingerprint",
-    "Report": "report",
+    "EnvdiffError": "common.errors",
+    "Finding": "model.report",
+    "Fingerprint": "model.fingerprint",
+    "Report": "model.report",
 }
 
 
@@ -59,7 +59,7 @@ def watch(name: str, array: object) -> None:
     """Mark a checkpoint for ``envdiff run --trace``. Outside of it, this does nothing."""
     import sys
 
-    tracer = sys.modules.get("_envdiff_agent.runtime.tracer")
+    tracer = sys.modules.get("_envdiff_agent.recorder.trace.tracer")
     if tracer is not None:
         tracer.watch(name, array)
 

@@ -18,7 +18,7 @@ import numpy
 import torch
 from torch import nn
 
-from envdiff.agent.runtime import tracer
+from envdiff.agent.recorder.trace import tracer
 
 GROUPS = {"eager": {}, "compiled": {}}
 

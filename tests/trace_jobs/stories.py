@@ -10,7 +10,7 @@ import torch
 from harmless import Apply, mlp
 from torch import nn
 
-from envdiff.agent.runtime import tracer
+from envdiff.agent.recorder.trace import tracer
 
 STORIES = {}
 
@@ -159,7 +159,7 @@ def endless(changed):
 
 def digests_after_small_changes():
     """For each type and size: the digest, then those after a last-bit change, a swap and so on."""
-    from envdiff.agent.runtime.trace_tensors import TensorReader
+    from envdiff.agent.recorder.trace.tensors import TensorReader
 
     reader, found = TensorReader(torch), {}
     for dtype, integers in (("float32", "int32"), ("float64", "int64"), ("bfloat16", "int16")):
@@ -174,7 +174,7 @@ def digests_after_small_changes():
 
 
 def errors_with_truth():
-    from envdiff.agent.runtime.trace_tensors import TensorReader
+    from envdiff.agent.recorder.trace.tensors import TensorReader
 
     reader, found = TensorReader(torch), []
     for size in (1000, 100_000, 2_000_000):

@@ -8,9 +8,9 @@ import time
 from typing import Any, Callable
 
 from .collectors import blas, cpu, cuda, gpu, limits, packages, system, tpu, variables
-from .host import Host
-from .record import Record
-from .redact import Redactor
+from .shared.host import Host
+from .shared.record import Record
+from .shared.redact import Redactor
 
 Collect = Callable[[Host, Record], None]
 
@@ -68,7 +68,7 @@ def take(request: dict[str, Any], emit: Callable[[dict[str, Any]], None]) -> dic
     host = Host(request)
     # Imported by name where they are used, since every module is compiled on every run.
     if "pid" in request:
-        importlib.import_module(".live", __package__).adopt(host)
+        importlib.import_module(".collectors.live", __package__).adopt(host)
     record = collect(host)
     if request["probe"]:
         record.merge(importlib.import_module(".probes.battery", __package__).run(host, emit))

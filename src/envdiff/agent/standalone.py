@@ -6,7 +6,8 @@ import argparse
 import sys
 from typing import Any, Callable
 
-from . import atomic, canonical, snapshot
+from . import snapshot
+from .shared import atomic, canonical
 
 
 def main(request: dict[str, Any], emit: Callable[[dict[str, Any]], None]) -> None:

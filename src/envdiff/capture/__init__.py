@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from envdiff import __version__
-from envdiff.agent import bundle, process
-from envdiff.agent.host import start_environment
-from envdiff.errors import EnvdiffError
-from envdiff.fingerprint import Fingerprint, from_document
+from envdiff.agent.launch import bundle, process
+from envdiff.agent.shared.host import start_environment
+from envdiff.common.errors import EnvdiffError
 from envdiff.knowledge.variables import allow_list
+from envdiff.model.fingerprint import Fingerprint, from_document
 
 COLLECTOR_SECONDS = 30.0
 _START_UP_SECONDS = 15.0
@@ -49,7 +49,7 @@ def agent_sources() -> dict[str, str]:
     spec = importlib.util.find_spec("pynvml")
     if spec is not None and spec.origin is not None:
         with open(spec.origin, encoding="utf-8") as file:
-            sources["nvml_binding.py"] = file.read()
+            sources["collectors/nvml_binding.py"] = file.read()
     return sources
 
 

@@ -6,7 +6,7 @@ import os
 import sys
 from typing import NamedTuple
 
-from envdiff.errors import EnvdiffError
+from envdiff.common.errors import EnvdiffError
 
 _IN_FOLDER = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe", "python", "python3")
 _TOOL_RECEIPTS = ("pipx_metadata.json", "uv-receipt.toml")

@@ -10,12 +10,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from envdiff.agent import process
-from envdiff.agent.host import start_environment
+from envdiff.agent.launch import process
+from envdiff.agent.shared.host import start_environment
 from envdiff.capture import Options, agent_sources, fingerprint_in
-from envdiff.errors import EnvdiffError
-from envdiff.fingerprint import Fingerprint
-from envdiff.text import shorten
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.text import shorten
+from envdiff.model.fingerprint import Fingerprint
 
 PLAIN_NAME = re.compile(r"[\w.@:%/+=\[\]-]+")
 """A name that means nothing to a shell, such as the one that runs ssh's ProxyCommand."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from envdiff import __version__
-from envdiff.agent import bundle
+from envdiff.agent.launch import bundle
 from envdiff.capture import Options, agent_sources
 
 _HEADER = '''\
@@ -24,7 +24,7 @@ them. nvml_binding.py is NVIDIA's nvidia-ml-py, under its own licence, used only
 
 
 def standalone_script(options: Options) -> str:
-    unused = ("live.py", *(() if options.probe else ("probes/",)))
+    unused = ("collectors/live.py", *(() if options.probe else ("probes/",)))
     sources = {name: text for name, text in agent_sources().items() if not name.startswith(unused)}
     request = {**options.request(), "task": "standalone"}
     return _HEADER.format(version=__version__) + bundle.script(sources, request)

@@ -14,7 +14,7 @@ import click
 
 from envdiff import __version__
 from envdiff.cli.console import note
-from envdiff.errors import EnvdiffError, suggestion
+from envdiff.common.errors import EnvdiffError, suggestion
 
 TROUBLE = 2
 _RUN_TROUBLE = 125

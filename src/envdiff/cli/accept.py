@@ -4,16 +4,16 @@ import os
 
 import click
 
-from envdiff import gate
 from envdiff.cli.console import note
 from envdiff.cli.options import FILE, policy_option, python_option
 from envdiff.cli.sides import read_sides
-from envdiff.documents import read_text
-from envdiff.files import write_file
+from envdiff.common.documents import read_text
+from envdiff.common.files import write_file
+from envdiff.common.text import plural
+from envdiff.policy import gate
 from envdiff.policy.files import DEFAULT_NAME, find_policy, parse_policy
 from envdiff.ranking import rank
 from envdiff.ranking.acceptance import entries_for
-from envdiff.text import plural
 
 
 @click.command("accept")

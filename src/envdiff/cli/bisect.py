@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import click
 
 from envdiff.cli.console import deliver, note, progress, terminal_width, wants_color
-from envdiff.errors import EnvdiffError
+from envdiff.common.errors import EnvdiffError
 
 if TYPE_CHECKING:
-    from envdiff.bisection.experiment import Experiment
-    from envdiff.bisection.result import Trial
+    from envdiff.bisect.experiment import Experiment
+    from envdiff.bisect.result import Trial
 
 
 def _finite(context: click.Context, parameter: click.Parameter, value: float) -> float:
@@ -89,9 +89,9 @@ def command(
     """
     if os.name != "posix":
         raise EnvdiffError("bisect needs Linux or macOS; on Windows, use WSL")
-    from envdiff.bisection.experiment import Experiment, Request
-    from envdiff.bisection.job import Job
-    from envdiff.bisection.runs import Tolerance
+    from envdiff.bisect.experiment import Experiment, Request
+    from envdiff.bisect.job import Job
+    from envdiff.bisect.runs import Tolerance
     from envdiff.readers import read_file
     from envdiff.render.bisection import progress_line, render
 

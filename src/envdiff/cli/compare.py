@@ -4,11 +4,10 @@ import os
 
 import click
 
-from envdiff import gate
 from envdiff.cli.console import check_output, deliver, note, terminal_width, wants_color
 from envdiff.cli.options import FILE, python_option, report_options
 from envdiff.cli.sides import read_sides
-from envdiff.policy import Policy
+from envdiff.policy import Policy, gate
 from envdiff.ranking import rank
 from envdiff.render import View, render
 

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from envdiff.errors import EnvdiffError
-from envdiff.text import visible
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.text import visible
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -23,7 +23,7 @@ def note(message: str) -> None:
 def deliver(text: str, output: str | None) -> None:
     """Write a result to ``output`` atomically, or to stdout."""
     if output not in (None, "-"):
-        from envdiff.files import write_file
+        from envdiff.common.files import write_file
 
         write_file(str(output), text)
         return
@@ -42,7 +42,7 @@ def deliver(text: str, output: str | None) -> None:
 
 def check_output(output: str | None) -> None:
     if output not in (None, "-"):
-        from envdiff.files import check_writable
+        from envdiff.common.files import check_writable
 
         check_writable(str(output))
 

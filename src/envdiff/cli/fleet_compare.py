@@ -4,7 +4,7 @@ import click
 
 from envdiff.cli.console import check_output, deliver, terminal_width, wants_color
 from envdiff.cli.options import FILE, report_options
-from envdiff.errors import EnvdiffError
+from envdiff.common.errors import EnvdiffError
 from envdiff.policy import Policy
 
 
@@ -38,8 +38,8 @@ def command(
 
     Harmless differences split no group, except under --fail-on any. Exits as compare does.
     """
-    from envdiff import gate
     from envdiff.fleet.report import compare_fleet
+    from envdiff.policy import gate
     from envdiff.readers import read_file
     from envdiff.render import View, wording
     from envdiff.render.fleet import render_fleet

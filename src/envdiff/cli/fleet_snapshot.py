@@ -6,8 +6,8 @@ import click
 
 from envdiff.cli.console import note, progress
 from envdiff.cli.options import snapshot_options
-from envdiff.errors import EnvdiffError
-from envdiff.text import plural, shorten
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.text import plural, shorten
 
 if TYPE_CHECKING:
     from envdiff.capture import Options

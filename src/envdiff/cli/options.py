@@ -40,7 +40,7 @@ def snapshot_options(function: Command) -> Command:
 
     @functools.wraps(function)
     def with_options(**arguments: Any) -> Any:
-        from envdiff.agent.redact import is_secret_name
+        from envdiff.agent.shared.redact import is_secret_name
         from envdiff.capture import Options
 
         options = Options(**{name: arguments.pop(name) for name in Options._fields})
@@ -77,7 +77,7 @@ def snapshot_options(function: Command) -> Command:
 
 def report_options(function: Command) -> Command:
     """Passes ``policy``, with the flags laid over the file, and how to show the report."""
-    from envdiff.report import THRESHOLDS
+    from envdiff.model.report import THRESHOLDS
 
     @functools.wraps(function)
     def with_policy(
@@ -87,7 +87,7 @@ def report_options(function: Command) -> Command:
         allow_unknown: tuple[str, ...],
         **arguments: Any,
     ) -> Any:
-        from envdiff.agent.names import normalize
+        from envdiff.agent.shared.names import normalize
 
         policy = load_policy(policy_path)
         policy = policy._replace(

@@ -9,12 +9,12 @@ import click
 
 from envdiff.cli.console import check_output, note, progress
 from envdiff.cli.options import snapshot_options
-from envdiff.errors import EnvdiffError
-from envdiff.text import plural
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.text import plural
 
 if TYPE_CHECKING:
     from envdiff.capture import Options
-    from envdiff.fingerprint import Fingerprint
+    from envdiff.model.fingerprint import Fingerprint
 
 
 def _named_paths(
@@ -90,9 +90,9 @@ def command(
     """
     if os.name != "posix":
         raise EnvdiffError("run needs Linux or macOS; on Windows, use WSL")
-    from envdiff.running.job import NotStartedError
-    from envdiff.running.recording import Plan, record_run
-    from envdiff.running.signals import exit_as
+    from envdiff.jobs.job import NotStartedError
+    from envdiff.jobs.recording import Plan, record_run
+    from envdiff.jobs.signals import exit_as
 
     if destination == "-":
         raise EnvdiffError("stdout is the job's; give -o a file")
@@ -132,7 +132,7 @@ def _remarks(fingerprint: Fingerprint) -> Iterator[str]:
 
 def _user_data(fingerprint: Fingerprint) -> Iterator[str]:
     """What the file holds of the user's own, beyond a snapshot."""
-    from envdiff.outputs import from_document
+    from envdiff.measure.outputs import from_document
 
     known = {key for key, value in fingerprint.facts.items() if value is not None}
     for key, document in fingerprint.evidence.get("outputs", {}).items():

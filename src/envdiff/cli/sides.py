@@ -7,7 +7,7 @@ import os
 import click
 
 from envdiff.cli.console import progress
-from envdiff.fingerprint import UNREADABLE, Fingerprint, Scalar
+from envdiff.model.fingerprint import UNREADABLE, Fingerprint, Scalar
 from envdiff.readers import read_file
 
 
@@ -45,8 +45,8 @@ def _this_machine(baseline: Fingerprint, python: str | None) -> Fingerprint:
 
 def _same_or_other(name: str, stated: Scalar) -> Scalar:
     """Whether a variable has the baseline's value, without telling what else it has."""
-    from envdiff.agent.host import Host
-    from envdiff.agent.redact import Redactor, is_secret_name
+    from envdiff.agent.shared.host import Host
+    from envdiff.agent.shared.redact import Redactor, is_secret_name
 
     own = Redactor(Host({})).value(os.environ.get(name, ""))
     if is_secret_name(name) or UNREADABLE in (own, stated):

@@ -8,8 +8,8 @@ from envdiff.capture import Options, snapshot_local
 from envdiff.capture.interpreter import choose
 from envdiff.cli.console import check_output, deliver, note, progress
 from envdiff.cli.options import output_option, python_option, snapshot_options
-from envdiff.fingerprint import Fingerprint, evidence_of
-from envdiff.text import plural
+from envdiff.common.text import plural
+from envdiff.model.fingerprint import Fingerprint
 
 _WARNINGS_SHOWN = 5
 
@@ -37,7 +37,7 @@ def command(
     check_output(output)
     with progress() as show:
         if pid is not None:
-            from envdiff.running.service import snapshot_process
+            from envdiff.jobs.service import snapshot_process
 
             fingerprint = snapshot_process(pid, options, show)
         elif ssh is not None or via is not None:
@@ -67,7 +67,7 @@ def snapshot_here(
 def _report_trouble(fingerprint: Fingerprint) -> None:
     for pattern, reason in sorted(fingerprint.failed.items()):
         note(f"{pattern} failed: {reason}")
-    warnings = evidence_of(fingerprint, "warnings", list)
+    warnings = fingerprint.evidence.get("warnings", [])
     for warning in warnings[:_WARNINGS_SHOWN]:
         note(f"warning: {warning['message']}")
     if len(warnings) > _WARNINGS_SHOWN:

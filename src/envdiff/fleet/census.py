@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from envdiff.documents import MalformedError, blaming, parse_json, read_text
-from envdiff.errors import EnvdiffError
-from envdiff.fingerprint import Fingerprint, Gap, Value, from_document, lookup
+from envdiff.common.documents import MalformedError, blaming, parse_json, read_text
+from envdiff.common.errors import EnvdiffError
+from envdiff.model.fingerprint import Fingerprint, Gap, Value, from_document, lookup
 from envdiff.readers import read, read_file
 
 UNKNOWN = Gap("*", "unknown", "not recorded")

@@ -12,14 +12,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from envdiff import __version__
-from envdiff.agent.host import Host
-from envdiff.agent.redact import Redactor
+from envdiff.agent.shared.host import Host
+from envdiff.agent.shared.redact import Redactor
 from envdiff.capture import Options
-from envdiff.documents import parse_json, read_text
-from envdiff.errors import EnvdiffError
-from envdiff.files import check_writable
-from envdiff.fingerprint import Fingerprint, from_document
+from envdiff.common.documents import parse_json, read_text
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.files import check_writable
 from envdiff.fleet.engines import Engine, Outcome
+from envdiff.model.fingerprint import Fingerprint, from_document
 
 _LONGEST_STEM = 60
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
-from envdiff.fingerprint import UNREADABLE, Gap, Value
 from envdiff.fleet.census import Census, Node
-from envdiff.ranking.differences import differs
+from envdiff.model.fingerprint import UNREADABLE, Gap, Value
+from envdiff.ranking.differences.facts import differs
 
 # Every two are compared, so a fleet in which each node is unlike the rest needs a bound.
 _MOST_CLUSTERS = 100

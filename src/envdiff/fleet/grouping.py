@@ -8,18 +8,18 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from envdiff.fingerprint import Fingerprint
+from envdiff.common.patterns import GlobMap, PatternMap
 from envdiff.fleet.census import Census, Item, Node
 from envdiff.fleet.equivalence import united
 from envdiff.knowledge.catalogue import Catalogue
 from envdiff.knowledge.facts import fact, subject_of
 from envdiff.knowledge.rules import bundled_rules
-from envdiff.patterns import GlobMap, PatternMap
+from envdiff.model.fingerprint import Fingerprint
+from envdiff.model.report import Report, level_of
 from envdiff.policy import ANY, Policy
 from envdiff.ranking import rank
 from envdiff.ranking.acceptance import without
-from envdiff.ranking.equality import equal
-from envdiff.report import Report, level_of
+from envdiff.ranking.differences.equality import equal
 
 # "3.10" matches both 3.10.4 and 3.10.12, so that kind of equality can't make groups.
 _GROUPING_EQUALITIES = ("memory", "version", "text", "locale", "architecture")

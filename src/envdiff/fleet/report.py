@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from envdiff import __version__
-from envdiff.fingerprint import Fingerprint
 from envdiff.fleet.census import Census
 from envdiff.fleet.grouping import Group, group_nodes
 from envdiff.fleet.suspects import Suspect, find_suspects
+from envdiff.model.fingerprint import Fingerprint
+from envdiff.model.report import LEVELS, report_document
 from envdiff.policy import Policy
-from envdiff.report import LEVELS, report_document
 
 
 class FleetReport(NamedTuple):

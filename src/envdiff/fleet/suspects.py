@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from envdiff.errors import EnvdiffError, suggestion
-from envdiff.fingerprint import Gap, Value
+from envdiff.common.errors import EnvdiffError, suggestion
 from envdiff.fleet.census import UNKNOWN, Census
+from envdiff.model.fingerprint import Gap, Value
+from envdiff.model.report import Finding
 from envdiff.policy import Policy
 from envdiff.ranking import rank
-from envdiff.ranking.differences import SYMPTOM_PREFIXES, options
-from envdiff.report import Finding
+from envdiff.ranking.differences.facts import SYMPTOM_PREFIXES, options
 
 _MOST_SUSPECTS = 10
 _MOST_PAIRED = 80

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from envdiff.common.patterns import glob
 from envdiff.knowledge.probes import GPU_SUFFIX, PREFIX, library_of, section
-from envdiff.patterns import glob
 
 _SHORTEST_STEM = 6
 

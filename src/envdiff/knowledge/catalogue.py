@@ -3,9 +3,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cache
 
+from envdiff.common.patterns import GlobMap
 from envdiff.knowledge.loader import load_folder, load_yaml
 from envdiff.knowledge.subject import Subject, subject
-from envdiff.patterns import GlobMap
 
 
 @cache

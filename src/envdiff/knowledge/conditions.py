@@ -6,9 +6,9 @@ import operator
 import re
 from collections.abc import Iterable, Sequence
 
-from envdiff.fingerprint import UNREADABLE, Gap, Value
-from envdiff.patterns import glob
-from envdiff.versions import padded, release
+from envdiff.common.patterns import glob
+from envdiff.common.versions import padded, release
+from envdiff.model.fingerprint import UNREADABLE, Gap, Value
 
 Test = str | Sequence[str]
 

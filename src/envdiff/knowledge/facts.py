@@ -2,11 +2,11 @@ from __future__ import annotations
 
 from functools import cache
 
+from envdiff.common.patterns import GlobMap
 from envdiff.knowledge.catalogue import Catalogue
 from envdiff.knowledge.loader import load_yaml
 from envdiff.knowledge.subject import Subject, subject
 from envdiff.knowledge.variables import variable
-from envdiff.patterns import GlobMap
 
 PACKAGE_SECTIONS = ("package", "library", "build")
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+from envdiff.common.patterns import GlobMap
 from envdiff.knowledge.loader import folder_text, load_folder
 from envdiff.knowledge.subject import Subject, subject
-from envdiff.patterns import GlobMap
 
 IMPACTS = {"high": 0.74, "medium": 0.56, "low": 0.15, "none": 0.01}
 

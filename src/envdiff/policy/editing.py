@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import yaml
 
-from envdiff.errors import EnvdiffError
+from envdiff.common.errors import EnvdiffError
 from envdiff.policy import Acceptance
 from envdiff.policy.files import is_toml, parse_policy
 

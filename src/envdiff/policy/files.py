@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from envdiff.documents import blaming, parse_toml, parse_yaml, read_text
-from envdiff.errors import EnvdiffError
+from envdiff.common.documents import blaming, parse_toml, parse_yaml, read_text
+from envdiff.common.errors import EnvdiffError
 from envdiff.policy import Policy
 
 DEFAULT_NAME = "envdiff.yaml"

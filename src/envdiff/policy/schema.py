@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
-from envdiff.agent.names import normalize
-from envdiff.errors import EnvdiffError, suggestion
+from envdiff.agent.shared.names import normalize
+from envdiff.common.errors import EnvdiffError, suggestion
+from envdiff.common.text import shorten
 from envdiff.knowledge.catalogue import roles
 from envdiff.knowledge.conditions import Test, is_valid
 from envdiff.knowledge.rules import STRENGTHS, Rule
 from envdiff.knowledge.subject import EFFECTS
+from envdiff.model.report import THRESHOLDS
 from envdiff.policy import NULLS, Acceptance, Policy
-from envdiff.report import THRESHOLDS
-from envdiff.text import shorten
 
 
 def build_policy(document: object) -> Policy:

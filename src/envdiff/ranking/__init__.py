@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from envdiff.fingerprint import Fingerprint, evidence_of
+from envdiff.model.fingerprint import Fingerprint
+from envdiff.model.report import Difference, Finding, Hazard, Report
 from envdiff.policy import Policy
 from envdiff.ranking import acceptance
 from envdiff.ranking.case import Case
-from envdiff.ranking.differences import compare_facts
+from envdiff.ranking.differences.facts import compare_facts
 from envdiff.ranking.evidence import Evidence, measure
 from envdiff.ranking.findings import write_up
 from envdiff.ranking.groups import group
 from envdiff.ranking.measurement import Measurement
-from envdiff.ranking.priors import first_guess
-from envdiff.ranking.reach import Reach
-from envdiff.ranking.rules import apply_rules, shared_faults
-from envdiff.report import Difference, Finding, Hazard, Report
+from envdiff.ranking.signals.priors import first_guess
+from envdiff.ranking.signals.reach import Reach
+from envdiff.ranking.signals.rules import apply_rules, shared_faults
 
 
 def rank(a: Fingerprint, b: Fingerprint, policy: Policy | None = None) -> Report:
@@ -75,7 +75,7 @@ def _narrowed(fingerprint: Fingerprint, other: Fingerprint) -> Fingerprint:
     """A lock file, with its markers resolved by what the other side tells."""
     if "conditions" not in fingerprint.evidence:
         return fingerprint
-    from envdiff.ranking.markers import resolve
+    from envdiff.ranking.differences.markers import resolve
 
     return resolve(fingerprint, other)
 
@@ -85,7 +85,7 @@ def _config_paths(
 ) -> dict[str, Difference]:
     if not any(key.startswith("config.") for key in differences):
         return {}
-    from envdiff.ranking.configs import expand
+    from envdiff.ranking.differences.configs import expand
 
     return expand(a, b)
 
@@ -93,10 +93,9 @@ def _config_paths(
 def _warnings(case: Case, measurements: list[Measurement]) -> list[Hazard]:
     sides: dict[tuple[str, str], str] = {}
     for side, fingerprint in (("a", case.a), ("b", case.b)):
-        for entry in evidence_of(fingerprint, "warnings", list):
-            if isinstance(entry, dict) and "id" in entry and "message" in entry:
-                warning = (str(entry["id"]), str(entry["message"]))
-                sides[warning] = side if sides.get(warning, side) == side else "both"
+        for entry in fingerprint.evidence.get("warnings", []):
+            warning = (entry["id"], entry["message"])
+            sides[warning] = side if sides.get(warning, side) == side else "both"
     unfound = "the job is said to use {}, which neither side has, so nothing was ruled out"
     return [
         *(Hazard("not-installed", "both", unfound.format(name)) for name in case.unfound_uses),

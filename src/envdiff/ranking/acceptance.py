@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from envdiff.fingerprint import Fingerprint, Scalar, Value
-from envdiff.patterns import matches
+from envdiff.common.patterns import matches
+from envdiff.model.fingerprint import Fingerprint, Scalar, Value
+from envdiff.model.report import Accepted, Difference, Report
 from envdiff.policy import ANY, NULLS, Acceptance
-from envdiff.ranking.differences import SYMPTOM_PREFIXES, options
-from envdiff.ranking.equality import equal
-from envdiff.report import Accepted, Difference, Report
+from envdiff.ranking.differences.equality import equal
+from envdiff.ranking.differences.facts import SYMPTOM_PREFIXES, options
 
 
 def accept(entries: Sequence[Acceptance], differences: dict[str, Difference]) -> list[Accepted]:

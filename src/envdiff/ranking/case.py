@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from envdiff.fingerprint import Fingerprint, Scalar
 from envdiff.knowledge.catalogue import Catalogue
 from envdiff.knowledge.facts import package_name, subject_of
 from envdiff.knowledge.loader import load_yaml
 from envdiff.knowledge.subject import Subject
+from envdiff.model.fingerprint import Fingerprint, Scalar
+from envdiff.model.report import Difference
 from envdiff.policy import Policy
-from envdiff.ranking.differences import options
+from envdiff.ranking.differences.facts import options
 from envdiff.ranking.graph import EVERY_JOB, PACKAGE, Graph
 from envdiff.ranking.side import Side
-from envdiff.report import Difference
 
 _VARIANT = re.compile(r"-(?:cpu|gpu|rocm|macos|intel|simd|contrib|headless|cu(?:da)?\d+x?)(?=-|$)")
 

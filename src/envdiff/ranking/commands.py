@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 
-from envdiff.fingerprint import UNREADABLE
+from envdiff.model.fingerprint import UNREADABLE
 from envdiff.ranking.case import Case
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")

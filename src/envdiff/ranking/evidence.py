@@ -31,7 +31,9 @@ def measure(case: Case) -> list[Measurement]:
     if any(key.startswith("package.") for key in case.differences):
         # First, so that what was measured on these two sides has the last word.
         modules.insert(0, "atlas")
-    return [importlib.import_module(f"envdiff.ranking.{name}").measure(case) for name in modules]
+    return [
+        importlib.import_module(f"envdiff.ranking.signals.{name}").measure(case) for name in modules
+    ]
 
 
 class Evidence:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
+from envdiff.model.report import Finding, level_of
 from envdiff.ranking.case import Case
 from envdiff.ranking.commands import command_for
 from envdiff.ranking.evidence import Evidence
 from envdiff.ranking.paths import paths_from
 from envdiff.ranking.suspect import Suspect
-from envdiff.report import Finding, level_of
 
 # A related key tells the story only if it is clearly the more telling one.
 _MARGIN = 0.1

@@ -29,7 +29,7 @@ class Graph:
         """From the fingerprints' own metadata."""
         merged = defaultdict(set)
         for side in self.sides:
-            for name, needs in side.edges("dependencies").items():
+            for name, needs in side.fingerprint.evidence.get("dependencies", {}).items():
                 merged[name].update(needs)
         return dict(merged)
 

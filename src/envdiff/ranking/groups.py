@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from envdiff.common.patterns import glob
+from envdiff.common.versions import is_step
 from envdiff.knowledge.loader import load_yaml
-from envdiff.patterns import glob
 from envdiff.ranking.case import Case
 from envdiff.ranking.suspect import Suspect
-from envdiff.versions import is_step
 
 
 def group(case: Case, suspects: Mapping[str, Suspect]) -> dict[str, list[str]]:
@@ -49,7 +49,7 @@ def _by_pins(case: Case, suspects: Mapping[str, Suspect]) -> Iterator[tuple[str,
     """A pin folds only a lesser package: an application that pins numpy must not hide it."""
     pinners = defaultdict(set)
     for side in case.sides:
-        for name, pinned in side.edges("pins").items():
+        for name, pinned in side.fingerprint.evidence.get("pins", {}).items():
             for other in pinned:
                 pinners[f"package.{other}"].add(f"package.{name}")
     for key in sorted(pinners.keys() & suspects.keys()):

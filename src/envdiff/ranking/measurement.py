@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from envdiff.report import Hazard, NotCompared, Symptom
+from envdiff.model.report import Hazard, NotCompared, Symptom
 
 
 class Clue(NamedTuple):

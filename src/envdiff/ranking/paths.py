@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from envdiff.common.text import describe
 from envdiff.knowledge.facts import package_name
 from envdiff.ranking.case import Case
 from envdiff.ranking.graph import EVERY_JOB, PACKAGE
-from envdiff.text import describe
 
 _MOST_PATHS = 4
 _ENDS_CONSIDERED = 12

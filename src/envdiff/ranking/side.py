@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from envdiff.fingerprint import Fingerprint, Gap, Value, evidence_of, lookup
+from envdiff.common.patterns import glob
 from envdiff.knowledge.conditions import Test, any_of, holds
 from envdiff.knowledge.loader import load_yaml
-from envdiff.patterns import glob
+from envdiff.model.fingerprint import Fingerprint, Gap, Value, lookup
 
 
 class Side:
@@ -43,18 +43,6 @@ class Side:
         keys = self.keys(pattern)
         present = [key for key in keys if self.value(key) is not None]
         return any_of(holds(test, self.value(key)) for key in present or keys or [pattern])
-
-    def names(self, section: str) -> list[str]:
-        """A list in the evidence, which may be a stranger's."""
-        listed = evidence_of(self.fingerprint, section, list)
-        return [name for name in listed if isinstance(name, str)]
-
-    def edges(self, section: str) -> dict[str, list[str]]:
-        return {
-            name: [other for other in others if isinstance(other, str)]
-            for name, others in evidence_of(self.fingerprint, section, dict).items()
-            if isinstance(others, list)
-        }
 
     @cached_property
     def _stated(self) -> list[str]:

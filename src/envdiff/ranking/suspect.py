@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from envdiff.knowledge.rules import Rule
 from envdiff.knowledge.subject import Subject
-from envdiff.report import Step
+from envdiff.model.report import Step
 
 
 @dataclass

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from envdiff.documents import MalformedError, blaming, parse_json, read_text
-from envdiff.fingerprint import Fingerprint, from_document
+from envdiff.common.documents import MalformedError, blaming, parse_json, read_text
+from envdiff.model.fingerprint import Fingerprint, from_document
 
 
 def read_file(path: str) -> Fingerprint:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from envdiff.agent.names import simd_level
+from envdiff.agent.shared.names import simd_level
 from envdiff.readers import conda
 from envdiff.readers.listing import VERSION, Listing
 from envdiff.readers.machine import (

@@ -7,16 +7,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from envdiff.agent.names import conda_blas_vendor, conda_fact, normalize
-from envdiff.fingerprint import UNREADABLE
-from envdiff.readers.listing import (
-    NAME,
-    Listing,
-    Pins,
-    mapping,
-    sequence,
-    version_or_unreadable,
-)
+from envdiff.agent.shared.names import conda_blas_vendor, conda_fact, normalize
+from envdiff.model.fingerprint import UNREADABLE
+from envdiff.readers.listing import NAME, Listing, Pins, mapping, sequence, version_or_unreadable
 from envdiff.readers.machine import add_machine
 from envdiff.readers.pasted import Line
 from envdiff.readers.requirements import Requirement, add_requirement, parse_requirement

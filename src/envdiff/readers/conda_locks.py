@@ -6,10 +6,10 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from envdiff.errors import EnvdiffError
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.text import shorten
 from envdiff.readers.conda import Package, facts_of, key_of, parse_url, split_platform
 from envdiff.readers.listing import NAME, Listing, mapping, sequence, version_or_unreadable
-from envdiff.text import shorten
 
 MAX_PLATFORMS = 32
 

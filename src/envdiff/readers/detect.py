@@ -7,9 +7,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from envdiff.documents import MalformedError
-from envdiff.errors import EnvdiffError
-from envdiff.fingerprint import Fingerprint, evidence_of
+from envdiff.common.documents import MalformedError
+from envdiff.common.errors import EnvdiffError
+from envdiff.model.evidence.environment import Notice
+from envdiff.model.fingerprint import Fingerprint
 from envdiff.readers import collect_env, conda, nvidia_smi, pip, show_versions, structured
 from envdiff.readers.listing import Listing, merge
 from envdiff.readers.pasted import Block, Line, blocks
@@ -67,8 +68,11 @@ def _only_fingerprint(scan: _Scan) -> Fingerprint:
     if not scan.listings:
         return first
     sources = ", ".join(dict.fromkeys(listing.source for listing in scan.listings))
-    warning = {"id": "skipped-lines", "message": f"read the fingerprint, and skipped {sources}"}
-    warnings = [*evidence_of(first, "warnings", list), warning]
+    warning: Notice = {
+        "id": "skipped-lines",
+        "message": f"read the fingerprint, and skipped {sources}",
+    }
+    warnings = [*first.evidence.get("warnings", []), warning]
     return dataclasses.replace(first, evidence={**first.evidence, "warnings": warnings})
 
 

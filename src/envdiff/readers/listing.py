@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from envdiff.agent.names import normalize
-from envdiff.errors import EnvdiffError
-from envdiff.fingerprint import MAX_FACTS, UNREADABLE, Fingerprint, Scalar, from_document
-from envdiff.text import describe, plural, shorten
+from envdiff.agent.shared.names import normalize
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.text import describe, plural, shorten
+from envdiff.model.fingerprint import MAX_FACTS, UNREADABLE, Fingerprint, Scalar, from_document
 
 NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,199}"
 VERSION = r"v?[0-9][A-Za-z0-9_.+!-]{0,199}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from envdiff.agent.names import architecture
+from envdiff.agent.shared.names import architecture
 from envdiff.readers.listing import Listing
 
 _SYSTEMS = {

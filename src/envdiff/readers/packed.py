@@ -6,9 +6,9 @@ import base64
 import re
 import zlib
 
-from envdiff.documents import MAX_BYTES, decode
-from envdiff.errors import EnvdiffError
-from envdiff.text import size
+from envdiff.common.documents import MAX_BYTES, decode
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.text import size
 
 OPENING = "-----BEGIN ENVDIFF FINGERPRINT-----"
 CLOSING = "-----END ENVDIFF FINGERPRINT-----"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from envdiff.errors import EnvdiffError
+from envdiff.common.errors import EnvdiffError
 
 MAX_LINES = 500_000
 MAX_BLOCKS = 2_000

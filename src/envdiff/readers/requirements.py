@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from envdiff.agent.names import normalize
-from envdiff.fingerprint import UNREADABLE
+from envdiff.agent.shared.names import normalize
 from envdiff.knowledge.catalogue import catalogued
+from envdiff.model.fingerprint import UNREADABLE
 from envdiff.readers.listing import NAME, VERSION, Listing, Pins
 from envdiff.readers.pasted import Line
 

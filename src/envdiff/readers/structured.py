@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from envdiff.documents import parse_json, parse_toml, parse_yaml
-from envdiff.errors import EnvdiffError
-from envdiff.fingerprint import Fingerprint, from_document
+from envdiff.common.documents import parse_json, parse_toml, parse_yaml
+from envdiff.common.errors import EnvdiffError
+from envdiff.model.fingerprint import Fingerprint, from_document
 from envdiff.readers import conda, conda_locks, locks, packed, pip, show_versions, wandb
 from envdiff.readers.listing import Listing, mapping, sequence
 from envdiff.readers.pasted import Line, as_text

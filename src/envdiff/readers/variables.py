@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from envdiff.fingerprint import UNREADABLE
+from envdiff.model.fingerprint import UNREADABLE
 from envdiff.readers.listing import Listing
 
 # Importing torch or vLLM sets these, and a fact is the value as the process starts.

@@ -5,8 +5,8 @@ from __future__ import annotations
 import importlib
 from typing import NamedTuple
 
+from envdiff.model.report import Report
 from envdiff.policy import Policy
-from envdiff.report import Report
 
 
 class View(NamedTuple):

@@ -7,12 +7,12 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from envdiff.bisection.plan import VARIABLE
-from envdiff.bisection.result import Release, Result, Trial
-from envdiff.text import describe, plural, shorten, visible
+from envdiff.bisect.plan import VARIABLE
+from envdiff.bisect.result import Release, Result, Trial
+from envdiff.common.text import describe, plural, shorten, visible
 
 if TYPE_CHECKING:
-    from envdiff.bisection.experiment import Experiment
+    from envdiff.bisect.experiment import Experiment
 
 _RESULTS = {"A": "like A", "B": "like B", "other": "like neither"}
 _STYLES = {"A": "green", "B": "red", "other": "yellow"}

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from envdiff.agent.names import normalize
-from envdiff.errors import EnvdiffError, suggestion
+from envdiff.agent.shared.names import normalize
+from envdiff.common.errors import EnvdiffError, suggestion
+from envdiff.common.patterns import glob
 from envdiff.knowledge.catalogue import Catalogue, catalogued
 from envdiff.knowledge.conditions import Test
 from envdiff.knowledge.facts import described_facts, fact, package_name, subject_of
 from envdiff.knowledge.rules import Rule, bundled_rules
 from envdiff.knowledge.subject import EFFECTS
 from envdiff.knowledge.variables import allow_list, variable
-from envdiff.patterns import glob
+from envdiff.model.report import level_of
 from envdiff.policy import Policy
 from envdiff.render.terminal import Page
-from envdiff.report import level_of
 
 
 def explain(word: str, policy: Policy, width: int) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
+from envdiff.common.text import describe, plural, shorten
 from envdiff.fleet.grouping import Group
 from envdiff.fleet.report import FleetReport
 from envdiff.fleet.suspects import Suspect
 from envdiff.render import View, markdown, wording
 from envdiff.render.terminal import Page
 from envdiff.render.text import SCREEN_LINES, add_finding, heading
-from envdiff.text import describe, plural, shorten
 
 _MOST_SUSPECTS = 3
 _GROUPS_IN_MARKDOWN = 12

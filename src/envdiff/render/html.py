@@ -8,9 +8,9 @@ import jinja2
 from markupsafe import Markup
 
 from envdiff import __version__
+from envdiff.common.text import describe, visible
+from envdiff.model.report import Report
 from envdiff.render import View, pictures, wording
-from envdiff.report import Report
-from envdiff.text import describe, visible
 
 _MOST_SUSPECTS = 8
 _MOST_PICTURED = 5

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from xml.etree import ElementTree
 
-from envdiff import gate
-from envdiff.policy import Policy
+from envdiff.common.text import visible
+from envdiff.model.report import Report, failing
+from envdiff.policy import Policy, gate
 from envdiff.render import View, wording
-from envdiff.report import Report, failing
-from envdiff.text import visible
 
 
 def report(report: Report, view: View) -> str:

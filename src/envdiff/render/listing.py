@@ -6,11 +6,12 @@ import dataclasses
 import textwrap
 from collections.abc import Iterator
 
-from envdiff.fingerprint import Fingerprint, evidence_of
+from envdiff.common.text import describe, plural, shorten, visible
 from envdiff.knowledge.catalogue import Catalogue
+from envdiff.model.evidence import checked
+from envdiff.model.fingerprint import Fingerprint
 from envdiff.readers.packed import pack
 from envdiff.render.markdown_text import markdown
-from envdiff.text import describe, plural, shorten, visible
 
 ISSUE_LIMIT = 65_536
 _ROOM_FOR_THE_REPORT = 5_000
@@ -33,6 +34,7 @@ _ASKED_FOR_FIRST = (
 )
 """What a maintainer looks for in a report. By prior alone, CUDA's wheels would fill the screen."""
 _MOST_NOTES = 8
+_SMALL_EVIDENCE = ("conditions", "warnings")
 
 
 def _entries(fingerprint: Fingerprint) -> dict[str, object]:
@@ -66,10 +68,7 @@ def _summary(fingerprint: Fingerprint) -> Iterator[tuple[str, list[str]]]:
 
 def _notes(fingerprint: Fingerprint) -> list[tuple[str, str]]:
     failed = [("failed", f"{key}: {why}") for key, why in sorted(fingerprint.failed.items())]
-    warnings = (
-        w.get("message") for w in evidence_of(fingerprint, "warnings", list) if type(w) is dict
-    )
-    return failed + [("warning", message) for message in warnings if isinstance(message, str)]
+    return failed + [("warning", w["message"]) for w in fingerprint.evidence.get("warnings", [])]
 
 
 def _few(notes: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -148,7 +147,7 @@ def _folded_forms(fingerprint: Fingerprint) -> Iterator[str]:
     yield f"Packages: {markdown(packages)}\n\n{packed}"
     yield packed
 
-    kept = {k: v for k, v in fingerprint.evidence.items() if k in ("conditions", "warnings")}
+    kept, _ = checked({k: v for k, v in fingerprint.evidence.items() if k in _SMALL_EVIDENCE})
     if kept != fingerprint.evidence:
         bare = dataclasses.replace(fingerprint, evidence=kept)
         yield (

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from envdiff.common.text import describe, shorten
+from envdiff.model.report import Finding, Report
 from envdiff.render import View, wording
 from envdiff.render.markdown_text import markdown
-from envdiff.report import Finding, Report
-from envdiff.text import describe, shorten
 
 COMMENT_LIMIT = 65_536
 _MOST_SUSPECTS = 8

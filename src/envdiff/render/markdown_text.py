@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from envdiff.text import visible
+from envdiff.common.text import visible
 
 _SPECIAL = re.compile(r"[\\`*\[\]|~$!#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)](?= )")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})

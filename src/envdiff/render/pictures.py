@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from envdiff.report import Finding
-from envdiff.text import shorten
+from envdiff.common.text import shorten
+from envdiff.model.report import Finding
 
 _WIDTH = 960
 _BOX_HEIGHT = 28

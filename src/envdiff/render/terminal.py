@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from envdiff.text import visible
+from envdiff.common.text import visible
 
 STYLES: dict[str, dict[str, Any]] = {
     "high": {"fg": "red", "bold": True},

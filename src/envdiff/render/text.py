@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 
+from envdiff.common.text import plural, shorten
+from envdiff.model.report import Finding, Report
 from envdiff.render import View, wording
 from envdiff.render.terminal import Page
-from envdiff.report import Finding, Report
-from envdiff.text import plural, shorten
 
 SCREEN_LINES = 40
 _MOST_SUSPECTS = 5

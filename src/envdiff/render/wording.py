@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from envdiff.common.text import describe, plural, shorten
 from envdiff.knowledge.subject import EFFECTS
-from envdiff.report import LEVELS, Finding, NotCompared, Report
-from envdiff.text import describe, plural, shorten
+from envdiff.model.report import LEVELS, Finding, NotCompared, Report
 
 _OPENINGS: dict[str | bool, str] = {
     True: "Drift was measured",

@@ -6,12 +6,12 @@ import os
 import re
 from typing import NamedTuple
 
-from ..distribution import Distribution
-from ..host import Host
-from ..installed import Installed, installed
-from ..names import blas_vendor, conda_blas_vendor
-from ..record import Record
+from ..shared.host import Host
+from ..shared.names import blas_vendor, conda_blas_vendor
+from ..shared.record import Record
 from .cpu import physical_cores, usable_cpus
+from .distribution import Distribution
+from .installed import Installed, installed
 
 _CONFIGURED = re.compile(r'"blas": \{[^}]*?"name": "([^"]*)"[^}]*?"version": "([^"]*)"')
 _BUNDLED = re.compile(r"/lib(?:scipy_)?openblas[^/,]*\.(?:so|dylib|dll)[^/,]*(?=,)")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import sys
 
-from ..host import Host
-from ..names import architecture, simd_level
-from ..record import Record
+from ..shared.host import Host
+from ..shared.names import architecture, simd_level
+from ..shared.record import Record
 
 # Only the flags that select other arithmetic; the rest change with every microcode update.
 _ARITHMETIC_FLAGS = frozenset(

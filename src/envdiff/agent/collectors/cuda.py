@@ -6,9 +6,9 @@ import os
 import re
 from typing import NamedTuple
 
-from ..host import Host
-from ..installed import Installed, installed
-from ..record import Record
+from ..shared.host import Host
+from ..shared.record import Record
+from .installed import Installed, installed
 
 _SYSTEM_FOLDERS = (
     "/usr/local/cuda/lib64",

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any, Dict
 
-from ..host import Host
-from ..record import Record
+from ..shared.host import Host
+from ..shared.record import Record
 from .cuda import packed_version
 
 Device = Dict[str, Any]
@@ -101,9 +101,11 @@ def _nvidia(host: Host, record: Record) -> list[Device] | None:
     """None if there may be GPUs that could not be read."""
     if not _may_have_nvml(host):
         return []
-    from .. import process
+    from ..launch import process
 
-    answer = process.ask_child({"task": "nvml"}, min(_NVML_SECONDS, host.request["timeout"] * 0.8))
+    answer = process.ask_child(
+        {"task": "collectors.nvml"}, min(_NVML_SECONDS, host.request["timeout"] * 0.8)
+    )
     said = {key: value for message in answer.messages for key, value in message.items()}
     error, trouble = said.get("init_error"), answer.trouble()
     if error == "LibraryNotFound" and not host.exists("/dev/nvidiactl"):

@@ -6,8 +6,8 @@ import math
 import re
 from typing import Callable
 
-from ..host import Host
-from ..record import Record
+from ..shared.host import Host
+from ..shared.record import Record
 from .cpu import parse_cpu_list
 from .mounts import is_within, mounts
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from ..host import Host
+from ..shared.host import Host
 
 
 class Mount(NamedTuple):

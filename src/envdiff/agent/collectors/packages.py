@@ -6,12 +6,12 @@ import fnmatch
 import os
 import re
 
-from ..conda import CondaPackage
-from ..distribution import Distribution
-from ..host import Host
-from ..installed import Installed, installed
-from ..names import conda_fact, normalize
-from ..record import Record
+from ..shared.host import Host
+from ..shared.names import conda_fact, normalize
+from ..shared.record import Record
+from .conda import CondaPackage
+from .distribution import Distribution
+from .installed import Installed, installed
 
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 

@@ -8,9 +8,9 @@ import re
 import sys
 import time
 
-from ..host import Host
-from ..record import Record
-from ..redact import Redactor
+from ..shared.host import Host
+from ..shared.record import Record
+from ..shared.redact import Redactor
 from .mounts import is_within, mounts
 
 _SYSTEMS = {"linux": "Linux", "darwin": "Darwin", "win32": "Windows"}

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..host import Host
-from ..record import Record
+from ..shared.host import Host
+from ..shared.record import Record
 
 _PCI = "/sys/bus/pci/devices"
 _GOOGLE = "0x1ae0"

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from ..host import Host
-from ..record import Record
-from ..redact import WITHHELD, Redactor, is_identity_name, is_secret_name
+from ..shared.host import Host
+from ..shared.record import Record
+from ..shared.redact import WITHHELD, Redactor, is_identity_name, is_secret_name
 
 _PLAIN = re.compile(r"|-?\d{1,4}(\.\d{1,4})?|true|false|yes|no|on|off", re.I)
 

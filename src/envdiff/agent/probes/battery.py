@@ -8,10 +8,10 @@ import time
 from importlib.machinery import PathFinder
 from typing import Callable
 
-from .. import process
-from ..frames import Message
-from ..host import Host
-from ..record import Record
+from ..launch import process
+from ..shared.frames import Message
+from ..shared.host import Host
+from ..shared.record import Record
 from .libraries import LIBRARIES, Library
 
 _STARTS = 3

@@ -6,7 +6,7 @@ import ctypes
 import sys
 from typing import Any
 
-from ..frames import Message
+from ..shared.frames import Message
 
 _EXTENSIONS = ("numpy._core._multiarray_umath", "numpy.core._multiarray_umath")
 _OPENBLAS = [f"{p}openblas_{{}}{s}" for p in ("", "scipy_") for s in ("", "64_", "_64")]

@@ -10,7 +10,7 @@ import sys
 import warnings
 from typing import Any, Callable, Mapping
 
-from ..frames import Message
+from ..shared.frames import Message
 from . import libraries, results
 from .libraries import Library
 from .suites import Unavailable

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from envdiff.capture import Options
 from envdiff.capture.remote import NoAnswerError, Route, fetch
-from envdiff.fingerprint import Fingerprint
+from envdiff.model.fingerprint import Fingerprint
 
 Outcome = Fingerprint | str
 """A node's fingerprint, or the reason why there is none."""

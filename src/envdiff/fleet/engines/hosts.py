@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 
 from envdiff.capture import Options, remote
-from envdiff.documents import blaming, read_text
-from envdiff.errors import EnvdiffError
+from envdiff.common.documents import blaming, read_text
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.text import shorten
 from envdiff.fleet.engines import Deliver, fetch_each
-from envdiff.text import shorten
 
 _PLACEHOLDER = re.compile(r"\{(?:host)?\}")
 # MPI's `slots=4` and Ansible's variables follow a name; Ansible's `[group]` stands alone.

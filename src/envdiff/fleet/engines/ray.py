@@ -15,11 +15,11 @@ from collections.abc import Callable, Sequence
 from importlib import resources
 from typing import Any
 
-from envdiff.agent import process
+from envdiff.agent.launch import process
 from envdiff.capture import Options, agent_sources, remote
-from envdiff.errors import EnvdiffError
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.text import shorten
 from envdiff.fleet.engines import Deliver, Outcome
-from envdiff.text import shorten
 
 _START_UP_SECONDS = 30.0
 """For importing Ray, in the driver or in a new worker."""

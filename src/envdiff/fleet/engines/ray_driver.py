@@ -120,11 +120,11 @@ def _portable_visit() -> Callable[[Message], Message]:
         import importlib
 
         bootstrap: Message = {}
-        exec(errand["sources"]["bootstrap.py"], bootstrap)
+        exec(errand["sources"]["launch/bootstrap.py"], bootstrap)
         importer = bootstrap["MemoryImporter"](errand["sources"])
         sys.meta_path.insert(0, importer)
         try:
-            process = importlib.import_module(f"{bootstrap['PACKAGE']}.process")
+            process = importlib.import_module(f"{bootstrap['PACKAGE']}.launch.process")
         finally:
             sys.meta_path.remove(importer)
         command = errand.pop("command") or [sys.executable]

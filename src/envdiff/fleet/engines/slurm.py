@@ -9,9 +9,9 @@ import subprocess
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from envdiff.agent.host import start_environment
+from envdiff.agent.shared.host import start_environment
 from envdiff.capture import Options, remote
-from envdiff.errors import EnvdiffError
+from envdiff.common.errors import EnvdiffError
 from envdiff.fleet.engines import Deliver, Outcome, fetch_each
 
 _QUERY_SECONDS = 60

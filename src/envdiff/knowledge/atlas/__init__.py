@@ -11,7 +11,7 @@ import os
 from functools import cache
 from typing import Any, NamedTuple
 
-from envdiff import versions
+from envdiff.common import versions
 
 FOLDER = os.path.dirname(__file__)
 NO_RESULT = "?"

@@ -1,0 +1,1 @@
+"""Getting the agent into another interpreter, and its answers back."""

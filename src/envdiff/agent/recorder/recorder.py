@@ -1,0 +1,206 @@
+"""Writes the journal of one process: how it started, what it imported, how it ended."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import sys
+
+from . import native, switches
+from .hooks import ImportWatcher, after_call, attempt, is_own_code, namespace
+from .journal import Journal
+from .seeds import Seeds
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import Any, NoReturn
+
+# The most specific first: a launcher has the scheduler's rank, and its workers their own too.
+RANK_VARIABLES = ("LOCAL_RANK", "RANK", "OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID")
+NUMERIC_MODULES = ("numpy", "torch", "tensorflow", "jax", "cupy", "mlx", "polars", "pyarrow")
+
+
+def start(settings: dict[str, Any]) -> None:
+    recorder = Recorder(settings)
+    sys.meta_path.insert(0, recorder.imports)
+    sys.meta_path.append(_WatchOnly())  # type: ignore[arg-type]
+    # The first to be registered runs last, after the job's own exit handlers.
+    atexit.register(attempt, recorder.finish)
+    os.register_at_fork(after_in_child=lambda: attempt(recorder.forked))
+    leave = os._exit
+
+    def _exit(status: int) -> NoReturn:
+        """How multiprocessing's children end, with no exit handlers."""
+        try:
+            attempt(recorder.finish)
+        finally:
+            leave(status)
+
+    _exit.__module__, _exit.__qualname__ = "os", "_exit"
+    os._exit = _exit
+
+
+class Recorder:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self._journal = Journal(settings["journals"])
+        self._journal.write(start=_as_started(), ranks=_ranks())
+        self._sought: dict[str, bool] = {}
+        self._owns_state = True
+        self._tracer: Any = None
+        self.imports = ImportWatcher(self._on_import)
+        self._seeds = Seeds(self._journal, self.imports)
+        self.imports.after_import("torch.distributed.distributed_c10d", self._watch_group)
+        if settings["trace"]:
+            self._tracer = __import__(f"{__package__}.trace.tracer", fromlist=["start"])
+            self._tracer.start(settings["trace_steps"])
+            self.imports.after_import("torch", self._tracer.attach_torch)
+
+    def _on_import(self, name: str, frame: FrameType | None) -> None:
+        """A name that is sought may only be asked after, so it counts once it has arrived."""
+        for sought in list(self._sought):
+            if sought in sys.modules:
+                direct = [sought] if self._sought.pop(sought, False) else []
+                self._journal.write(modules=[sought], direct=direct)
+                if sought in NUMERIC_MODULES:
+                    self._owns_state = True
+                    self._journal.write(numeric=self._journal.now())
+        while frame is not None and "importlib" in frame.f_code.co_filename:
+            frame = frame.f_back
+        is_direct = frame is not None and is_own_code(frame.f_code.co_filename)
+        if "." not in name:
+            self._sought[name] = is_direct
+        if is_direct and self._owns_state:
+            self._seeds.ignore_draws_while_importing(name)
+
+    def _watch_group(self, distributed: Any) -> None:
+        """A worker of ``torch.multiprocessing.spawn`` has its rank in no variable."""
+
+        def joined(*call: object) -> None:
+            self._owns_state = True
+            self._journal.write(ranks={"group": distributed.get_rank()})
+
+        after_call(distributed, "init_process_group", joined)
+
+    def forked(self) -> None:
+        parent = self._journal.name
+        self._journal.begin()
+        self._journal.write(parent=parent, worker=True)
+        self._seeds.forget_states()
+        # A library that the parent loaded may hold locks whose threads did not come along.
+        self._owns_state = False
+
+    def finish(self) -> None:
+        modules = dict(sys.modules)
+        own = attempt(_own_namespaces, modules) or []
+        self._journal.write(
+            modules=[name for name in modules if "." not in name and modules[name] is not None],
+            direct=attempt(_used_directly, own) or [],
+            files=attempt(_files, own, modules.get("__main__")) or [],
+            ranks=_ranks(),
+            worker="__mp_main__" in modules and attempt(_is_worker, modules),
+        )
+        if not self._owns_state:
+            return
+        self._owns_state = False
+        if "warnings" in modules:  # reading a deprecated switch must print nothing
+            modules["warnings"].simplefilter("ignore")
+        libraries = attempt(native.loaded_libraries)
+        self._journal.write(
+            facts={**switches.read_switches(), **(attempt(native.read_blas, libraries) or {})},
+            libraries=libraries,
+            unseeded=self._seeds.drawn_without_seed(),
+            gpu=switches.uses_gpu(),
+        )
+        if self._tracer is not None:
+            self._journal.write(trace=self._trace())
+
+    def _trace(self) -> str | None:
+        """As JSON, which unlike marshal takes subclasses of float and str."""
+        import json
+
+        try:
+            trace = self._tracer.finish()
+            return None if trace is None else json.dumps(trace)
+        except Exception as error:
+            return json.dumps({"failed": {"trace.*": f"the tracer failed with {error!r}"}})
+
+
+def _as_started() -> dict[str, object]:
+    return {
+        "executable": sys.executable,
+        "real_executable": os.path.realpath(sys.executable),
+        "flags": ["-s"] if sys.flags.no_user_site else [],
+        "search_path": list(sys.path),
+        # The kernel's copy is without what Python and .pth files have added since.
+        "environ": attempt(_read, "/proc/self/environ")
+        or b"\0".join(b"=".join(pair) for pair in os.environb.items()),
+        "cwd": attempt(os.getcwd),
+        "affinity": attempt(lambda: sorted(os.sched_getaffinity(0))),
+        "limits": attempt(_read, "/proc/self/limits"),
+        "cgroup": attempt(_read, "/proc/self/cgroup"),
+    }
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def _ranks() -> dict[str, int]:
+    values = {name: os.environ.get(name, "") for name in RANK_VARIABLES}
+    return {name: int(value) for name, value in values.items() if value.isdecimal()}
+
+
+def _is_worker(modules: dict[str, Any]) -> bool:
+    return modules["multiprocessing"].parent_process() is not None
+
+
+def _own_namespaces(modules: dict[str, Any]) -> list[dict[str, Any]]:
+    """The globals of the job's own modules."""
+    own = []
+    for name, module in modules.items():
+        names = namespace(module)
+        file = names.get("__file__")
+        if is_own_code(file) if isinstance(file, str) else name == "__main__":
+            own.append(names)
+    return own
+
+
+def _files(own: list[dict[str, Any]], main: object) -> list[str]:
+    # Python takes __file__ from __main__ once the script has ended.
+    script = getattr(namespace(main).get("__loader__"), "path", None)
+    files = (*(names.get("__file__") for names in own), script)
+    return [os.path.abspath(file) for file in files if type(file) is str]
+
+
+def _used_directly(own: list[dict[str, Any]]) -> list[str]:
+    """What the job's own modules hold. A package that another imported first is never sought."""
+    names = {attempt(_origin, value) for held in own for value in list(held.values())}
+    return sorted({name.partition(".")[0] for name in names if type(name) is str})
+
+
+def _origin(value: object) -> object:
+    if issubclass(type(value), type(sys)):
+        return namespace(value).get("__name__")
+    is_definition = issubclass(type(value), (type, type(_origin)))
+    return str(value.__module__ if is_definition else type(value).__module__)
+
+
+class _WatchOnly:
+    """Last on ``sys.meta_path``: gives ``envdiff.watch`` to a job that has no envdiff."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> object:
+        if name != "envdiff":
+            return None
+        return sys.modules["_frozen_importlib"].ModuleSpec(name, self)
+
+    def invalidate_caches(self) -> None:
+        pass
+
+    def create_module(self, spec: object) -> None:
+        return None
+
+    def exec_module(self, module: Any) -> None:
+        tracer = sys.modules.get(f"{__package__}.trace.tracer")
+        module.watch = tracer.watch if tracer else lambda name, array: None

@@ -1,0 +1,1 @@
+"""What ``run --trace`` records of a model's layers."""

@@ -1,0 +1,191 @@
+"""Sketching torch tensors where they lie, without the job or autograd noticing.
+
+A large tensor is folded on its own device: cut into rows, which are added up under random
+weights, once as integer bit patterns for the digest and once as values for the projections.
+Only elementwise additions are used, so neither threads nor SIMD width change the result. The
+integer weights are odd, so a change to one bit of one element always changes the fold.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import struct
+from typing import Any
+
+from .sketch import (
+    Sketch,
+    Summary,
+    digest_of,
+    make_sketch,
+    random_bytes,
+    shape_text,
+    signs,
+    summarise,
+)
+
+SMALL = 16_384
+"""A tensor of up to this many elements is copied to the host whole."""
+
+_ALWAYS_READ = 65_536
+_MAX_ROWS = 63
+_SAMPLE = 1024
+_LARGEST = 1e30
+_MULTIPLIERS = [n | 1 for n in struct.unpack("<63i", random_bytes("multipliers", 4 * _MAX_ROWS))]
+_SIGNS = signs("rows", _MAX_ROWS)
+
+# Reading from a lazy device, such as XLA, would cut its graph and so change what it fuses.
+_EAGER_DEVICES = ("cpu", "cuda", "mps", "xpu")
+
+
+class TensorReader:
+    def __init__(self, torch: Any) -> None:
+        self._torch = torch
+        self._plain = (torch.Tensor, torch.nn.Parameter)
+        self._codes = {torch.float32: "f", torch.float64: "d", torch.int64: "q"}
+        self._known: dict[tuple[str, str], Sketch] = {}
+        # These hide our operations from modes that count, cache or redirect the job's.
+        self._no_function_modes = torch._C.DisableTorchFunction
+        self._no_dispatch_modes = _as_context(getattr(torch._C, "_DisableTorchDispatch", object))
+
+    def sketch(self, tensor: Any, fold: bool = True) -> Sketch | None:
+        """None for a tensor without values. Unfolded, it equals the sketch of a numpy array."""
+        with self._no_function_modes(), self._no_dispatch_modes():
+            dense = self._dense(tensor)
+            if dense is None:
+                return None
+            dtype, shape = str(tensor.dtype)[len("torch.") :], shape_text(dense.shape)
+            if fold and dense.numel() > SMALL:
+                return self._sketch_large(dense.reshape(-1), dtype, shape)
+            wide = self._widen(dense)
+            data, code = _host_bytes(wide), self._codes[wide.dtype]
+        digest = digest_of(data, shape)
+        if (digest, dtype) not in self._known:
+            self._known[digest, dtype] = make_sketch(digest, dtype, shape, summarise(data, code))
+        return self._known[digest, dtype]
+
+    def stamp(self, tensor: Any) -> object:
+        """Something cheap that nearly any write changes, or None if it saves nothing.
+
+        Writes through ``.data`` and some fused optimisers leave the version counter alone, so a
+        sample of the values is part of it.
+        """
+        with self._no_function_modes(), self._no_dispatch_modes():
+            if type(tensor) not in self._plain or tensor.layout != self._torch.strided:
+                return None
+            large = tensor.numel() > _ALWAYS_READ and tensor.is_contiguous()
+            dense = self._dense(tensor) if large else None
+            if dense is None:
+                return None
+            sample = hash(_host_bytes(self._widen(_sample(dense.view(-1), _SAMPLE // 4))))
+            return version(tensor), tensor.data_ptr(), tensor.shape, tensor.dtype, sample
+
+    def _dense(self, tensor: Any) -> Any:
+        torch = self._torch
+        if type(tensor) not in self._plain:
+            tensor = vars(tensor).get("_local_tensor", tensor)  # this rank's shard of a DTensor
+            dispatch = type(tensor).__torch_dispatch__
+            if dispatch is not torch.Tensor.__torch_dispatch__ or torch.nn.parameter.is_lazy(
+                tensor
+            ):
+                return None
+        if tensor.device.type not in _EAGER_DEVICES:
+            return None
+        tensor = tensor.detach()
+        if getattr(tensor, "is_nested", False):
+            tensor = torch.cat([part.reshape(-1) for part in tensor.unbind()])
+        elif tensor.is_quantized:
+            tensor = tensor.dequantize()
+        elif tensor.is_mkldnn:
+            tensor = tensor.to_dense()
+        elif tensor.layout != torch.strided:
+            sparse = (tensor if tensor.is_sparse else tensor.to_sparse()).coalesce()
+            # Positions count towards the digest, and are scaled down to add nothing to the norm.
+            positions = sparse.indices().reshape(-1).double() * 2.0**-100
+            tensor = torch.cat([positions, sparse.values().reshape(-1)])
+        if tensor.is_complex():
+            tensor = torch.view_as_real(tensor.resolve_conj())
+        elif tensor.numel() and not tensor.data_ptr():  # freed, as by a sharded model
+            return None
+        return tensor.resolve_neg()
+
+    def _widen(self, tensor: Any) -> Any:
+        if tensor.dtype in self._codes:
+            return tensor
+        return tensor.float() if tensor.is_floating_point() else tensor.long()
+
+    def _sketch_large(self, flat: Any, dtype: str, shape: str) -> Sketch:
+        values, bits = self._fold_both(flat)
+        digest = digest_of(_host_bytes(_fold(bits, _MULTIPLIERS)), shape)
+        if (digest, dtype) not in self._known:
+            summary = self._summarise(_fold(values, _SIGNS))
+            if summary.nans or summary.infinities:
+                summary = self._summarise_finite_part(flat)
+            sample = self._widen(_sample(flat, _SAMPLE))
+            zeros = 1 - int(sample.count_nonzero()) / len(sample)
+            summary = summary._replace(zeros=zeros)
+            self._known[digest, dtype] = make_sketch(digest, dtype, shape, summary)
+        return self._known[digest, dtype]
+
+    def _fold_both(self, flat: Any) -> tuple[Any, Any]:
+        """One level of both folds, so that each row comes from memory once."""
+        torch = self._torch
+        first, *rows = _rows(flat)
+        values = self._widen(first).clone()
+        integers = torch.int32 if values.dtype == torch.float32 else torch.int64
+        bits = values.view(integers).clone()
+        for row, sign, multiplier in zip(rows, _SIGNS, _MULTIPLIERS):
+            row = self._widen(row)
+            _add(values, row, sign)
+            _add(bits, row.view(integers), multiplier)
+        return values, bits
+
+    def _summarise(self, folded: Any) -> Summary:
+        return summarise(_host_bytes(folded), self._codes[folded.dtype])
+
+    def _summarise_finite_part(self, flat: Any) -> Summary:
+        wide = self._widen(flat)
+        finite = wide.nan_to_num(0.0, 0.0, 0.0).clamp_(-_LARGEST, _LARGEST)
+        summary = self._summarise(_fold(finite, _SIGNS))
+        return summary._replace(nans=int(wide.isnan().sum()), infinities=int(wide.isinf().sum()))
+
+
+def _as_context(guard: Any) -> Any:
+    """In older releases a guard is no context manager, and acts for as long as it lives."""
+    return guard if hasattr(guard, "__enter__") else lambda: contextlib.nullcontext(guard())
+
+
+def version(tensor: Any) -> int | None:
+    """How often a tensor was changed in place. One made in inference mode keeps no count."""
+    return None if tensor.is_inference() else int(tensor._version)
+
+
+def _rows(flat: Any) -> Any:
+    # An odd number of rows, or flipping every sign bit would cancel out in the integer sums; an
+    # odd width, so that the rows of a matrix do not line up with them.
+    count = min(-(-flat.numel() // (SMALL - 1)) | 1, _MAX_ROWS)
+    return flat.split(-(-flat.numel() // count) | 1)
+
+
+def _fold(flat: Any, weights: list[int]) -> Any:
+    while flat.numel() > SMALL:
+        first, *rows = _rows(flat)
+        flat = first.clone()
+        for row, weight in zip(rows, reversed(weights)):
+            _add(flat, row, weight)
+    return flat
+
+
+def _add(total: Any, row: Any, weight: int) -> None:
+    count = row.numel()
+    (total if count == total.numel() else total[:count]).add_(row, alpha=weight)
+
+
+def _sample(flat: Any, count: int) -> Any:
+    return flat[:: flat.numel() // count | 1]
+
+
+def _host_bytes(tensor: Any) -> bytes:
+    # Not through numpy(), which leaves the tensor's storage impossible to resize.
+    tensor = tensor.cpu().contiguous()
+    return ctypes.string_at(tensor.data_ptr(), tensor.numel() * tensor.element_size())

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, safe text, patterns, versions, and reading and writing files."""

@@ -1,0 +1,81 @@
+"""Whether a job repeats itself, and if not, the likely reason."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from envdiff.agent.shared.record import Record
+from envdiff.measure import outputs
+from envdiff.measure.outputs import Output
+from envdiff.model.fingerprint import Scalar
+
+
+def usual(runs: Sequence[Output]) -> Output:
+    """The output that most runs gave, so that one odd run in ten does not stand for the job."""
+    digest = Counter(output.digest for output in runs).most_common(1)[0][0]
+    return next(output for output in runs if output.digest == digest)
+
+
+def record_repeats(
+    runs: Mapping[str, Sequence[Output]],
+    seeds: Sequence[Mapping[str, Scalar]],
+    base_facts: Mapping[str, Scalar],
+    uses_gpu: bool,
+    record: Record,
+) -> None:
+    moving = sorted({key for run in seeds for key in run if run[key] != seeds[0][key]})
+    for key in moving:
+        record.facts.pop(key, None)
+        record.unknown[key] = "it changes from run to run"
+    unstable = {}
+    for key, results in runs.items():
+        reference = usual(results)
+        drifts = [drift for result in results if (drift := outputs.compare(reference, result))]
+        if not drifts:
+            continue
+        worst = max(drifts, key=lambda drift: drift.max_relative_error or 0.0)
+        unstable[key] = {
+            "digests": sorted({result.digest for result in results}),
+            "max_relative_error": worst.max_relative_error,
+        }
+        sources = _sources(moving, worst.size, {**base_facts, **record.facts}, uses_gpu, record)
+        record.warn(
+            "nondeterministic",
+            f"the job does not repeat itself: in {len(drifts)} of {len(results)} runs, {key} "
+            f"{worst.detail}. Likely source: {'; or '.join(sources)}",
+        )
+    record.evidence["repeats"] = {
+        "runs": max(map(len, runs.values()), default=0),
+        "unstable": unstable,
+    }
+
+
+def _sources(
+    moving: Sequence[str],
+    size: str | None,
+    facts: Mapping[str, Scalar],
+    uses_gpu: bool,
+    record: Record,
+) -> list[str]:
+    """A random stream changes results wholesale. The order of a sum changes the last bits."""
+    streams, orders = [], []
+    if moving:
+        streams.append(f"a seed that changes from run to run ({', '.join(moving)})")
+    if unseeded := record.evidence.get("unseeded"):
+        streams.append(f"no seed for {', '.join(unseeded)}")
+    if facts.get("runtime.torch.cudnn_benchmark"):
+        orders.append("cuDNN choosing kernels by timing (torch.backends.cudnn.benchmark = False)")
+    if uses_gpu and not facts.get("runtime.torch.deterministic"):
+        orders.append("nondeterministic GPU kernels (torch.use_deterministic_algorithms(True))")
+    hashes = []
+    if facts.get("env.PYTHONHASHSEED") in (None, "", "random"):
+        hashes.append("hash order of a set (PYTHONHASHSEED=0)")
+    counts = [facts.get(f"runtime.{name}.threads") for name in ("blas", "torch")]
+    if any(isinstance(count, int) and count > 1 for count in counts):
+        orders.append("threads adding up in another order (OMP_NUM_THREADS=1)")
+    if size == "rounding":
+        sources = orders + hashes
+    else:
+        sources = streams or (orders + hashes if uses_gpu else hashes + orders)
+    return sources or ["the clock, the system's entropy, or the timing of threads or processes"]

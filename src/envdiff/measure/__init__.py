@@ -1,0 +1,1 @@
+"""What a job produced, and how far apart two such results are."""

@@ -1,0 +1,22 @@
+"""What a job produced, in a form that can be compared: ``run`` and ``bisect`` share this.
+
+``from_text`` and ``from_path`` give an ``Output``, and ``compare`` gives the ``Drift`` between
+two. ``to_document`` and ``from_document`` take one to JSON and back. Pass ``compact=True`` for
+one that fits in a fingerprint: it still tells any change, but sizes it from a sample.
+"""
+
+from envdiff.measure.outputs.drift import Drift, compare
+from envdiff.measure.outputs.model import Output, from_document, to_document
+from envdiff.measure.outputs.paths import from_path
+from envdiff.measure.outputs.printed import from_lines, from_text
+
+__all__ = [
+    "Drift",
+    "Output",
+    "compare",
+    "from_document",
+    "from_lines",
+    "from_path",
+    "from_text",
+    "to_document",
+]

@@ -1,0 +1,1 @@
+"""Two traces side by side: which values pair up, and where they first differ."""

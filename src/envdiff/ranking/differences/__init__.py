@@ -1,0 +1,1 @@
+"""Which facts differ between two fingerprints."""

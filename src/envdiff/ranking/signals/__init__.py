@@ -1,0 +1,1 @@
+"""One file for each kind of knowledge or evidence that moves a score."""
