@@ -1,12 +1,13 @@
 """Collectors on hand-made /proc and /sys trees, for machines that the tests don't run on."""
 
+import json
 import threading
 from pathlib import Path
 
 import pytest
 
 from envdiff.agent import snapshot
-from envdiff.agent.collectors import blas, cpu, cuda, gpu, limits, system, tpu
+from envdiff.agent.collectors import blas, cpu, cuda, gpu, limits, packages, system, tpu
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 
@@ -232,3 +233,26 @@ def test_a_collector_that_breaks_or_hangs_loses_only_its_own_facts():
     assert record.facts == {"kept": 1}
     assert "ZeroDivisionError" in record.failed["broken.*"]
     assert "did not finish" in record.failed["stuck.*"]
+
+
+@pytest.mark.parametrize(
+    ("url", "channel", "subdir"),
+    [
+        ("https://example.invalid/conda-forge/linux-64", "conda-forge", "linux-64"),
+        ("https://me:s3cret@example.invalid/t/s3cret/team/noarch", "team", "noarch"),
+        ("https://example.invalid/pkgs/main/osx-arm64", "pkgs/main", "osx-arm64"),
+        ("https://example.invalid/nv/label/cuda-12.1/win-64", "nv/label/cuda-12.1", "win-64"),
+        ("https://example.invalid/t/s3cret/linux-64", "", "linux-64"),
+        ("file:///home/s3cret/linux-64", "", "linux-64"),
+    ],
+)
+def test_a_conda_package_has_its_channels_name_and_no_address(url, channel, subdir):
+    text = json.dumps({"url": f"{url}/_openmp_mutex-4.5-2_gnu.conda"})
+    record = collect(packages, {"/env/conda-meta/_openmp_mutex-4.5-2_gnu.json": text})
+    assert record.evidence["conda"]["_openmp_mutex"] == {
+        "version": "4.5",
+        "build": "2_gnu",
+        "channel": channel,
+        "subdir": subdir,
+        "key": "library.openmp-mutex",
+    }

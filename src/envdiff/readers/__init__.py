@@ -13,6 +13,11 @@ def read_file(path: str) -> Fingerprint:
         return read(text)
 
 
+def read_environments(path: str) -> list[Fingerprint]:
+    """One environment, or the two that an issue sets side by side."""
+    return [read_file(path)]
+
+
 def read(text: str) -> Fingerprint:
     # A fleet has thousands of plain fingerprints, and they need none of the other readers.
     if text.startswith("{"):

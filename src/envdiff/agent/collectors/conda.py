@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from ..shared.host import Host
-from ..shared.names import normalize
+from ..shared.names import conda_channel, normalize
 from .distribution import Distribution
 
 # A record lists every file twice and reaches megabytes, so it is searched and not parsed.
@@ -17,8 +17,12 @@ _DEPENDS = re.compile(rb'"depends":\s*\[(.*?)\]\s*[,}]', re.S)
 
 class CondaPackage(NamedTuple):
     name: str
+    """Normalized, as in a fact's key."""
+    spelling: str
     version: str
     build: str
+    channel: str
+    subdir: str
     depends: dict[str, bool]
     """Names, and whether each is pinned to one version."""
     metadata: set[str]
@@ -51,8 +55,12 @@ def conda_packages(host: Host) -> dict[str, CondaPackage]:
         listed = _DEPENDS.search(content)
         specs = re.findall(r'"([\w.-]+) ?([^" ]*)[^"]*"', listed[1].decode() if listed else "")
         name = normalize(parts[0])
+        channel, subdir = conda_channel(_text(content, "url") or _text(content, "channel"))
         packages[name] = CondaPackage(
             name=name,
+            spelling=parts[0],
+            channel=channel,
+            subdir=subdir or _text(content, "subdir"),
             version=parts[1],
             build=parts[2],
             depends={normalize(n): bool(re.fullmatch(r"(==)?\d[\w.]*", v)) for n, v in specs},
@@ -61,3 +69,8 @@ def conda_packages(host: Host) -> dict[str, CondaPackage]:
             record_path=path,
         )
     return packages
+
+
+def _text(record: bytes, field: str) -> str:
+    value = re.search(rb'"%s":\s*"([^"]*)"' % field.encode(), record)
+    return value[1].decode("utf-8", "replace") if value else ""

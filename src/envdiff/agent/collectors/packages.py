@@ -87,6 +87,7 @@ def _record_conda(
     by_entry = {d.entry: d for d in found.distributions.values()}
     names: dict[str, list[str]] = {}
     for package in found.conda.values():
+        key = None
         claimed = [by_entry[entry] for entry in sorted(package.metadata) if entry in by_entry]
         names[package.name] = [d.name for d in claimed if package.installed(d, found.host)]
         if package.metadata and not names[package.name]:
@@ -94,6 +95,15 @@ def _record_conda(
         elif not package.metadata and (key := _key_without_metadata(package, found)):
             record.facts[key] = package.version
             names[package.name] = [key.partition(".")[2]]
+        if package.name == "python":
+            key = "python.version"
+        record.evidence.setdefault("conda", {})[package.spelling] = {
+            "version": package.version,
+            "build": package.build,
+            "channel": package.channel,
+            "subdir": package.subdir,
+            "key": key or next((f"package.{name}" for name in names[package.name]), ""),
+        }
     for package in found.conda.values():
         for name in names[package.name]:
             # conda's tzdata and the Python package of that name share a build key.
@@ -120,6 +130,9 @@ def _exclude(host: Host, record: Record, requirements: dict[str, dict[str, bool]
     for name in excluded:
         del requirements[name]
     record.facts = {k: v for k, v in record.facts.items() if k.split(".")[1] not in excluded}
+    for name, package in list(record.evidence.get("conda", {}).items()):
+        if excluded & {normalize(name), package["key"].partition(".")[2]}:
+            del record.evidence["conda"][name]
     record.warnings = [
         warning
         for warning in record.warnings

@@ -1,64 +1,69 @@
-"""Asks the BLAS that numpy has loaded which kernel it picked, and how many threads it runs."""
+"""Asks the BLAS that numpy has loaded which kernel it picked, and how many threads it runs.
+
+It imports nothing that numpy has not, so it can run inside a job.
+"""
 
 from __future__ import annotations
 
-import ctypes
+import os
 import sys
-from typing import Any
 
-from ..shared.frames import Message
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _EXTENSIONS = ("numpy._core._multiarray_umath", "numpy.core._multiarray_umath")
-_OPENBLAS = [f"{p}openblas_{{}}{s}" for p in ("", "scipy_") for s in ("", "64_", "_64")]
+# Wheels rename OpenBLAS's symbols, so that two copies can share a process.
+_OPENBLAS = [f"{start}openblas_{{}}{end}" for start in ("", "scipy_") for end in ("", "64_", "_64")]
+_KERNEL = [name.format("get_corename") for name in _OPENBLAS]
 _THREADS = [name.format("get_num_threads") for name in _OPENBLAS]
 _THREADS += ["MKL_Get_Max_Threads", "bli_thread_get_num_threads"]
+_WINDOWS_LIBRARIES = ("libopenblas", "libscipy_openblas", "openblas", "mkl_rt")
 
 
-class _MklVersion(ctypes.Structure):
-    # Releases disagree on the fourth number, but padding puts the text in the same place.
-    _fields_ = (
-        ("numbers", ctypes.c_int * 4),
-        ("status_and_build", ctypes.c_char_p * 2),
-        ("processor", ctypes.c_char_p),
-        ("spare", ctypes.c_char_p * 8),
-    )
-
-
-def describe() -> Message:
-    files = [getattr(sys.modules.get(name), "__file__", None) or "" for name in _EXTENSIONS]
+def loaded_blas() -> tuple[str | None, int | None]:
+    """The kernel and the thread count, each None if it can't be told."""
+    files = (getattr(sys.modules.get(name), "__file__", None) or "" for name in _EXTENSIONS)
+    extension = next((file for file in files if file.endswith((".so", ".pyd"))), None)
+    ctypes = sys.modules.get("ctypes")
+    if extension is None or ctypes is None:
+        return None, None
     try:
-        # A symbol is looked up in an extension's dependencies too, whatever their file names.
-        library = ctypes.CDLL(next(file for file in files if file.endswith((".so", ".pyd"))))
-    except (OSError, StopIteration):
-        return {"unknown": {"blas.kernel": "numpy's extension module could not be opened"}}
-    kernel = _kernel(library)
-    message: Message = (
-        {"facts": {"blas.kernel": kernel.decode("ascii", "replace")}}
-        if kernel
-        else {"unknown": {"blas.kernel": "this BLAS does not name its kernel"}}
-    )
-    threads = _function(library, _THREADS, ctypes.c_int)
-    if threads is not None:
-        message["blas_threads"] = max(threads(), 1)
-    return message
+        library = _open(ctypes, extension)
+    except OSError:
+        return None, None
+    kernel, threads = _kernel(ctypes, library), _function(library, _THREADS, ctypes.c_int)
+    return kernel.decode("ascii", "replace") if kernel else None, threads and max(threads(), 1)
 
 
-def _kernel(library: ctypes.CDLL) -> Any:
-    openblas = _function(library, [n.format("get_corename") for n in _OPENBLAS], ctypes.c_char_p)
-    if openblas is not None:
+def _open(ctypes: Any, extension: str) -> Any:
+    """A symbol is looked up in an extension's dependencies too, except on Windows."""
+    if sys.platform != "win32":
+        return ctypes.CDLL(extension)
+    numpy = os.path.dirname(os.path.dirname(extension))
+    find = ctypes.WinDLL("kernel32").GetModuleHandleW
+    find.restype = ctypes.c_void_p
+    for folder in (numpy + ".libs", numpy + "/.libs", sys.prefix + "/Library/bin"):
+        for name in os.listdir(folder) if os.path.isdir(folder) else ():
+            if name.startswith(_WINDOWS_LIBRARIES) and (handle := find(name)):
+                return ctypes.CDLL(name, handle=handle)
+    raise OSError("numpy has loaded no known BLAS")
+
+
+def _kernel(ctypes: Any, library: Any) -> Any:
+    if openblas := _function(library, _KERNEL, ctypes.c_char_p):
         return openblas()
-    blis = _function(library, ["bli_arch_string"], ctypes.c_char_p)
-    if blis is not None:
+    if blis := _function(library, ["bli_arch_string"], ctypes.c_char_p):
         return blis(library.bli_arch_query_id())
-    mkl = _function(library, ["MKL_Get_Version"], None)
-    if mkl is not None:
-        version = _MklVersion()
-        mkl(ctypes.byref(version))
-        return version.processor
+    if mkl := _function(library, ["MKL_Get_Version"], None):
+        # MKLVersion: four ints (in some releases three, padded), status, build, processor, ...
+        version = (ctypes.c_char_p * 16)()
+        mkl(version)
+        return version[4 * ctypes.sizeof(ctypes.c_int) // ctypes.sizeof(ctypes.c_char_p) + 2]
     return None
 
 
-def _function(library: ctypes.CDLL, names: list[str], returns: Any) -> Any:
+def _function(library: Any, names: list[str], returns: Any) -> Any:
     for name in names:
         if hasattr(library, name):
             function = getattr(library, name)

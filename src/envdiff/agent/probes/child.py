@@ -12,6 +12,7 @@ from typing import Any, Callable, Mapping
 
 from ..shared.frames import Message
 from . import libraries, results
+from .blas import loaded_blas
 from .libraries import Library
 from .suites import Unavailable
 
@@ -39,10 +40,16 @@ def main(request: Mapping[str, Any], emit: Callable[[Message], None]) -> None:
                 emit({"running": prefix + name})
                 emit(measure(prefix + name, probe))
     if library.name == "numpy":
-        from . import blas
-
-        emit(blas.describe())
+        emit(_blas())
     _forget_openmp()
+
+
+def _blas() -> Message:
+    kernel, threads = loaded_blas()
+    message: Message = {"blas_threads": threads} if threads else {}
+    if kernel is None:
+        return {**message, "unknown": {"blas.kernel": "this BLAS does not name its kernel"}}
+    return {**message, "facts": {"blas.kernel": kernel}}
 
 
 def _prepare(library: Library, search_path: list[str]) -> None:

@@ -7,6 +7,7 @@ from typing import Collection
 
 _SEPARATORS = re.compile(r"[-_.]+")
 
+_BUILD_PARTS = ("wheel", "digest", "conda", "variant", "commit", "blas", "cuda")
 _CONDA_TO_PYPI = {
     "brotli-python": "brotli",
     "dask-core": "dask",
@@ -75,6 +76,28 @@ _SIMD_LEVELS = (
 def normalize(name: str) -> str:
     """The PEP 503 form."""
     return _SEPARATORS.sub("-", name).lower().strip("-")
+
+
+def normal_key(key: str) -> str:
+    """A fact's key, or a pattern, with its package named as a snapshot names it."""
+    section, _, name = key.partition(".")
+    if section not in ("package", "library", "build"):
+        return key
+    package, dot, part = name.rpartition(".")
+    if section == "build" and dot and (part in _BUILD_PARTS or "*" in part):
+        return f"build.{normalize(package)}.{part}"
+    return key if section == "build" else f"{section}.{normalize(name)}"
+
+
+def conda_channel(location: str) -> tuple[str, str]:
+    """The names of a channel and its subdir, from either's address. No host or token is kept."""
+    address = re.sub(r"/[^/]+\.(?:conda|tar\.bz2)(?:#.*)?$|[?#].*", "", location).rstrip("/")
+    parts = re.sub(r"^\w+://[^/]*|/t/[^/]+", "", address).strip("/").split("/")
+    subdir = parts.pop() if re.fullmatch(r"noarch|(?:linux|osx|win)-\w+", parts[-1]) else ""
+    count = 3 if parts[-2:-1] == ["label"] else 2 if parts[-2:-1] == ["pkgs"] else 1
+    name = "/".join(parts[-count:])
+    is_folder = re.match(r"file:|[/~]|[A-Za-z]:", address)
+    return name if re.fullmatch(r"[\w./-]{1,60}", name) and not is_folder else "", subdir
 
 
 def conda_fact(name: str, build: str = "") -> str | None:

@@ -15,6 +15,18 @@ class Condition(TypedDict):
     value: str | None
 
 
+class CondaPackage(TypedDict):
+    """Enough to install it again. What the source does not tell is empty."""
+
+    version: str
+    build: str
+    channel: str
+    """A name, such as ``conda-forge`` or ``pkgs/main``, and never a URL."""
+    subdir: str
+    key: str
+    """The fact that it stands behind; empty if pip has replaced it."""
+
+
 class Probes(TypedDict, total=False):
     samples: dict[str, Any]
     """Packed values of each probe, to size a difference."""
@@ -30,4 +42,6 @@ class EnvironmentEvidence(TypedDict, total=False):
     modules: dict[str, list[str]]
     """The distributions that own each top-level module."""
     conditions: dict[str, list[Condition]]
+    conda: dict[str, CondaPackage]
+    """By conda's own name for each."""
     probes: Probes
