@@ -66,6 +66,7 @@ def _named_paths(
     metavar="N",
     help="Run N times, to see whether the job repeats itself.",
 )
+@click.option("--no-calls", is_flag=True, help="Don't record the calls that the job's code makes.")
 @click.option("--trace", is_flag=True, help="Sketch the values in torch modules and envdiff.watch.")
 @click.option("--trace-steps", type=click.IntRange(1), metavar="N", help="Trace the first N steps.")
 @snapshot_options
@@ -77,6 +78,7 @@ def command(
     configs: dict[str, str],
     outputs: tuple[str, ...],
     repeat: int,
+    no_calls: bool,
     trace: bool,
     trace_steps: int | None,
     options: Options,
@@ -90,7 +92,8 @@ def command(
     """
     if os.name != "posix":
         raise EnvdiffError("run needs Linux or macOS; on Windows, use WSL")
-    from envdiff.jobs.job import NotStartedError
+    from envdiff.jobs.injection import Recording
+    from envdiff.jobs.launcher import NotStartedError
     from envdiff.jobs.recording import Plan, record_run
     from envdiff.jobs.signals import exit_as
 
@@ -103,8 +106,8 @@ def command(
     for path in outputs:
         if os.path.realpath(destination).startswith(os.path.join(os.path.realpath(path), "")):
             raise EnvdiffError(f"-o is inside {path}, and would count as output; put it elsewhere")
-    trace = trace or trace_steps is not None
-    plan = Plan(job, destination, options, inputs, configs, outputs, repeat, trace, trace_steps)
+    recording = Recording(not no_calls, trace or trace_steps is not None, trace_steps)
+    plan = Plan(job, destination, options, inputs, configs, outputs, repeat, recording)
     try:
         fingerprint, status = record_run(plan, progress)
     except NotStartedError as error:

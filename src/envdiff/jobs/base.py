@@ -24,15 +24,15 @@ _WATCH_SECONDS = 60
 
 
 class BaseSnapshot:
-    def __init__(self, injection: Injection, options: capture.Options) -> None:
-        self._injection = injection
+    def __init__(self, options: capture.Options) -> None:
         self._options = options
         self._early: list[tuple[Conditions, Fingerprint]] = []
 
     @contextlib.contextmanager
-    def taken_early(self) -> Iterator[None]:
+    def taken_early(self, injection: Injection) -> Iterator[None]:
         """Take it while the job runs. That costs no time, and sees the environment before the
         job changes it or ``uv run`` deletes it. Probes wait: they would compete for the GPU."""
+        self._injection = injection
         ended = threading.Event()
         thread = threading.Thread(target=self._watch, args=[ended], daemon=True)
         thread.start()

@@ -6,40 +6,44 @@ import marshal
 import os
 import shutil
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from envdiff import agent
-from envdiff.agent.shared.host import start_environment
 from envdiff.common.errors import EnvdiffError
+from envdiff.jobs.guard import JOURNALS
 
 _VARIABLE = "PYTHONPATH"
 _AGENT = os.path.dirname(os.path.abspath(agent.__file__))
 
 
+class Recording(NamedTuple):
+    """What to record, beyond the switches, seeds, imports and files that always are."""
+
+    calls: bool = True
+    trace: bool = False
+    trace_steps: int | None = None
+
+
 class Injection:
     """One run's folder. Its place on PYTHONPATH is all that changes in the job's variables."""
 
-    def __init__(self, folder: str, trace: bool, trace_steps: int | None) -> None:
+    def __init__(self, folder: str, recording: Recording) -> None:
         if os.pathsep in folder:
             raise EnvdiffError(f"the temporary folder has a {os.pathsep!r} in it; set TMPDIR")
-        self._folder = folder
-        self.journals = os.path.join(folder, "journals.d")
+        self.folder = folder
+        self.journals = os.path.join(folder, JOURNALS)
         os.makedirs(self.journals)
         startup = os.path.join(_AGENT, "recorder", "startup.py")
         shutil.copyfile(startup, os.path.join(folder, "sitecustomize.py"))
-        settings = {
-            "agent": _AGENT,
-            "journals": self.journals,
-            "trace": trace,
-            "trace_steps": trace_steps,
-        }
+        settings = {"agent": _AGENT, "journals": self.journals, **recording._asdict()}
         with open(os.path.join(folder, "settings"), "wb") as file:
             marshal.dump(settings, file, 4)
 
     def _before(self, search_path: str | None) -> str:
-        return os.pathsep.join(filter(None, (self._folder, search_path)))
+        return os.pathsep.join(filter(None, (self.folder, search_path)))
 
-    def environment(self) -> dict[str, str]:
-        return {**start_environment(), _VARIABLE: self._before(os.environ.get(_VARIABLE))}
+    def added_to(self, variables: Mapping[str, str]) -> dict[str, str]:
+        return {**variables, _VARIABLE: self._before(variables.get(_VARIABLE))}
 
     def command(self, command: Sequence[str]) -> list[str]:
         """``env PYTHONPATH=src python job.py`` would otherwise push the recorder out."""
@@ -57,7 +61,7 @@ class Injection:
         """A process's variables as they would have been without envdiff."""
         rest = dict(environ)
         entries = rest.pop(_VARIABLE, "").split(os.pathsep)
-        search_path = os.pathsep.join(entry for entry in entries if entry != self._folder)
+        search_path = os.pathsep.join(entry for entry in entries if entry != self.folder)
         if search_path or os.environ.get(_VARIABLE) == "":
             rest[_VARIABLE] = search_path
         return rest

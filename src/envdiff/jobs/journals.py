@@ -32,13 +32,18 @@ class Process:
     unseeded: list[str] = field(default_factory=list)
     gpu: bool = False
     trace: str | None = None
+    calls: Any = None
+    exception: str | None = None
+    read: dict[str, Any] = field(default_factory=dict)
+    """By absolute path, the files that it read before writing them, or tried to."""
+    written: set[str] = field(default_factory=set)
 
     def add(self, name: str, value: Any) -> None:
         known = getattr(self, name)
         if isinstance(known, (set, dict)):
             known.update(value)
-        else:
-            setattr(self, name, known or value)
+        elif not known or name == "calls":
+            setattr(self, name, value)
 
 
 def read_journals(folder: str) -> list[Process]:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import os
-import signal
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -16,9 +14,10 @@ from envdiff.agent.shared.redact import Redactor
 from envdiff.capture import Options
 from envdiff.jobs import lineage, observed, repeats, resources, signals
 from envdiff.jobs.base import BaseSnapshot
-from envdiff.jobs.injection import Injection
-from envdiff.jobs.job import Ending, run_job
-from envdiff.jobs.journals import Process, leaders, read_journals
+from envdiff.jobs.injection import Recording
+from envdiff.jobs.job import Ending
+from envdiff.jobs.journals import leaders
+from envdiff.jobs.launcher import Job, Run, launch
 from envdiff.jobs.results import Results
 from envdiff.jobs.streams import Replay, fill_closed_streams
 from envdiff.model.evidence import checked
@@ -26,8 +25,6 @@ from envdiff.model.fingerprint import Fingerprint
 
 Progress = Callable[[], contextlib.AbstractContextManager[Callable[[str], None]]]
 """Opens a display of progress. None is open while the job has the terminal."""
-
-_STOP_SIGNALS = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}
 
 
 class Plan(NamedTuple):
@@ -38,13 +35,7 @@ class Plan(NamedTuple):
     configs: Mapping[str, str]
     outputs: Sequence[str]
     repeat: int
-    trace: bool
-    trace_steps: int | None
-
-
-class _Run(NamedTuple):
-    ending: Ending
-    processes: list[Process]
+    recording: Recording
 
 
 def record_run(plan: Plan, progress: Progress) -> tuple[Fingerprint, int]:
@@ -53,11 +44,8 @@ def record_run(plan: Plan, progress: Progress) -> tuple[Fingerprint, int]:
     redactor = Redactor(Host({}))
     record = _before_running(plan, redactor, progress)
     results = Results(plan.outputs, redactor)
-    with (
-        tempfile.TemporaryDirectory(prefix="envdiff-", ignore_cleanup_errors=True) as scratch,
-        signals.forwarder(scratch) as forwarder,
-    ):
-        base, runs = _run_all(plan, os.path.abspath(scratch), forwarder, results)
+    base = BaseSnapshot(plan.options)
+    runs = _run_all(plan, base, results)
     lead = next(iter(leaders(runs[0].processes)), None)
     with progress() as on_progress:
         snapshot = base.of(lead, on_progress)
@@ -66,7 +54,7 @@ def record_run(plan: Plan, progress: Progress) -> tuple[Fingerprint, int]:
     _after_running(plan, runs, results, snapshot, record)
     if plan.options.exclude:  # a private package may be named by its libraries
         record.evidence.pop("loaded", None)
-    return _combined(snapshot, record, redactor), runs[-1].ending.status
+    return _combined(snapshot, record, redactor), runs[-1].status or 0
 
 
 def _before_running(plan: Plan, redactor: Redactor, progress: Progress) -> Record:
@@ -83,40 +71,36 @@ def _before_running(plan: Plan, redactor: Redactor, progress: Progress) -> Recor
     return record
 
 
-def _run_all(
-    plan: Plan, scratch: str, forwarder: signals.Forwarder, results: Results
-) -> tuple[BaseSnapshot, list[_Run]]:
+def _run_all(plan: Plan, base: BaseSnapshot, results: Results) -> list[Run]:
     """Stops at the first run that fails or is told to stop."""
-    replay = Replay(scratch)
-
-    def run(injection: Injection, is_first: bool) -> _Run:
-        with replay.stdin() if plan.repeat > 1 else contextlib.nullcontext() as stdin:
-            ending = run_job(plan.command, injection, forwarder, stdin, listen=not plan.outputs)
-        processes = read_journals(injection.journals)
-        if is_first or not (ending.status or _STOP_SIGNALS.intersection(forwarder.received)):
-            results.gather(ending, several_ranks=len(leaders(processes)) > 1)
-        return _Run(ending, processes)
-
-    injection = Injection(os.path.join(scratch, "1"), plan.trace, plan.trace_steps)
-    base = BaseSnapshot(injection, plan.options)
-    with base.taken_early():
-        runs = [run(injection, True)]
-    for number in range(2, plan.repeat + 1):
-        if runs[-1].ending.status or _STOP_SIGNALS.intersection(forwarder.received):
-            break
-        runs.append(run(Injection(os.path.join(scratch, str(number)), False, None), False))
-    return base, runs
+    runs: list[Run] = []
+    with tempfile.TemporaryDirectory() if plan.repeat > 1 else contextlib.nullcontext("") as spool:
+        replay = Replay(spool)
+        while len(runs) < plan.repeat:
+            recording = Recording(calls=plan.recording.calls) if runs else plan.recording
+            with replay.stdin() if plan.repeat > 1 else contextlib.nullcontext() as stdin:
+                job = Job(plan.command, stdin=stdin, outputs=plan.outputs, recording=recording)
+                run = launch(job, None if runs else base.taken_early)
+            is_cut_short = run.status != 0 or run.interrupted
+            if not (runs and is_cut_short):
+                results.gather(Ending(run.status or 0, run.log), len(leaders(run.processes)) > 1)
+            runs.append(run)
+            if is_cut_short:
+                break
+    return runs
 
 
 def _after_running(
-    plan: Plan, runs: list[_Run], results: Results, snapshot: Fingerprint, record: Record
+    plan: Plan, runs: list[Run], results: Results, snapshot: Fingerprint, record: Record
 ) -> None:
-    last = runs[-1].ending
+    last = runs[-1]
     record.evidence["exit_status"] = last.status
     if last.status:
         which = f"run {len(runs)} of " if len(runs) > 1 else ""
         record.warn("job-failed", f"{which}the job {signals.describe_status(last.status)}")
-    resources.record_resources(last.used, last.status, snapshot.facts.get("limits.memory"), record)
+    resources.record_resources(
+        last.used, last.status or 0, snapshot.facts.get("limits.memory"), record
+    )
     if len(runs) > 1:
         seeds = [observed.seed_facts(leaders(run.processes)[:1]) for run in runs if run.processes]
         uses_gpu = any(process.gpu for process in runs[0].processes)
@@ -127,7 +111,7 @@ def _after_running(
         files = {file for process in runs[0].processes for file in process.files}
         if (alike := probes_like(files, plan.command, sorted(snapshot.facts))) is not None:
             record.evidence["probes_like_the_job"] = alike
-    if plan.trace and not any(process.trace for process in runs[0].processes):
+    if plan.recording.trace and not any(process.trace for process in runs[0].processes):
         record.unknown["trace.*"] = "nothing was traced"
         record.warn(
             "empty-trace",

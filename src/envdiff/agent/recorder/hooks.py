@@ -32,6 +32,13 @@ def is_own_code(file: str) -> bool:
     return not is_installed(file) and not file.startswith((_STANDARD_LIBRARY, "<frozen", _AGENT))
 
 
+def own_place(frame: FrameType | None) -> tuple[str, int] | None:
+    """The file and line of the job's own code that led to a frame."""
+    while frame is not None and not is_own_code(frame.f_code.co_filename):
+        frame = frame.f_back
+    return None if frame is None else (frame.f_code.co_filename, frame.f_lineno)
+
+
 def namespace(module: object) -> dict[str, Any]:
     """A module's globals, without waking one that loads lazily."""
     found = attempt(object.__getattribute__, module, "__dict__")

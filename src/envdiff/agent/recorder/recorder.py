@@ -6,7 +6,7 @@ import atexit
 import os
 import sys
 
-from . import native, switches
+from . import inputs, native, switches
 from .hooks import ImportWatcher, after_call, attempt, is_own_code, namespace
 from .journal import Journal
 from .seeds import Seeds
@@ -51,6 +51,7 @@ class Recorder:
         self.imports = ImportWatcher(self._on_import)
         self._seeds = Seeds(self._journal, self.imports)
         self.imports.after_import("torch.distributed.distributed_c10d", self._watch_group)
+        inputs.watch(self._journal, os.path.dirname(settings["journals"]))
         if settings["trace"]:
             self._tracer = __import__(f"{__package__}.trace.tracer", fromlist=["start"])
             self._tracer.start(settings["trace_steps"])
@@ -98,6 +99,7 @@ class Recorder:
             direct=attempt(_used_directly, own) or [],
             files=attempt(_files, own, modules.get("__main__")) or [],
             ranks=_ranks(),
+            exception=attempt(_uncaught),
             worker="__mp_main__" in modules and attempt(_is_worker, modules),
         )
         if not self._owns_state:
@@ -150,6 +152,12 @@ def _read(path: str) -> bytes:
 def _ranks() -> dict[str, int]:
     values = {name: os.environ.get(name, "") for name in RANK_VARIABLES}
     return {name: int(value) for name, value in values.items() if value.isdecimal()}
+
+
+def _uncaught() -> str:
+    error = sys.last_value
+    missing = error.name if isinstance(error, ImportError) else None
+    return type(error).__name__ + (f" {missing!r}" if missing else "")
 
 
 def _is_worker(modules: dict[str, Any]) -> bool:
