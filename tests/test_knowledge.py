@@ -7,7 +7,7 @@ import pytest
 from support import assert_refused, cli
 
 from envdiff.agent.shared.redact import is_secret_name
-from envdiff.knowledge.catalogue import catalogued, mainstream, roles
+from envdiff.knowledge.catalogue import catalogued, roles
 from envdiff.knowledge.conditions import holds
 from envdiff.knowledge.facts import described_facts, fact
 from envdiff.knowledge.loader import load_folder, load_yaml
@@ -71,20 +71,12 @@ def test_subjects(subjects, own_fields):
         assert subject.details.get("equality", "text") in COMPARISONS
 
 
-def test_the_allow_list_is_what_yaml_reads_from_the_same_files():
-    entries = [entry for file in load_folder("variables") for entry in file]
-    assert allow_list() == {name: e.get("value", "text") for e in entries for name in e["names"]}
-
-
 def test_catalogue():
     names = [name for file in load_folder("catalogue") for names in file.values() for name in names]
     assert len(names) > 1000
     assert repeated(names) == []
     assert [name for name in names if not re.fullmatch(r"[a-z0-9*]+(-[a-z0-9*]+)*", name)] == []
     assert set(catalogued().values.values()) == set(roles())
-    assert [
-        name for name in mainstream().values if "*" not in name and not catalogued().get(name)
-    ] == []
 
 
 def test_variables():

@@ -1,48 +1,26 @@
+"""Patterns of keys and names, in which ``*`` stands for anything and all else for itself."""
+
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
 
-def matches(pattern: str, key: str) -> bool:
-    """A pattern is an exact key, or a prefix ending in ``*``."""
-    return key.startswith(pattern[:-1]) if pattern.endswith("*") else key == pattern
-
-
-class PatternMap(Generic[T]):
-    """Finds the most specific pattern for a key, without trying each pattern in turn."""
-
-    def __init__(self, values: Mapping[str, T]) -> None:
-        self.values = values
-        self._prefix_lengths = sorted({len(p) - 1 for p in values if p.endswith("*")}, reverse=True)
-
-    def pattern(self, key: str) -> str | None:
-        if key in self.values:
-            return key
-        for length in self._prefix_lengths:
-            if (pattern := key[:length] + "*") in self.values:
-                return pattern
-        return None
-
-    def get(self, key: str) -> T | None:
-        pattern = self.pattern(key)
-        return None if pattern is None else self.values[pattern]
-
-
 def glob(pattern: str, text: str) -> bool:
-    """The knowledge base's wider patterns, in which ``*`` may stand anywhere."""
+    """Not ``fnmatch``: keys hold brackets, and compiling hundreds of patterns slows start-up."""
     head, star, rest = pattern.partition("*")
     if not star or not text.startswith(head):
         return pattern == text
     *middle, tail = rest.split("*")
     position = len(head)
-    for part in middle:
-        found = text.find(part, position)
+    for piece in middle:
+        found = text.find(piece, position)
         if found < 0:
             return False
-        position = found + len(part)
+        position = found + len(piece)
     return text.endswith(tail) and len(text) - len(tail) >= position
 
 
@@ -51,11 +29,26 @@ class GlobMap(Generic[T]):
 
     def __init__(self, values: Mapping[str, T]) -> None:
         self.values = values
-        families = sorted((p for p in values if "*" in p), key=lambda p: (-len(p), p))
-        self._families = [(pattern.partition("*")[0], pattern) for pattern in families]
+        self._by_head = defaultdict(list)
+        for pattern in sorted(pattern for pattern in values if "*" in pattern):
+            self._by_head[pattern.partition("*")[0]].append(pattern)
+        self._head_lengths = sorted({len(head) for head in self._by_head})
+
+    def pattern(self, name: str) -> str | None:
+        if name in self.values:
+            return name
+        best = None
+        for length in self._head_lengths:
+            for pattern in self._by_head.get(name[:length], ()):
+                if (best is None or len(pattern) > len(best)) and glob(pattern, name):
+                    best = pattern
+        return best
 
     def get(self, name: str) -> T | None:
-        if name in self.values:
-            return self.values[name]
-        likely = [pattern for head, pattern in self._families if name.startswith(head)]
-        return next((self.values[pattern] for pattern in likely if glob(pattern, name)), None)
+        pattern = self.pattern(name)
+        return None if pattern is None else self.values[pattern]
+
+
+# The former names, until their callers have moved.
+matches = glob
+PatternMap = GlobMap

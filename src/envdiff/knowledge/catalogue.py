@@ -21,11 +21,6 @@ def catalogued() -> GlobMap[str]:
     return GlobMap({name: role for f in files for role, names in f.items() for name in names})
 
 
-@cache
-def mainstream() -> GlobMap[bool]:
-    return GlobMap(dict.fromkeys(load_yaml("mainstream.yaml"), True))
-
-
 class Catalogue:
     """Packages by role. A user's own entries come first."""
 

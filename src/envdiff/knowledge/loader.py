@@ -1,8 +1,14 @@
-"""Reads the bundled YAML. Every scalar stays text, so that version 1.10 is not the number 1.1."""
+"""Reads the bundled YAML. Every scalar stays text, so that version 1.10 is not the number 1.1.
+
+A wheel also holds each file as JSON, which loads far sooner. Its name holds a checksum of the
+YAML, so that a file which was edited is parsed afresh. hatch_build.py runs this module by itself.
+"""
 
 from __future__ import annotations
 
+import json
 import os
+import zlib
 from functools import cache
 from typing import Any
 
@@ -11,31 +17,25 @@ _ROOT = os.path.dirname(__file__)
 
 @cache
 def load_yaml(name: str) -> Any:
-    import yaml
-
-    # Composing is done in C; PyYAML's own constructor would take longer than all of it.
-    return _plain(yaml.compose(_read(name), getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
+    with open(os.path.join(_ROOT, name), "rb") as file:
+        source = file.read()
+    try:
+        with open(os.path.join(_ROOT, compiled_name(name, source)), "rb") as file:
+            return json.load(file)
+    except FileNotFoundError:
+        return parse(source)
 
 
 def load_folder(name: str) -> list[Any]:
-    return [load_yaml(file) for file in _files_in(name)]
-
-
-def folder_text(name: str) -> str:
-    return "\n".join(_read(file).decode() for file in _files_in(name))
-
-
-def _files_in(name: str) -> list[str]:
     files = sorted(os.listdir(os.path.join(_ROOT, name)))
-    return [f"{name}/{file}" for file in files if file.endswith(".yaml")]
+    return [load_yaml(f"{name}/{file}") for file in files if file.endswith(".yaml")]
 
 
-def _read(name: str) -> bytes:
-    with open(os.path.join(_ROOT, name), "rb") as file:
-        return file.read()
+def compiled_name(name: str, source: bytes) -> str:
+    return f"compiled/{name}.{zlib.crc32(source):08x}.json"
 
 
-def _plain(node: Any) -> Any:
-    if node.id == "mapping":
-        return {key.value: _plain(value) for key, value in node.value}
-    return [_plain(item) for item in node.value] if node.id == "sequence" else node.value
+def parse(source: bytes) -> Any:
+    import yaml
+
+    return yaml.load(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader))

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -7,20 +8,8 @@ from typing import NamedTuple
 from envdiff.knowledge.conditions import Test
 from envdiff.knowledge.loader import load_folder
 
-
-class Strength(NamedTuple):
-    weight: float
-    """How far a rule moves a score towards 1, or towards 0."""
-    floor: float
-    """Where it lifts a score at the least, however harmless the package usually is."""
-
-
-STRENGTHS = {
-    "broad": Strength(0.5, 0.62),
-    "common": Strength(0.28, 0.42),
-    "narrow": Strength(0.08, 0.2),
-    "harmless": Strength(-0.97, 0.0),
-}
+STRENGTHS = ("harmless", "broad", "common", "narrow")
+"""In order of precedence."""
 
 
 class Rule(NamedTuple):
@@ -42,3 +31,10 @@ class Rule(NamedTuple):
 @cache
 def bundled_rules() -> tuple[Rule, ...]:
     return tuple(Rule(**entry) for file in load_folder("rules") for entry in file)
+
+
+@cache
+def track_record() -> Counter[str]:
+    """How many known changes of results each key has."""
+    changes = (rule for rule in bundled_rules() if rule.strength != "harmless")
+    return Counter(key for rule in changes for key in {*rule.when, *rule.changed})

@@ -5,10 +5,9 @@ from functools import cache
 from typing import Any
 
 from envdiff.common.patterns import GlobMap
-from envdiff.knowledge.loader import folder_text, load_folder
+from envdiff.knowledge.loader import load_folder
 from envdiff.knowledge.subject import Subject, subject
-
-IMPACTS = {"high": 0.74, "medium": 0.56, "low": 0.15, "none": 0.01}
+from envdiff.knowledge.weights import setting
 
 
 @cache
@@ -18,20 +17,10 @@ def _entries() -> GlobMap[Mapping[str, Any]]:
 
 
 def allow_list() -> dict[str, str]:
-    """The variables that a snapshot records, each with the shape of its value.
-
-    Read from the files' text, since PyYAML alone would be a sixth of a snapshot's time. A test
-    holds the result equal to the parsed entries.
-    """
-    shapes = {}
-    for entry in folder_text("variables").split("\n- names: [")[1:]:
-        names, _, fields = entry.partition("]")
-        _, _, shape = fields.partition("\n  value: ")
-        for name in names.split(","):
-            shapes[name.strip().strip('"')] = shape.partition("\n")[0].strip() or "text"
-    return shapes
+    """The variables that a snapshot records, each with the shape of its value."""
+    return {name: entry.get("value", "text") for name, entry in _entries().values.items()}
 
 
 def variable(name: str) -> Subject | None:
     entry = _entries().get(name)
-    return subject(entry, IMPACTS[entry["impact"]]) if entry else None
+    return subject(entry, setting(f"impact.{entry['impact']}")) if entry else None

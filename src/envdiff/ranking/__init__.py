@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
+import importlib
+
 from envdiff.model.fingerprint import Fingerprint
 from envdiff.model.report import Difference, Finding, Hazard, Report
 from envdiff.policy import Policy
 from envdiff.ranking import acceptance
 from envdiff.ranking.case import Case
 from envdiff.ranking.differences.facts import compare_facts
-from envdiff.ranking.evidence import Evidence, measure
 from envdiff.ranking.findings import write_up
-from envdiff.ranking.groups import group
-from envdiff.ranking.measurement import Measurement
-from envdiff.ranking.signals.priors import first_guess
-from envdiff.ranking.signals.reach import Reach
-from envdiff.ranking.signals.rules import apply_rules, shared_faults
+from envdiff.ranking.scoring import given_drift, weigh
+from envdiff.ranking.signals import SIGNALS
 
 
 def rank(a: Fingerprint, b: Fingerprint, policy: Policy | None = None) -> Report:
@@ -35,13 +33,15 @@ def rank(a: Fingerprint, b: Fingerprint, policy: Policy | None = None) -> Report
         a, b = acceptance.without(a, set_aside), acceptance.without(b, set_aside)
 
     case = Case(a, b, differences, equal, policy)
-    measurements = measure(case)
+    _measure(case)
+    measurements = list(case.measurements.values())
     results_compared = sum(m.compared for m in measurements)
     symptoms = [symptom for m in measurements for symptom in m.symptoms]
+    agree = results_compared and not any(m.undecided for m in measurements)
     return Report(
-        findings=_findings(case, measurements),
+        findings=_findings(case),
         differences=differences,
-        drift=bool(symptoms) if results_compared or symptoms else None,
+        drift=True if symptoms else False if agree else None,
         symptoms=symptoms,
         measured=[sentence for m in measurements for sentence in m.summary],
         first_divergence=next(
@@ -52,23 +52,28 @@ def rank(a: Fingerprint, b: Fingerprint, policy: Policy | None = None) -> Report
         not_compared=sorted(
             {*not_compared, *(gap for m in measurements for gap in m.not_compared)}
         ),
-        warnings=_warnings(case, measurements),
+        warnings=_warnings(case),
         compared=compared + results_compared + len(set_aside),
     )
 
 
-def _findings(case: Case, measurements: list[Measurement]) -> list[Finding]:
-    suspects = {key: first_guess(case, key) for key in case.differences}
-    apply_rules(case, suspects)
-    reach = Reach(case)
-    for suspect in suspects.values():
-        reach.apply(suspect)
-    evidence = Evidence(measurements)
-    findings = (
-        write_up(case, [suspects[key] for key in (leader, *related)], evidence, reach.used)
-        for leader, related in group(case, suspects).items()
-    )
-    return sorted(findings, key=lambda finding: (-finding.score, finding.key))
+def _measure(case: Case) -> None:
+    sides = (case.a, case.b)
+    present = {key.partition(".")[0] + "." for side in sides for key in side.facts}
+    present |= {section for side in sides for section in side.evidence}
+    for signal in SIGNALS:
+        if not signal.needs or present.intersection(signal.needs):
+            module = importlib.import_module(f"envdiff.ranking.signals.{signal.module}")
+            case.measurements[signal] = module.measure(case)
+
+
+def _findings(case: Case) -> list[Finding]:
+    groups = weigh(case)
+    odds = [max(member.odds for member in members) for members in groups]
+    has_drifted = any(m.symptoms for s, m in case.measurements.items() if s.is_of_the_job)
+    chances = given_drift(odds) if has_drifted else [None] * len(odds)
+    order = sorted(range(len(groups)), key=lambda n: (-odds[n], groups[n][0].key))
+    return [write_up(case, groups[n], chances[n]) for n in order]
 
 
 def _narrowed(fingerprint: Fingerprint, other: Fingerprint) -> Fingerprint:
@@ -90,16 +95,13 @@ def _config_paths(
     return expand(a, b)
 
 
-def _warnings(case: Case, measurements: list[Measurement]) -> list[Hazard]:
+def _warnings(case: Case) -> list[Hazard]:
     sides: dict[tuple[str, str], str] = {}
     for side, fingerprint in (("a", case.a), ("b", case.b)):
         for entry in fingerprint.evidence.get("warnings", []):
             warning = (entry["id"], entry["message"])
             sides[warning] = side if sides.get(warning, side) == side else "both"
-    unfound = "the job is said to use {}, which neither side has, so nothing was ruled out"
     return [
-        *(Hazard("not-installed", "both", unfound.format(name)) for name in case.unfound_uses),
-        *(warning for m in measurements for warning in m.warnings),
-        *shared_faults(case),
+        *(warning for m in case.measurements.values() for warning in m.warnings),
         *(Hazard(id, side, message) for (id, message), side in sides.items()),
     ]

@@ -7,13 +7,18 @@ from functools import cached_property
 from envdiff.knowledge.catalogue import Catalogue
 from envdiff.knowledge.facts import package_name, subject_of
 from envdiff.knowledge.loader import load_yaml
+from envdiff.knowledge.rules import Rule
 from envdiff.knowledge.subject import Subject
+from envdiff.knowledge.weights import setting
 from envdiff.model.fingerprint import Fingerprint, Scalar
 from envdiff.model.report import Difference
 from envdiff.policy import Policy
 from envdiff.ranking.differences.facts import options
 from envdiff.ranking.graph import EVERY_JOB, PACKAGE, Graph
+from envdiff.ranking.rules import rules_by_key
 from envdiff.ranking.side import Side
+from envdiff.ranking.signal import Measurement
+from envdiff.ranking.signals import Signal
 
 _VARIANT = re.compile(r"-(?:cpu|gpu|rocm|macos|intel|simd|contrib|headless|cu(?:da)?\d+x?)(?=-|$)")
 
@@ -40,9 +45,52 @@ class Case:
         aliases = load_yaml("graph.yaml")["imported_as"]
         self.uses = [aliases.get(name, name) for name in policy.uses]
         self.unfound_uses = [n for n in self.uses if self.graph.exists(PACKAGE + n) is False]
+        self.measurements: dict[Signal, Measurement] = {}
+        """Of the signals that have run so far."""
+        self._subjects: dict[str, Subject] = {}
 
     def subject(self, key: str) -> Subject:
-        return subject_of(key, self.catalogue)
+        if key not in self._subjects:
+            self._subjects[key] = subject_of(key, self.catalogue)
+        return self._subjects[key]
+
+    @cached_property
+    def rules(self) -> dict[str, list[Rule]]:
+        """Those that blame each difference, in order of precedence."""
+        return rules_by_key(self)
+
+    @cached_property
+    def imported(self) -> set[str] | None:
+        """The packages that either run imported. None unless both sides are runs."""
+        if "imported" in self.a.evidence and "imported" in self.b.evidence:
+            return {*self.a.evidence["imported"], *self.b.evidence["imported"]}
+        return None
+
+    @cached_property
+    def used(self) -> set[str]:
+        """The packages that the job is said or seen to use."""
+        seen = {name for side in (self.a, self.b) for name in side.evidence.get("imported", [])}
+        # A mistyped name must not sink all that the right one would have reached.
+        return seen if self.unfound_uses or not self.uses else {*self.uses}
+
+    def signs_of_numerics(self, key: str) -> list[str]:
+        """What the fingerprints show of a package that is outside the catalogue."""
+
+        def is_numeric(other: str) -> bool:
+            role = self.catalogue.role(other)
+            return role is not None and role.prior >= setting("numeric_prior")
+
+        name = package_name(key)
+        if name is None or self.catalogue.role(name):
+            return []
+        users = (node.removeprefix(PACKAGE) for node in self.graph.edges.get(PACKAGE + name, ()))
+        needs = self.graph.dependencies.get(name, ())
+        signs = {
+            "is compiled": any(side.facts.get(f"build.{name}.wheel") for side in (self.a, self.b)),
+            "builds on numeric packages": any(map(is_numeric, needs)),
+            "is used by numeric packages": any(map(is_numeric, users)),
+        }
+        return [sign for sign, holds in signs.items() if holds]
 
     def values(self, key: str) -> tuple[Scalar, Scalar]:
         """A difference's two values. One candidate stands for all, none of which matched."""

@@ -2,65 +2,83 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from envdiff.model.report import Finding, level_of
+from envdiff.knowledge.facts import package_name
+from envdiff.knowledge.weights import setting
+from envdiff.model.report import Finding, Step, level_of
 from envdiff.ranking.case import Case
 from envdiff.ranking.commands import command_for
-from envdiff.ranking.evidence import Evidence
 from envdiff.ranking.paths import paths_from
-from envdiff.ranking.suspect import Suspect
-
-# A related key tells the story only if it is clearly the more telling one.
-_MARGIN = 0.1
+from envdiff.ranking.rules import blamed
+from envdiff.ranking.scoring import Suspect
 
 
-def write_up(
-    case: Case, members: Sequence[Suspect], evidence: Evidence, used: Collection[str]
-) -> Finding:
-    """``members`` has the group's leader first. The group scores as its likeliest member."""
-    leader, related = members[0], [member.key for member in members[1:]]
-    strongest = max(members, key=lambda member: member.score)
-    has_more_to_say = strongest.score > leader.score + _MARGIN or (
-        strongest.rules and not leader.rules and not leader.subject.source
-    )
-    is_telling = has_more_to_say and not _left_with(case, strongest.key, leader.key)
-    speaker = strongest if is_telling else leader
-    rule = speaker.rules[0] if speaker.rules else None
-    effect = rule.effect if rule else speaker.subject.effect
-    clues = evidence.apply(strongest, [leader.key, *related], effect)
+def write_up(case: Case, members: Sequence[Suspect], chance: float | None) -> Finding:
+    """``members`` has the group's leader first. The group scores as its likeliest member.
 
-    rules = {rule.id: rule for member in (speaker, *members) for rule in member.rules}.values()
-    sources = [*(rule.source for rule in rules), speaker.subject.source]
+    ``chance`` is that of being a cause, where the job is known to have drifted.
+    """
+    key, related = members[0].key, [member.key for member in members[1:]]
+    strongest = max(members, key=lambda member: member.odds)
+    speaker = _speaker(case, members[0], strongest)
+    rule = next(iter(case.rules.get(speaker, ())), None)
+    rules = {r.id: r for k in (speaker, key, *related) for r in case.rules.get(k, ())}.values()
+    sources = [*(rule.source for rule in rules), case.subject(speaker).source]
     sources = list(dict.fromkeys(filter(None, sources)))
-    kinds = {clue.evidence for clue in clues} | ({"documented"} if sources else set())
-    command = command_for(case, leader.key)
-    advice = (rule and rule.next) or command or leader.subject.next or speaker.subject.next
-    score = round(strongest.score, 3)
-    is_worth_tracing = strongest.reaches_job and level_of(score) != "none"
-    partners = {key for member in members for key in member.together_with}
+    kinds = {clue.evidence for clue in strongest.clues} | ({"documented"} if sources else set())
+    command = command_for(case, key)
+    advice = (rule and rule.next) or command or case.subject(key).next or case.subject(speaker).next
+    steps = strongest.steps
+    if chance is not None:
+        note = "its chance of being a cause, given that the job drifted"
+        steps = [*steps, Step("evidence", round(chance, 4), note)]
+    score = round(strongest.score if chance is None else chance, 3)
+    is_worth_tracing = not strongest.cleared and level_of(score) != "none"
+    partners = {other for rule in rules for other in blamed(case, rule)}
     return Finding(
-        key=leader.key,
-        a=case.differences[leader.key].a,
-        b=case.differences[leader.key].b,
+        key=key,
+        a=case.differences[key].a,
+        b=case.differences[key].b,
         related=related,
         score=score,
         level=level_of(score),
-        effect=effect,
+        effect=(rule or case.subject(speaker)).effect,
         evidence=next((kind for kind in ("measured", "documented") if kind in kinds), "heuristic"),
-        category=leader.subject.category,
-        why=rule.why if rule else speaker.why,
+        category=case.subject(key).category,
+        why=rule.why if rule else _why(case, speaker),
         next=advice or "Make it the same on both sides, and run again.",
         command=command,
         rules=[rule.id for rule in rules],
         sources=sources,
-        together_with=sorted(partners - {leader.key, *related}),
-        paths=paths_from(case, leader.key, related, used) if is_worth_tracing else [],
-        steps=strongest.steps,
+        together_with=sorted(partners - {key, *related}),
+        paths=paths_from(case, key, related, case.used) if is_worth_tracing else [],
+        steps=steps,
     )
 
 
-def _left_with(case: Case, key: str, leader: str) -> bool:
-    """That numpy's BLAS is missing where numpy is, is no news."""
-    is_part_of_package = leader.startswith("package.") and not key.startswith("package.")
-    return is_part_of_package and None in case.values(leader) and None in case.values(key)
+def _speaker(case: Case, leader: Suspect, strongest: Suspect) -> str:
+    """A related key tells the story only if it is clearly the more telling one."""
+    is_undocumented = leader.key not in case.rules and not case.subject(leader.key).source
+    has_more_to_say = strongest.score > leader.score + setting("speaker_margin") or (
+        strongest.key in case.rules and is_undocumented
+    )
+    # That numpy's BLAS is missing where numpy is, is no news.
+    left_with_it = (
+        leader.key.startswith("package.")
+        and not strongest.key.startswith("package.")
+        and None in case.values(leader.key)
+        and None in case.values(strongest.key)
+    )
+    return strongest.key if has_more_to_say and not left_with_it else leader.key
+
+
+def _why(case: Case, key: str) -> str:
+    why, name = case.subject(key).why, package_name(key)
+    if name is None:
+        return why
+    if signs := case.signs_of_numerics(key):
+        why = f"{{name}} is not in the catalogue, but it {' and '.join(signs)}."
+    if key.startswith("build."):
+        why = f"The two sides have other builds of {{name}}. {why}"
+    return why.replace("{name}", name)

@@ -9,10 +9,9 @@ from envdiff.common.patterns import glob
 from envdiff.common.versions import is_step
 from envdiff.knowledge.loader import load_yaml
 from envdiff.ranking.case import Case
-from envdiff.ranking.suspect import Suspect
 
 
-def group(case: Case, suspects: Mapping[str, Suspect]) -> dict[str, list[str]]:
+def group(case: Case, odds: Mapping[str, float]) -> dict[str, list[str]]:
     """Each leading key with its related keys. Every difference appears once."""
     leaders: dict[str, str] = {}
 
@@ -24,12 +23,12 @@ def group(case: Case, suspects: Mapping[str, Suspect]) -> dict[str, list[str]]:
         return key
 
     # The table goes first: torchvision pins torch, and yet torch is the change.
-    for key, candidates in (*_by_table(case), *_by_pins(case, suspects)):
+    for key, candidates in (*_by_table(case), *_by_pins(case)):
         possible = [other for other in candidates if root(other) != key]
         if key not in leaders and possible:
-            leaders[key] = max(possible, key=lambda other: suspects[other].score)
+            leaders[key] = max(possible, key=odds.__getitem__)
 
-    groups: dict[str, list[str]] = {key: [] for key in suspects if key not in leaders}
+    groups: dict[str, list[str]] = {key: [] for key in odds if key not in leaders}
     for key in sorted(leaders):
         groups[root(key)].append(key)
     return groups
@@ -45,16 +44,13 @@ def _by_table(case: Case) -> Iterator[tuple[str, list[str]]]:
                 yield key, [k for k in differing if is_step(*case.values(k), entry.get("step"))]
 
 
-def _by_pins(case: Case, suspects: Mapping[str, Suspect]) -> Iterator[tuple[str, list[str]]]:
+def _by_pins(case: Case) -> Iterator[tuple[str, list[str]]]:
     """A pin folds only a lesser package: an application that pins numpy must not hide it."""
     pinners = defaultdict(set)
     for side in case.sides:
         for name, pinned in side.fingerprint.evidence.get("pins", {}).items():
             for other in pinned:
                 pinners[f"package.{other}"].add(f"package.{name}")
-    for key in sorted(pinners.keys() & suspects.keys()):
-        differing = sorted(pinners[key] & suspects.keys())
-        yield (
-            key,
-            [k for k in differing if suspects[k].subject.prior >= suspects[key].subject.prior],
-        )
+    for key in sorted(pinners.keys() & case.differences.keys()):
+        differing = sorted(pinners[key] & case.differences.keys())
+        yield key, [k for k in differing if case.subject(k).prior >= case.subject(key).prior]

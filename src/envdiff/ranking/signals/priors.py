@@ -1,65 +1,118 @@
-"""Step 1: what this kind of change usually does."""
+"""What this kind of change usually does."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 from envdiff.common import versions
-from envdiff.knowledge.catalogue import mainstream
 from envdiff.knowledge.facts import package_name
-from envdiff.knowledge.subject import Subject
-from envdiff.model.fingerprint import Scalar
-from envdiff.model.report import Step
+from envdiff.knowledge.rules import track_record
+from envdiff.knowledge.weights import log_odds, setting
 from envdiff.ranking.case import Case
 from envdiff.ranking.differences.facts import differs, stated_variant
-from envdiff.ranking.suspect import Suspect
+from envdiff.ranking.graph import PACKAGE
+from envdiff.ranking.signal import Clue, Measurement
 
-# Which package changed says much, and the size of its step says little.
-_STEPS = {
-    "major": (1.08, "a major step"),
-    "minor": (1.0, "a minor step"),
-    "patch": (0.8, "a patch step"),
-    "variant": (1.0, "another variant of one version"),
-    "presence": (0.5, "on one side only"),
-    "other": (1.0, "another version"),
-}
 _UPGRADES = ("major", "minor", "patch")
-_PER_DOUBLING_OF_MINOR_STEPS = 0.04
-_ANOTHER_BUILD = 0.7
-_MAINSTREAM = 0.2
-_UNPROVEN = 0.1
-_NUMERIC_PRIOR = 0.3
-_PER_SIGN_OF_NUMERICS = 0.1
-_SETTLED = -0.5
+_STEPS = {
+    "major": "a major step",
+    "minor": "a minor step",
+    "patch": "a patch step",
+    "variant": "another variant of one version",
+    "presence": "on one side only",
+    "other": "another version",
+}
 
 
-def first_guess(case: Case, key: str) -> Suspect:
-    subject, name = case.subject(key), package_name(key)
-    a, b = case.values(key)
-    if name is not None:
-        subject = subject if "role" in subject.details else _judge_stranger(case, name, subject)
-        if mainstream().get(name) and subject.prior >= _NUMERIC_PRIOR:
-            subject = subject._replace(prior=subject.prior + _MAINSTREAM * (1 - subject.prior))
-        prior, note = _package_prior(case, key, subject, a, b)
-        why = subject.why.replace("{name}", name)
-        if key.startswith("build."):
-            why = f"The two sides have other builds of {name}. {why}"
-        return Suspect(key, subject, why, [Step("prior", round(prior, 4), note)])
+def measure(case: Case) -> Measurement:
+    clues: list[Clue] = []
+    for key in case.differences:
+        kind = _build if key.startswith("build.") else _package if package_name(key) else _fact
+        clues += kind(case, key)
+    return Measurement(clues)
 
-    prior, note = subject.prior, "what such a change usually does"
-    if "patch" in subject.details and versions.step(a, b) == "patch":
-        prior, note = float(subject.details["patch"]), "a patch step"
+
+def _prior(key: str, prior: float, note: str = "") -> Clue:
+    return Clue(key, "prior", note, log_odds(prior))
+
+
+def _fact(case: Case, key: str) -> Iterator[Clue]:
+    subject, (a, b) = case.subject(key), case.values(key)
     if "default" in subject.details and {a, b} == {None, subject.details["default"]}:
-        prior, note = 0.02, "set to its default on one side"
-    suspect = Suspect(key, subject, subject.why, [Step("prior", prior, note)])
-    settled_by = subject.details.get("settled_by")
-    if settled_by and case.equal.issuperset(settled_by) and _is_stated(case, settled_by[0]):
-        suspect.move("prior", _SETTLED, f"the same {' and '.join(settled_by)} on both sides")
-    return suspect
+        yield _prior(key, setting("default_prior"), "set to its default on one side")
+    elif "patch" in subject.details and versions.step(a, b) == "patch":
+        yield _prior(key, float(subject.details["patch"]), "a patch step")
+    else:
+        yield _prior(key, subject.prior, "what such a change usually does")
+    shown = subject.details.get("settled_by")
+    if shown and case.equal.issuperset(shown) and case.a.facts.get(shown[0]) is not None:
+        yield Clue(key, "prior.settled", f"the same {' and '.join(shown)} on both sides")
 
 
-def _is_stated(case: Case, key: str) -> bool:
-    return case.a.facts.get(key) is not None
+def _build(case: Case, key: str) -> Iterator[Clue]:
+    if any(
+        _has_moved(case, f"{section}.{package_name(key)}") for section in ("package", "library")
+    ):
+        yield _prior(key, setting("redundant_prior"), "another version is another build")
+    # conda's builds for every platform start so, and hold no machine code.
+    elif all(value is None or str(value).startswith("pyh") for value in case.values(key)):
+        yield _unproven(case, key, f"{_role(case, key)}, another build")
+    else:
+        yield from _standing(case, key)
+        yield from _track_record(key)
+        yield Clue(key, "prior.other_build", f"{_role(case, key)}, another build")
+
+
+def _package(case: Case, key: str) -> Iterator[Clue]:
+    subject, (a, b) = case.subject(key), case.values(key)
+    if None in (a, b) and (swap := case.swaps.get(key)) and versions.step(*swap) in _UPGRADES:
+        a, b = swap
+    step = versions.step(a, b)
+    note = f"{_role(case, key)}, {_STEPS[step]}"
+    if step == "variant" and not (stated_variant(case.a, key) and stated_variant(case.b, key)):
+        yield _unproven(case, key, "only one side names its variant")
+        return
+    if step == "presence" and "presence" in subject.details:
+        yield _prior(key, float(subject.details["presence"]), note)
+        return
+    yield from _standing(case, key)
+    if step != "presence":
+        yield from _track_record(key)
+    floor = 0.0 if "role" in subject.details else setting("unproven_prior")
+    if step in ("major", "patch", "presence"):
+        yield Clue(key, f"prior.{step}", note, floor=floor)
+    else:
+        doublings = _doublings(a, b) if step == "minor" else 0.0
+        yield Clue(key, "prior.minor_steps", note, doublings, floor=floor)
+
+
+def _standing(case: Case, key: str) -> Iterator[Clue]:
+    """What counts for a package, whatever its step."""
+    yield _prior(key, case.subject(key).prior)
+    if signs := case.signs_of_numerics(key):
+        yield Clue(key, "prior.sign_of_numerics", "", len(signs))
+
+
+def _track_record(key: str) -> Iterator[Clue]:
+    """A package whose releases have changed results before is likelier to do so again."""
+    name = package_name(key)
+    if count := track_record()[f"{PACKAGE}{name}"] + track_record()[f"library.{name}"]:
+        yield Clue(key, "prior.track_record", "", math.log2(1 + count))
+
+
+def _unproven(case: Case, key: str, note: str) -> Clue:
+    return _prior(key, min(case.subject(key).prior, setting("unproven_prior")), note)
+
+
+def _role(case: Case, key: str) -> str:
+    return str(case.subject(key).details.get("role", "not catalogued"))
+
+
+def _doublings(a: object, b: object) -> float:
+    first, second = (versions.padded(versions.release(v) or (), 2) for v in (a, b))
+    count = abs(first[1] - second[1]) if first[0] == second[0] else 1
+    return min(math.log2(count), setting("most_doublings"))
 
 
 def _has_moved(case: Case, key: str) -> bool:
@@ -68,52 +121,3 @@ def _has_moved(case: Case, key: str) -> bool:
         return key in case.differences
     first, second = case.a.facts.get(key), case.b.facts.get(key)
     return None not in (first, second) and bool(differs(key, first, second))
-
-
-def _package_prior(
-    case: Case, key: str, subject: Subject, a: Scalar, b: Scalar
-) -> tuple[float, str]:
-    role = subject.details.get("role", "not catalogued")
-    if key.startswith("build."):
-        if any(_has_moved(case, f"{s}.{package_name(key)}") for s in ("package", "library")):
-            return 0.0, "another version is another build"
-        # conda's builds for every platform start so, and hold no machine code.
-        is_pure = all(value is None or str(value).startswith("pyh") for value in (a, b))
-        prior = subject.prior * _ANOTHER_BUILD
-        return (min(prior, _UNPROVEN) if is_pure else prior), f"{role}, another build"
-    if None in (a, b) and (swap := case.swaps.get(key)) and versions.step(*swap) in _UPGRADES:
-        a, b = swap
-    step = versions.step(a, b)
-    factor, words = _STEPS[step]
-    if step == "presence" and "presence" in subject.details:
-        return float(subject.details["presence"]), f"{role}, {words}"
-    if step == "variant" and not (stated_variant(case.a, key) and stated_variant(case.b, key)):
-        return min(subject.prior, _UNPROVEN), "only one side names its variant"
-    if step == "minor":
-        first, second = (versions.padded(versions.release(v) or (), 2) for v in (a, b))
-        count = abs(first[1] - second[1]) if first[0] == second[0] else 1
-        factor += _PER_DOUBLING_OF_MINOR_STEPS * min(math.log2(count), 2)
-    floor = 0.0 if "role" in subject.details else _UNPROVEN
-    return max(subject.prior * factor, floor), f"{role}, {words}"
-
-
-def _judge_stranger(case: Case, name: str, subject: Subject) -> Subject:
-    """For a package outside the catalogue, go by what the fingerprints show of it."""
-
-    def is_numeric(other: str) -> bool:
-        role = case.catalogue.role(other)
-        return role is not None and role.prior >= _NUMERIC_PRIOR
-
-    users = (node.partition(".")[2] for node in case.graph.edges.get(f"package.{name}", ()))
-    signs = {
-        "is compiled": any(side.facts.get(f"build.{name}.wheel") for side in (case.a, case.b)),
-        "builds on numeric packages": any(map(is_numeric, case.graph.dependencies.get(name, ()))),
-        "is used by numeric packages": any(map(is_numeric, users)),
-    }
-    seen = [sign for sign, holds in signs.items() if holds]
-    if not seen:
-        return subject
-    return subject._replace(
-        prior=subject.prior + _PER_SIGN_OF_NUMERICS * len(seen),
-        why=f"{{name}} is not in the catalogue, but it {' and '.join(seen)}.",
-    )

@@ -19,7 +19,7 @@ from envdiff.knowledge.probes import (
 from envdiff.model.fingerprint import UNREADABLE, Fingerprint
 from envdiff.model.report import Hazard, NotCompared, Symptom
 from envdiff.ranking.case import Case
-from envdiff.ranking.measurement import Measurement
+from envdiff.ranking.signal import Measurement
 from envdiff.ranking.signals.probe_causes import attribute
 
 _VERSION = re.compile(r"v\d{1,9}:")
@@ -28,6 +28,8 @@ _EXAMPLES = 3
 
 def measure(case: Case) -> Measurement:
     differing, equal, outdated = sort_probes(case.a, case.b)
+    if not (differing or equal or outdated):
+        return Measurement()
     samples = [side.evidence.get("probes", {}).get("samples", {}) for side in (case.a, case.b)]
     errors = {key: relative_error(*(side.get(key) for side in samples)) for key in differing}
     differing = landmarks_first(sorted(differing, key=lambda key: -(errors[key] or 0)))

@@ -1,0 +1,92 @@
+# The numbers that steer the ranking. docs/ranking.md has the model.
+
+# What one unit of each clue adds to the log-odds of a difference: [as judged, as fitted].
+# `python -m benchmarks.fit` writes the second number, where its cases hold the clue.
+weights:
+  prior: [1.0]  # the log-odds of the `prior` or `impact` that the knowledge base gives the key
+  prior.major: [0.2]
+  prior.patch: [-0.42]
+  prior.presence: [-1.05]
+  prior.minor_steps: [0.09]  # for each doubling
+  prior.other_build: [-0.6]
+  prior.settled: [-1.1]  # the facts that it acts through are equal
+  prior.sign_of_numerics: [0.62]  # for each sign, in a package outside the catalogue
+  prior.track_record: [0.15]  # for each doubling of the rules about the package
+
+  rule.broad: [1.1]
+  rule.common: [0.58]
+  rule.narrow: [0.16]
+  rule.harmless: [-4.2]
+
+  reach.none: [-3.0]
+  reach.device: [0.3]
+
+  atlas.changed: [1.25]
+  atlas.unchanged: [-0.85]
+  atlas.unchanged_nearby: [-0.4]
+
+  outputs.identical: [-1.9]
+  outputs.imported_directly: [0.4]
+
+  trace.reaches: [2.0]
+  trace.elsewhere: [-3.0]
+  trace.fault: [1.5]
+
+  job.fed_it: [2.5]  # the job read it, or failed to reach it
+  job.unused: [-3.0]
+
+  probes.explained: [0.7]
+  probes.breadth: [2.0]
+  probes.silent: [-1.8]
+  probes.silent_on_cpu: [-0.45]
+
+  # size.<of the drift>.<usual effect>. Rounding can grow into anything, but another algorithm
+  # seldom changes only the last bit.
+  size.rounding.rounding: [0.3]
+  size.rounding.behaviour: [-0.45]
+  size.precision.precision: [0.3]
+  size.behaviour.behaviour: [0.3]
+  size.behaviour.rounding: [-0.3]
+
+  stated: [2.5]
+
+  # Where the job drifted, log-odds become `sharpness` times as large, plus `shift`, and compete
+  # with one another and with a cause that neither fingerprint records.
+  drift.sharpness: [2.0]
+  drift.shift: [-2.0]
+  drift.unrecorded: [-4.8]
+
+# Thresholds and shapes, which are judged and not fitted.
+settings:
+  # The prior of a variable, by its `impact`.
+  impact.high: 0.74
+  impact.medium: 0.56
+  impact.low: 0.15
+  impact.none: 0.01
+  # Priors.
+  numeric_prior: 0.3  # from which a package counts as numeric
+  unproven_prior: 0.1  # of what may or may not be a change
+  default_prior: 0.02  # of a variable that is set to its default
+  redundant_prior: 0.001  # of the build of a package whose version differs too
+  most_doublings: 2
+  # Where a rule lifts a score at the least, however harmless the package usually is.
+  floor.broad: 0.62
+  floor.common: 0.42
+  floor.narrow: 0.2
+  floor.harmless: 0
+  each_further_rule: 0.3  # crossing six boundaries is not six times as telling as crossing one
+  speaker_margin: 0.1  # by which a related key must lead, to tell its finding's story
+  # Shares of a library's probes: what most minor releases change, and what a broad change does.
+  atlas.ordinary: 0.03
+  atlas.broad: 0.2
+  # How strongly a cause accounts for a probe that differs, where 1 is a probe that shows it.
+  probes.own_library: 0.2
+  probes.moves: 0.4
+  probes.against_the_atlas: 0.03
+  probes.through_the_graph: 0.25  # times the prior
+  probes.dormant: 0.06  # what is left when the probes that would show it are equal
+  probes.unrecorded: 0.03  # whatever the snapshots missed
+  probes.explains: 0.02  # the least that counts
+  probes.in_doubt: 0.6  # the support under which a cause is lowered
+  probes.broad: 0.2  # the share of its probes that a broad cause moves
+  probes.miss: 0.4  # the chance that one sensitive probe misses its cause
