@@ -13,7 +13,7 @@ from typing import NoReturn
 import click
 
 from envdiff import __version__
-from envdiff.cli.console import note
+from envdiff.cli.console import note, show_log
 from envdiff.common.errors import EnvdiffError, suggestion
 
 TROUBLE = 2
@@ -47,18 +47,22 @@ class _LazyGroup(click.Group):
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="envdiff %(version)s")
-def envdiff() -> None:
+@click.option("-v", "--verbose", is_flag=True, help="Say on stderr what is being done.")
+def envdiff(verbose: bool) -> None:
     """Find out why the same code and data give other numbers on another machine.
 
     \b
       envdiff snapshot -o dev.json     (and likewise on prod)
       envdiff compare dev.json prod.json
     """
+    if verbose:
+        show_log()
 
 
 def main() -> NoReturn:
     # `run` passes on its command's status, so its own trouble needs a number of its own.
-    trouble = _RUN_TROUBLE if sys.argv[1:2] == ["run"] else TROUBLE
+    asked = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
+    trouble = _RUN_TROUBLE if asked == "run" else TROUBLE
     # Start-up makes many objects and no garbage, so collecting then, or at exit, is wasted time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

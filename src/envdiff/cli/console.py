@@ -20,6 +20,19 @@ def note(message: str) -> None:
         print(f"envdiff: {visible(message)}", file=sys.stderr, flush=True)
 
 
+def show_log() -> None:
+    """Send envdiff's own log to stderr. Other libraries' logs may hold secrets, and stay off."""
+    import logging
+
+    class Notes(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            note(f"[{record.relativeCreated / 1000:.3f}] {record.getMessage()}")
+
+    logger = logging.getLogger("envdiff")
+    logger.addHandler(Notes())
+    logger.setLevel(logging.DEBUG)
+
+
 def deliver(text: str, output: str | None) -> None:
     """Write a result to ``output`` atomically, or to stdout."""
     if output not in (None, "-"):

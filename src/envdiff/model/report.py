@@ -3,18 +3,44 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict, get_args
 
 from envdiff import __version__
-from envdiff.model.fingerprint import Value
+from envdiff.model.fingerprint import Scalar, Value
 
-LEVELS = ("none", "low", "medium", "high")
-_LEVEL_FLOORS = {"high": 0.6, "medium": 0.3, "low": 0.08, "none": 0.0}
-THRESHOLDS = ("high", "medium", "low", "any", "never")
+Level = Literal["none", "low", "medium", "high"]
+Threshold = Literal["high", "medium", "low", "any", "never"]
+Effect = Literal["rounding", "precision", "behaviour", "nondeterminism", "resources", "none"]
+EvidenceKind = Literal["measured", "documented", "heuristic"]
+Category = Literal["inputs", "hardware", "software", "parallelism"]
+SideName = Literal["a", "b", "both"]
+GapKind = Literal["failed", "unknown"]
+StepKind = Literal["prior", "rule", "reach", "evidence"]
+DivergenceKind = Literal["call", "input", "weights", "forward", "gradient", "watch"]
+Fault = Literal[
+    "kernel",
+    "precision",
+    "weights",
+    "input",
+    "masking",
+    "position",
+    "scale",
+    "normalisation",
+    "activation",
+    "dropout",
+    "residual",
+    "cache",
+    "optimiser",
+]
+
+LEVELS: tuple[Level, ...] = get_args(Level)
+THRESHOLDS: tuple[Threshold, ...] = get_args(Threshold)
+_LEVEL_FLOORS: dict[Level, float] = {"high": 0.6, "medium": 0.3, "low": 0.08, "none": 0.0}
 
 
-def level_of(score: float) -> str:
+def level_of(score: float) -> Level:
     return next(level for level, floor in _LEVEL_FLOORS.items() if score >= floor)
 
 
@@ -23,12 +49,60 @@ class Difference(NamedTuple):
     b: Value
 
 
+class DifferingValue(NamedTuple):
+    """One value of a result on both sides. ``place`` reads like "line 12" or "loss, row 3"."""
+
+    place: str
+    a: Scalar
+    b: Scalar
+    error: float | None = None
+
+
 class Symptom(NamedTuple):
     """A measured result that differs. ``detail`` reads on from the key: "differs by 3e-07"."""
 
     key: str
     max_relative_error: float | None
     detail: str
+    worst: Sequence[DifferingValue] = ()
+    within_tolerance: bool | None = None
+    """``None`` where no tolerance was given, or it can't be told."""
+    error_counts: Sequence[tuple[int, int]] = ()
+    """How many numbers differ by each power of ten: (exponent, count)."""
+    error_by_step: Sequence[tuple[int, float]] = ()
+    """The largest error at each printed line or row: (its number, error)."""
+
+
+class DepthPoint(TypedDict):
+    name: str
+    kind: DivergenceKind
+    step: int
+    error: float | None
+
+
+class Divergence(DepthPoint, total=False):
+    """Where values first differ. In JSON, what is left out here is null."""
+
+    file: str | None
+    line: int | None
+    same_inputs: bool | None
+    executed: list[str] | None
+    rank: int | None
+    component: str | None
+    model: str | None
+    tensor: str | None
+    fault: Fault | None
+    fault_confidence: float | None
+    fault_evidence: str | None
+
+
+class ChangedTest(NamedTuple):
+    """A test whose outcome differs. An outcome is ``None`` where the test did not run."""
+
+    id: str
+    a: str | None
+    b: str | None
+    first_divergence: Divergence | None = None
 
 
 class Accepted(NamedTuple):
@@ -37,11 +111,9 @@ class Accepted(NamedTuple):
 
 
 class NotCompared(NamedTuple):
-    """``side`` is ``a``, ``b`` or ``both``; ``kind`` is ``failed`` or ``unknown``."""
-
     key: str
-    side: str
-    kind: str
+    side: SideName | str
+    kind: GapKind | str
     reason: str
 
 
@@ -49,14 +121,14 @@ class Hazard(NamedTuple):
     """Something that a diff can't show; one of the report's ``warnings``."""
 
     id: str
-    side: str
+    side: SideName | str
     message: str
 
 
 class Step(NamedTuple):
-    """One move of a score: ``prior``, ``rule``, ``reach`` or ``evidence``."""
+    """One move of a score."""
 
-    step: str
+    step: StepKind | str
     score: float
     note: str
 
@@ -70,10 +142,10 @@ class Finding:
     b: Value
     related: list[str]
     score: float
-    level: str
-    effect: str
-    evidence: str
-    category: str
+    level: Level
+    effect: Effect | str
+    evidence: EvidenceKind
+    category: Category | str
     why: str
     next: str
     command: str | None
@@ -84,7 +156,7 @@ class Finding:
     steps: list[Step]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     """Two fingerprints compared. Public: ``verdict``, ``drift``, ``findings`` and ``to_json``."""
 
@@ -92,10 +164,17 @@ class Report:
     differences: dict[str, Difference]
     drift: bool | None = None
     symptoms: list[Symptom] = field(default_factory=list)
+    opening: list[str] = field(default_factory=list)
+    """Where the values first differ, in the few sentences that every format opens with."""
     measured: list[str] = field(default_factory=list)
-    """What was measured, in sentences: what is identical, where drift starts, what explains it."""
-    first_divergence: dict[str, Any] | None = None
-    error_by_depth: list[dict[str, Any]] = field(default_factory=list)
+    """What else was measured, in sentences: what is identical, and what explains the drift."""
+    first_divergence: Divergence | Any | None = None
+    error_by_depth: list[DepthPoint | Any] = field(default_factory=list)
+    tests: list[ChangedTest] = field(default_factory=list)
+    next: str | None = None
+    """The one next step, where the first finding's own is not it."""
+    inconclusive: list[str] = field(default_factory=list)
+    """Why these runs can't be called the same, in sentences. With any, the gate never passes."""
     accepted: list[Accepted] = field(default_factory=list)
     not_compared: list[NotCompared] = field(default_factory=list)
     warnings: list[Hazard] = field(default_factory=list)
@@ -103,7 +182,7 @@ class Report:
     """How many facts both sides knew."""
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Level:
         """The highest level of any finding."""
         return max((finding.level for finding in self.findings), key=LEVELS.index, default="none")
 
@@ -111,20 +190,9 @@ class Report:
         """The text of ``compare --format json``."""
         return json.dumps(report_document(self), indent=2) + "\n"
 
-
-def report_document(report: Report) -> dict[str, Any]:
-    header = {"format": 1, "kind": "report", "envdiff": __version__, "verdict": report.verdict}
-    return {**header, **_plain(report)}
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, (Report, Finding)):
-        value = vars(value)
-    elif hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list) else value
+    def __repr__(self) -> str:
+        first = f", first {self.findings[0].key}" if self.findings else ""
+        return f"<Report {self.verdict}: drift={self.drift}, {len(self.findings)} findings{first}>"
 
 
 def failing(report: Report, threshold: str) -> list[Finding]:
@@ -133,3 +201,100 @@ def failing(report: Report, threshold: str) -> list[Finding]:
         return []
     floor = 0 if threshold == "any" else LEVELS.index(threshold)
     return [finding for finding in report.findings if LEVELS.index(finding.level) >= floor]
+
+
+def report_document(report: Report) -> dict[str, Any]:
+    """The public JSON, which docs/schemas/report.json describes."""
+    return {
+        "format": 1,
+        "kind": "report",
+        "envdiff": __version__,
+        "verdict": report.verdict,
+        "findings": [_finding(finding) for finding in report.findings],
+        "differences": {key: {"a": a, "b": b} for key, (a, b) in report.differences.items()},
+        "drift": report.drift,
+        "symptoms": [_symptom(symptom) for symptom in report.symptoms],
+        "opening": report.opening,
+        "measured": report.measured,
+        "first_divergence": _divergence(report.first_divergence),
+        "error_by_depth": [_point(point) for point in report.error_by_depth],
+        "tests": [
+            {"id": id, "a": a, "b": b, "first_divergence": _divergence(first)}
+            for id, a, b, first in report.tests
+        ],
+        "next": report.next,
+        "inconclusive": report.inconclusive,
+        "accepted": [{"key": key, "reason": reason} for key, reason in report.accepted],
+        "not_compared": [
+            {"key": key, "side": side, "kind": kind, "reason": reason}
+            for key, side, kind, reason in report.not_compared
+        ],
+        "warnings": [
+            {"id": id, "side": side, "message": message} for id, side, message in report.warnings
+        ],
+        "compared": report.compared,
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "key": finding.key,
+        "a": finding.a,
+        "b": finding.b,
+        "related": finding.related,
+        "score": finding.score,
+        "level": finding.level,
+        "effect": finding.effect,
+        "evidence": finding.evidence,
+        "category": finding.category,
+        "why": finding.why,
+        "next": finding.next,
+        "command": finding.command,
+        "rules": finding.rules,
+        "sources": finding.sources,
+        "together_with": finding.together_with,
+        "paths": finding.paths,
+        "steps": [{"step": s.step, "score": s.score, "note": s.note} for s in finding.steps],
+    }
+
+
+def _symptom(symptom: Symptom) -> dict[str, Any]:
+    return {
+        "key": symptom.key,
+        "max_relative_error": symptom.max_relative_error,
+        "detail": symptom.detail,
+        "worst": [
+            {"place": place, "a": a, "b": b, "error": error} for place, a, b, error in symptom.worst
+        ],
+        "within_tolerance": symptom.within_tolerance,
+        "error_counts": [{"exponent": power, "count": n} for power, n in symptom.error_counts],
+        "error_by_step": [{"step": step, "error": error} for step, error in symptom.error_by_step],
+    }
+
+
+def _point(point: DepthPoint) -> dict[str, Any]:
+    return {
+        "name": point["name"],
+        "kind": point["kind"],
+        "step": point["step"],
+        "error": point["error"],
+    }
+
+
+def _divergence(first: Divergence | None) -> dict[str, Any] | None:
+    if first is None:
+        return None
+    return {
+        **_point(first),
+        "file": first.get("file"),
+        "line": first.get("line"),
+        "same_inputs": first.get("same_inputs"),
+        "executed": first.get("executed"),
+        "rank": first.get("rank"),
+        "component": first.get("component"),
+        "model": first.get("model"),
+        "tensor": first.get("tensor"),
+        "fault": first.get("fault"),
+        "fault_confidence": first.get("fault_confidence"),
+        "fault_evidence": first.get("fault_evidence"),
+    }

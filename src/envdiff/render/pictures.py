@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -58,7 +58,7 @@ def path_picture(findings: Sequence[Finding]) -> dict[str, Any] | None:
     return {"boxes": boxes, "links": links, "size": (_WIDTH, height), "box": (width, _BOX_HEIGHT)}
 
 
-def error_plot(points: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
+def error_plot(points: Sequence[Mapping[str, Any]]) -> dict[str, Any] | None:
     """Relative error on a log scale, with identical results on the floor."""
     errors = [point["error"] for point in points]
     exponents = [math.log10(error) for error in errors if 0 < error < math.inf]

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from envdiff.common.text import describe, plural, shorten
 from envdiff.knowledge.subject import EFFECTS
-from envdiff.model.report import LEVELS, Finding, NotCompared, Report
+from envdiff.model.report import LEVELS, Finding, Level, NotCompared, Report
 
 _OPENINGS: dict[str | bool, str] = {
     True: "Drift was measured",
@@ -32,7 +32,7 @@ def verdict(report: Report) -> str:
     return f"{opening}, and no {others}recorded fact differs."
 
 
-def tally(counts: Counter[str]) -> str:
+def tally(counts: Counter[Level]) -> str:
     return ", ".join(f"{counts[level]} {level}" for level in reversed(LEVELS) if counts[level])
 
 

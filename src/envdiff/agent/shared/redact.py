@@ -41,7 +41,13 @@ _REWRITES = (
     (re.compile(r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"), "<uuid>"),
     (re.compile(r"(?:/home|/Users|\b[A-Za-z]:\\Users)[/\\][^/\\\s:;,]+"), "~"),
 )
+_MARK = re.compile(r"<(?:url|address|uuid|name|withheld|GPU|MIG)>|\.\.\./|(?<![\w.])~(?![\w=])")
 _FOLDERS = re.compile(r"(?<![\w.>-])(?:~|[A-Za-z]:)?[/\\](?:[^\s/\\:;,=\"']+[/\\])+")
+
+
+def is_redacted(value: str) -> bool:
+    """Whether a recorded value is not the whole of the real one."""
+    return value == WITHHELD or _MARK.search(value) is not None
 
 
 def _words(name: str) -> set[str]:
