@@ -1,0 +1,1 @@
+"""Jobs that others wrote, on pairs of real environments, with causes found by experiment."""
