@@ -18,12 +18,14 @@ def usual(runs: Sequence[Output]) -> Output:
 
 
 def record_repeats(
-    runs: Mapping[str, Sequence[Output]],
+    runs: Mapping[str, Sequence[Output]] | Sequence[outputs.Results],
     seeds: Sequence[Mapping[str, Scalar]],
     base_facts: Mapping[str, Scalar],
     uses_gpu: bool,
     record: Record,
 ) -> None:
+    if not isinstance(runs, Mapping):
+        runs = {k: [r.outputs[k] for r in runs if k in r.outputs] for k in runs[0].outputs}
     moving = sorted({key for run in seeds for key in run if run[key] != seeds[0][key]})
     for key in moving:
         record.facts.pop(key, None)

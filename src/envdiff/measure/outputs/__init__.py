@@ -9,14 +9,30 @@ from envdiff.measure.outputs.drift import Drift, compare
 from envdiff.measure.outputs.model import Output, from_document, to_document
 from envdiff.measure.outputs.paths import from_path
 from envdiff.measure.outputs.printed import from_lines, from_text
+from envdiff.measure.outputs.results import (
+    Results,
+    Tolerance,
+    Verdict,
+    compare_results,
+    results_from_document,
+    results_of,
+    results_to_document,
+)
 
 __all__ = [
     "Drift",
     "Output",
+    "Results",
+    "Tolerance",
+    "Verdict",
     "compare",
+    "compare_results",
     "from_document",
     "from_lines",
     "from_path",
     "from_text",
+    "results_from_document",
+    "results_of",
+    "results_to_document",
     "to_document",
 ]
