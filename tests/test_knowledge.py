@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import get_args
 
 import pytest
 from support import assert_refused, cli
@@ -12,8 +13,9 @@ from envdiff.knowledge.conditions import holds
 from envdiff.knowledge.facts import described_facts, fact
 from envdiff.knowledge.loader import load_folder, load_yaml
 from envdiff.knowledge.rules import bundled_rules
-from envdiff.knowledge.subject import CATEGORIES, EFFECTS
+from envdiff.knowledge.subject import EFFECTS
 from envdiff.knowledge.variables import allow_list, variable
+from envdiff.model.report import Category
 from envdiff.policy.schema import build_rule
 from envdiff.ranking.differences.equality import COMPARISONS
 
@@ -64,7 +66,7 @@ def test_subjects(subjects, own_fields):
     for subject in subjects:
         assert subject.details.keys() <= COMMON_FIELDS | own_fields
         assert 0 < subject.prior < 1
-        assert subject.effect in EFFECTS and subject.category in CATEGORIES
+        assert subject.effect in EFFECTS and subject.category in get_args(Category)
         assert subject.why.endswith(".")
         assert all(map(is_node, [*subject.reaches, subject.needs or "gpu"])), subject
         assert all(map(is_key, subject.details.get("settled_by", ())))

@@ -13,9 +13,9 @@ librosa-0-11-fft:
 resampy-0-3-filters:
   match: {package.resampy: ["0.2.2", "0.3.0"]}
   miss: {package.resampy: ["0.3.0", "0.4.3"]}
-soundfile-0-11-mp3:
-  match: {package.soundfile: ["0.10.3.post1", "0.11.0"]}
-  miss: {package.soundfile: ["0.11.0", "0.12.1"]}
+soundfile-0-12-mp3:
+  match: {package.soundfile: ["0.11.0", "0.12.0"]}
+  miss: {package.soundfile: ["0.10.3.post1", "0.11.0"]}
 soundfile-0-12-bundled-library:
   match: {package.soundfile: ["0.11.0", "0.12.0"]}
   miss: {package.soundfile: ["0.12.0", "0.13.1"]}

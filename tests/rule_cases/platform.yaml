@@ -34,6 +34,3 @@ local-time-zone:
 locale-text-encoding:
   match: {os.locale: [en_US.UTF-8, en_US.ISO-8859-1]}
   miss: {os.locale: [en_US.UTF-8, C.UTF-8]}
-gevent-fast-math:
-  match: {package.gevent: [null, "21.8.0"], os.system: Linux}
-  miss: {package.gevent: [null, "24.2.1"], os.system: Linux}

@@ -1,9 +1,9 @@
 torch-tf32-matmul-default:
   match: {package.torch: ["1.11.0", "1.12.0"], gpu.compute_capability: "8.0"}
   miss: {package.torch: ["1.11.0", "1.12.0"], gpu.compute_capability: "7.0"}
-torch-1-3-align-corners:
-  match: {package.torch: ["1.2.0", "1.3.0"]}
-  miss: {package.torch: ["1.3.0", "1.4.0"]}
+torch-1-4-align-corners:
+  match: {package.torch: ["1.3.1", "1.4.0"]}
+  miss: {package.torch: ["1.2.0", "1.3.1"]}
 torch-1-6-multinomial:
   match: {package.torch: ["1.5.1", "1.6.0"]}
   miss: {package.torch: ["1.6.0", "1.7.1"]}

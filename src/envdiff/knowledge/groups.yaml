@@ -51,7 +51,7 @@
 - {keys: [runtime.jax.prng], follows: [env.JAX_DEFAULT_PRNG_IMPL]}
 - {keys: [runtime.jax.threefry_partitionable], follows: [env.JAX_THREEFRY_PARTITIONABLE, package.jax]}
 - {keys: ["runtime.torch.*", "runtime.jax.*", "runtime.tensorflow.*"], follows: ["package.{name}"], step: presence}
-- {keys: [runtime.flush_to_zero], follows: [env.LD_PRELOAD, package.gevent]}
+- {keys: [runtime.flush_to_zero], follows: [env.LD_PRELOAD]}
 - {keys: ["runtime.library.*blas*", "runtime.library.mkl*", "runtime.library.*omp*"], follows: [blas.vendor, package.numpy, package.scipy, build.numpy.conda,
     build.libopenblas.conda]}
 - {keys: ["runtime.library.cu*", runtime.library.nccl], follows: [cuda.runtime, package.torch, env.LD_LIBRARY_PATH]}

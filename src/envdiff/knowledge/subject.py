@@ -3,6 +3,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from envdiff.model.report import Category, Effect
+
 EFFECTS = {
     "rounding": "drift in the last bits",
     "precision": "drift well above the last bits",
@@ -11,16 +13,15 @@ EFFECTS = {
     "resources": "other speed or memory use",
     "none": "no drift",
 }
-CATEGORIES = ("inputs", "hardware", "software", "parallelism")
 
 
 class Subject(NamedTuple):
     """What a change usually does to a kind of package, a variable or another fact."""
 
     prior: float
-    effect: str
+    effect: Effect
     why: str
-    category: str = "software"
+    category: Category = "software"
     next: str = ""
     source: str = ""
     reaches: Sequence[str] = ()

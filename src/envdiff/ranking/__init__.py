@@ -3,20 +3,59 @@
 from __future__ import annotations
 
 import importlib
+from typing import NamedTuple
 
 from envdiff.model.fingerprint import Fingerprint
-from envdiff.model.report import Difference, Finding, Hazard, Report
+from envdiff.model.report import (
+    Accepted,
+    Difference,
+    Finding,
+    Hazard,
+    NotCompared,
+    Report,
+    SideName,
+)
 from envdiff.policy import Policy
 from envdiff.ranking import acceptance
 from envdiff.ranking.case import Case
 from envdiff.ranking.differences.facts import compare_facts
 from envdiff.ranking.findings import write_up
 from envdiff.ranking.scoring import given_drift, weigh
+from envdiff.ranking.signal import Measurement
 from envdiff.ranking.signals import SIGNALS
 
 
+class Examined(NamedTuple):
+    case: Case
+    accepted: list[Accepted]
+    not_compared: list[NotCompared]
+    compared: int
+
+
 def rank(a: Fingerprint, b: Fingerprint, policy: Policy | None = None) -> Report:
-    policy = policy or Policy()
+    case, accepted, not_compared, compared = examine(a, b, policy or Policy())
+    found = list(case.measurements.values())
+    return Report(
+        findings=_findings(case),
+        differences=case.differences,
+        drift=_drift(found),
+        symptoms=[symptom for m in found for symptom in m.symptoms],
+        opening=[sentence for m in found for sentence in m.opening],
+        measured=[sentence for m in found for sentence in m.summary],
+        first_divergence=next((m.first_divergence for m in found if m.first_divergence), None),
+        error_by_depth=[point for m in found for point in m.error_by_depth],
+        tests=[test for m in found for test in m.tests],
+        next=next((m.next for m in found if m.next), None),
+        inconclusive=[sentence for m in found for sentence in m.inconclusive],
+        accepted=accepted,
+        not_compared=sorted({*not_compared, *(gap for m in found for gap in m.not_compared)}),
+        warnings=_warnings(case),
+        compared=compared + sum(m.compared for m in found),
+    )
+
+
+def examine(a: Fingerprint, b: Fingerprint, policy: Policy) -> Examined:
+    """The differences that the policy does not accept, and what each signal makes of them."""
     a, b = _narrowed(a, b), _narrowed(b, a)
     differences, equal, not_compared = compare_facts(a, b)
     compared = len(differences) + len(equal)
@@ -34,27 +73,7 @@ def rank(a: Fingerprint, b: Fingerprint, policy: Policy | None = None) -> Report
 
     case = Case(a, b, differences, equal, policy)
     _measure(case)
-    measurements = list(case.measurements.values())
-    results_compared = sum(m.compared for m in measurements)
-    symptoms = [symptom for m in measurements for symptom in m.symptoms]
-    agree = results_compared and not any(m.undecided for m in measurements)
-    return Report(
-        findings=_findings(case),
-        differences=differences,
-        drift=True if symptoms else False if agree else None,
-        symptoms=symptoms,
-        measured=[sentence for m in measurements for sentence in m.summary],
-        first_divergence=next(
-            (m.first_divergence for m in measurements if m.first_divergence), None
-        ),
-        error_by_depth=[point for m in measurements for point in m.error_by_depth],
-        accepted=accepted,
-        not_compared=sorted(
-            {*not_compared, *(gap for m in measurements for gap in m.not_compared)}
-        ),
-        warnings=_warnings(case),
-        compared=compared + results_compared + len(set_aside),
-    )
+    return Examined(case, accepted, not_compared, compared + len(set_aside))
 
 
 def _measure(case: Case) -> None:
@@ -67,11 +86,17 @@ def _measure(case: Case) -> None:
             case.measurements[signal] = module.measure(case)
 
 
+def _drift(measurements: list[Measurement]) -> bool | None:
+    if any(m.has_drifted for m in measurements):
+        return True
+    is_in_doubt = any(m.undecided or m.inconclusive for m in measurements)
+    return False if any(m.compared for m in measurements) and not is_in_doubt else None
+
+
 def _findings(case: Case) -> list[Finding]:
     groups = weigh(case)
     odds = [max(member.odds for member in members) for members in groups]
-    has_drifted = any(m.symptoms for s, m in case.measurements.items() if s.is_of_the_job)
-    chances = given_drift(odds) if has_drifted else [None] * len(odds)
+    chances = given_drift(odds) if case.job_drifted else [None] * len(odds)
     order = sorted(range(len(groups)), key=lambda n: (-odds[n], groups[n][0].key))
     return [write_up(case, groups[n], chances[n]) for n in order]
 
@@ -96,8 +121,9 @@ def _config_paths(
 
 
 def _warnings(case: Case) -> list[Hazard]:
-    sides: dict[tuple[str, str], str] = {}
-    for side, fingerprint in (("a", case.a), ("b", case.b)):
+    sides: dict[tuple[str, str], SideName] = {}
+    named: dict[SideName, Fingerprint] = {"a": case.a, "b": case.b}
+    for side, fingerprint in named.items():
         for entry in fingerprint.evidence.get("warnings", []):
             warning = (entry["id"], entry["message"])
             sides[warning] = side if sides.get(warning, side) == side else "both"

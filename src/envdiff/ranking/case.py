@@ -54,6 +54,11 @@ class Case:
             self._subjects[key] = subject_of(key, self.catalogue)
         return self._subjects[key]
 
+    @property
+    def job_drifted(self) -> bool:
+        """Whether the job's own results differ, if only within a tolerance."""
+        return any(m.symptoms or m.tests for s, m in self.measurements.items() if s.is_of_the_job)
+
     @cached_property
     def rules(self) -> dict[str, list[Rule]]:
         """Those that blame each difference, in order of precedence."""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import get_args
 
 from envdiff.knowledge.facts import package_name
 from envdiff.knowledge.weights import setting
-from envdiff.model.report import Finding, Step, level_of
+from envdiff.model.report import EvidenceKind, Finding, Step, level_of
 from envdiff.ranking.case import Case
 from envdiff.ranking.commands import command_for
 from envdiff.ranking.paths import paths_from
@@ -26,7 +27,8 @@ def write_up(case: Case, members: Sequence[Suspect], chance: float | None) -> Fi
     rules = {r.id: r for k in (speaker, key, *related) for r in case.rules.get(k, ())}.values()
     sources = [*(rule.source for rule in rules), case.subject(speaker).source]
     sources = list(dict.fromkeys(filter(None, sources)))
-    kinds = {clue.evidence for clue in strongest.clues} | ({"documented"} if sources else set())
+    kinds = {clue.evidence for clue in strongest.clues}
+    kinds.add("documented" if sources else "heuristic")
     command = command_for(case, key)
     advice = (rule and rule.next) or command or case.subject(key).next or case.subject(speaker).next
     steps = strongest.steps
@@ -44,7 +46,7 @@ def write_up(case: Case, members: Sequence[Suspect], chance: float | None) -> Fi
         score=score,
         level=level_of(score),
         effect=(rule or case.subject(speaker)).effect,
-        evidence=next((kind for kind in ("measured", "documented") if kind in kinds), "heuristic"),
+        evidence=min(kinds, key=get_args(EvidenceKind).index),
         category=case.subject(key).category,
         why=rule.why if rule else _why(case, speaker),
         next=advice or "Make it the same on both sides, and run again.",

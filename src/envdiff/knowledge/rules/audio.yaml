@@ -40,11 +40,11 @@
   next: Run both sides on one side of resampy 0.3.
   source: https://github.com/bmcfee/resampy/blob/main/docs/changes.rst
 
-- id: soundfile-0-11-mp3
-  when: {package.soundfile: ">=0.11"}
+- id: soundfile-0-12-mp3
+  when: {package.soundfile: ">=0.12"}
   strength: common
   effect: precision
-  why: soundfile reads MP3 from 0.11; before that, loaders fall back on another decoder, which gives other samples.
+  why: soundfile's Linux wheels read MP3 from 0.12; before that, loaders fall back on another decoder, which gives other samples.
   next: Convert the files to WAV or FLAC once.
   source: https://github.com/bastibe/python-soundfile/blob/master/README.rst
 

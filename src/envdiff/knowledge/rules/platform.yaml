@@ -103,11 +103,3 @@
   next: Set PYTHONUTF8=1 on both sides, or pass encoding to open().
   source: https://github.com/python/cpython/blob/main/Doc/library/locale.rst
 
-# The state is the sound one, so that the rule also sees an old gevent that only one side has.
-- id: gevent-fast-math
-  when: {package.gevent: [absent, ">=22.8"]}
-  strength: common
-  effect: precision
-  why: Linux wheels of gevent before 22.8 were built with -ffast-math, so importing them alters the whole process's floats.
-  next: Use gevent 22.8 or later on both sides.
-  source: https://github.com/gevent/gevent/blob/master/CHANGES.rst

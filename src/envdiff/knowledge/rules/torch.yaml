@@ -8,13 +8,13 @@
   next: Set torch.backends.cuda.matmul.allow_tf32 = False on both sides.
   source: https://github.com/pytorch/pytorch/blob/main/docs/source/notes/cuda.md
 
-- id: torch-1-3-align-corners
-  when: {package.torch: ">=1.3"}
+- id: torch-1-4-align-corners
+  when: {package.torch: ">=1.4"}
   strength: narrow
   effect: behaviour
-  why: grid_sample and affine_grid default to align_corners=False from torch 1.3, and behaved as True before.
+  why: grid_sample and affine_grid default to align_corners=False from torch 1.4, and to True before, though the warning says 1.3.
   next: Pass align_corners explicitly.
-  source: https://github.com/pytorch/pytorch/pull/24929
+  source: https://github.com/pytorch/pytorch/blob/v1.4.0/torch/nn/functional.py
 
 - id: torch-1-6-multinomial
   when: {package.torch: ">=1.6"}

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
+
+from envdiff.model.report import StepKind
 
 
 class Signal(NamedTuple):
     module: str
-    step: Literal["prior", "rule", "reach", "evidence"]
+    step: StepKind
     needs: tuple[str, ...] = ()
     """Sections of keys (with their dot) or of evidence. It runs only if a side has one."""
     is_of_the_job: bool = False

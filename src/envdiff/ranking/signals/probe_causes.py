@@ -16,9 +16,10 @@ from envdiff.knowledge import atlas
 from envdiff.knowledge.facts import package_name
 from envdiff.knowledge.probes import GPU_SUFFIX, PREFIX, full_label, library_of, providers, section
 from envdiff.knowledge.weights import setting
+from envdiff.model.report import EvidenceKind
 from envdiff.ranking.case import Case
 from envdiff.ranking.graph import EVERY_JOB, PACKAGE
-from envdiff.ranking.signal import Basis, Clue
+from envdiff.ranking.signal import Clue
 
 _ROUNDS = 3
 
@@ -47,7 +48,7 @@ def attribute(case: Case, differing: list[str], equal: list[str]) -> tuple[list[
     for _ in range(_ROUNDS):
         _compete(causes)
     # A probe stands in for the job only where there is no job.
-    evidence: Basis = "measured" if case.imported is None else "heuristic"
+    evidence: EvidenceKind = "measured" if case.imported is None else "heuristic"
     strongest = {
         key: [Clue(key, *found, evidence=evidence) for found in _clues(cause)]
         for cause in sorted(causes, key=lambda cause: (len(cause.explains), cause.support))
