@@ -48,11 +48,13 @@ def load(path: str | os.PathLike[str]) -> Fingerprint:
     return read_file(os.fspath(path))
 
 
-def compare(a: Fingerprint, b: Fingerprint) -> Report:
+def compare(a: Fingerprint, b: Fingerprint, *, rtol: float = 0, atol: float = 0) -> Report:
     """Rank the differences between two fingerprints, likeliest cause of drift first."""
+    from envdiff.policy import Policy
+    from envdiff.policy.files import with_tolerance
     from envdiff.ranking import rank
 
-    return rank(a, b)
+    return rank(a, b, with_tolerance(Policy(), rtol, atol))
 
 
 def watch(name: str, array: object) -> None:

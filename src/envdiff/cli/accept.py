@@ -5,43 +5,73 @@ import os
 import click
 
 from envdiff.cli.console import note
-from envdiff.cli.options import FILE, policy_option, python_option
+from envdiff.cli.options import FILE, fail_on_option, policy_option, python_option
 from envdiff.cli.sides import read_sides
 from envdiff.common.documents import read_text
-from envdiff.common.files import write_file
+from envdiff.common.files import check_writable, locked, rewrite_lines
 from envdiff.common.text import plural
-from envdiff.policy import gate
+from envdiff.model.report import Threshold
+from envdiff.policy import Acceptance, gate
 from envdiff.policy.files import DEFAULT_NAME, find_policy, parse_policy
-from envdiff.ranking import rank
-from envdiff.ranking.acceptance import entries_for
+from envdiff.ranking import acceptance, rank
 
 
 @click.command("accept")
 @click.argument("a", type=FILE)
 @click.argument("b", type=FILE, required=False)
 @click.option("--reason", default="known difference", metavar="TEXT", help="Why they are fine.")
+@click.option("--prune", is_flag=True, help="Also drop the entries that no longer match.")
+@fail_on_option
 @policy_option
 @python_option
 def command(
-    a: str, b: str | None, reason: str, policy_path: str | None, python: str | None
+    a: str,
+    b: str | None,
+    reason: str,
+    prune: bool,
+    fail_on: Threshold | None,
+    policy_path: str | None,
+    python: str | None,
 ) -> None:
-    """Accept today's differences, so that only new ones fail.
+    """Accept what fails the gate today, so that only new differences fail.
 
-    Each is added to the policy with its two values, and fails again if either changes.
+    Each finding is added to the policy with its two values and its consequences, and fails again
+    if one of them changes.
     """
-    from envdiff.policy.editing import with_accepted
+    from envdiff.policy.editing import edited
 
     if not reason.strip():
         raise click.UsageError("--reason can't be empty")
     path = policy_path or find_policy() or DEFAULT_NAME
-    text = read_text(path) if os.path.exists(path) else ""
-    first, second, names = read_sides(a, b, python)
-    policy = parse_policy(path, text)
-    report = rank(first, second, policy)
-    gate.check_comparable(report, names)
-    entries = entries_for(report, first, second, reason)
+    check_writable(path)
+    sides = read_sides(a, b, python)
+    with locked(path):
+        text = read_text(path) if os.path.exists(path) else ""
+        policy = parse_policy(path, text)
+        threshold = fail_on or policy.fail_on
+        policy = policy._replace(fail_on="high" if threshold == "never" else threshold)
+        first, second = sides.within(policy)
+        whole = rank(first, second, policy._replace(accept=()))
+        gate.check_comparable(whole, sides.names)
+        stale = acceptance.stale(policy.accept, whole, first, second)
+        added: list[Acceptance] = []
+        # With one suspect set aside, the evidence can point at the next.
+        while True:
+            report = rank(first, second, policy._replace(accept=[*policy.accept, *added]))
+            entries = acceptance.entries_for(report, policy, first, second, reason)
+            if not (entries := [entry for entry in entries if entry not in added]):
+                break
+            added += entries
+        if added or (prune and stale):
+            rewrite_lines(path, text, edited(path, text, added, stale if prune else ()))
     for gap in gate.blind_spots(report, policy):
         note(f"warning: {gap.key} could not be collected, so nothing of it is accepted")
-    if entries:
-        write_file(path, with_accepted(path, text, entries))
-    note(f"accepted {plural(len(entries), 'new difference')}" + f" in {path}" * bool(entries))
+    for key in [*(s.key for s in gate.failing_symptoms(report)), *(t.id for t in report.tests[:3])]:
+        note(f"warning: {key} can't be accepted, and still fails")
+    note(f"accepted {plural(len(added), 'new difference')}" + f" in {path}" * bool(added))
+    if report.findings:
+        rest = plural(len(report.findings), "finding")
+        note(f"left out {rest} below {policy.fail_on}; --fail-on any accepts all")
+    if stale:
+        keys = ", ".join(entry.key for entry in stale)
+        note(f"dropped {keys}" if prune else f"no longer matching: {keys}; --prune drops them")

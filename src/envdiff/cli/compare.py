@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-import os
-
 import click
 
 from envdiff.cli.console import check_output, deliver, note, terminal_width, wants_color
@@ -28,22 +26,17 @@ def command(
 ) -> int:
     """Rank the differences between A and B.
 
-    Each is a fingerprint, or a listing such as pip freeze. Without B, it is this machine.
+    Each is a fingerprint, or a listing such as pip freeze. Without B, it is this machine,
+    unless A is an issue that holds two environments.
+
     Exits 1 on a finding at or above --fail-on or on measured drift, and 2 on trouble.
     """
-    check_output(output)
-    if output and output != "-" and os.path.realpath(output) in map(os.path.realpath, (a, b or a)):
-        raise click.UsageError(f"-o would overwrite {output}, which is being compared")
+    check_output(output, a, b)
     if form == "text" and output and output.endswith((".html", ".json", ".md", ".xml")):
         note(f"{output} gets plain text; --format chooses another")
-    first, second, names = read_sides(a, b, python)
-    report = rank(first, second, policy)
-    gate.check_comparable(report, names)
-    labels = [
-        str(side.about.get("label") or n) for side, n in zip((first, second), names, strict=True)
-    ]
-    view = View(
-        (labels[0], labels[1]), policy, everything, terminal_width(output), wants_color(output)
-    )
+    sides = read_sides(a, b, python)
+    report = rank(*sides.within(policy), policy)
+    gate.check_comparable(report, sides.names)
+    view = View(sides.labels(), policy, everything, terminal_width(output), wants_color(output))
     deliver(render(form, report, view), output)
-    return gate.exit_status(report, policy, names)
+    return gate.exit_status(report, policy, sides.names)

@@ -53,11 +53,24 @@ def deliver(text: str, output: str | None) -> None:
             raise EnvdiffError(f"cannot write to stdout: {error.strerror}") from error
 
 
-def check_output(output: str | None) -> None:
-    if output not in (None, "-"):
-        from envdiff.common.files import check_writable
+def check_output(output: str | None, *inputs: str | None) -> None:
+    """Refuse, before the work is done, an output that can't be written or would replace an input.
 
-        check_writable(str(output))
+    ``inputs`` may hold any words, such as a job's command line. A policy is never replaced.
+    """
+    if output is None or output == "-":
+        return
+    from envdiff.common.files import check_writable, is_same_file
+
+    check_writable(output)
+    if not os.path.isfile(output):
+        return
+    if any(is_same_file(output, path) for path in inputs if path):
+        raise EnvdiffError(f"-o would overwrite {output}, which this command reads; choose another")
+    from envdiff.policy.files import is_policy
+
+    if is_policy(output):
+        raise EnvdiffError(f"-o would overwrite {output}, which holds settings; choose another")
 
 
 def wants_color(output: str | None = None) -> bool:

@@ -1,5 +1,8 @@
 from __future__ import annotations
 
+import glob
+import os
+
 import click
 
 from envdiff.cli.console import check_output, deliver, terminal_width, wants_color
@@ -48,7 +51,7 @@ def command(
         if len(bad) < 2:
             raise click.UsageError("Missing argument 'FOLDER'.")
         folder, bad = bad[-1], bad[:-1]
-    check_output(output)
+    check_output(output, baseline, *glob.glob(os.path.join(glob.escape(folder), "*.json")))
     names = [name for listed in bad for name in listed.split(",") if name]
     reference = read_file(baseline) if baseline else None
     if reference is not None and not (reference.facts or reference.candidates):

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from envdiff.cli.console import note
+from envdiff.cli.console import check_output, note
+from envdiff.model.report import THRESHOLDS, Threshold
 
 if TYPE_CHECKING:
     from envdiff.policy import Policy
@@ -26,6 +27,11 @@ policy_option = click.option(
     type=FILE,
     metavar="FILE",
     help="The policy.  [default: envdiff.yaml, or pyproject.toml's tool.envdiff]",
+)
+fail_on_option = click.option(
+    "--fail-on",
+    type=click.Choice(THRESHOLDS),
+    help="The gate fails from this level up.  [default: high]",
 )
 
 
@@ -77,23 +83,26 @@ def snapshot_options(function: Command) -> Command:
 
 def report_options(function: Command) -> Command:
     """Passes ``policy``, with the flags laid over the file, and how to show the report."""
-    from envdiff.model.report import THRESHOLDS
 
     @functools.wraps(function)
     def with_policy(
         policy_path: str | None,
-        fail_on: str | None,
+        fail_on: Threshold | None,
+        rtol: str | None,
+        atol: str | None,
         uses: tuple[str, ...],
         allow_unknown: tuple[str, ...],
         **arguments: Any,
     ) -> Any:
-        from envdiff.agent.shared.names import normalize
+        from envdiff.agent.shared.names import normal_key, normalize
+        from envdiff.policy.files import with_tolerance
 
-        policy = load_policy(policy_path)
+        check_output(arguments["output"], policy_path)
+        policy = with_tolerance(load_policy(policy_path), rtol, atol)
         policy = policy._replace(
             fail_on=fail_on or policy.fail_on,
             uses=[*policy.uses, *(normalize(name) for names in uses for name in names.split(","))],
-            allow_unknown=[*policy.allow_unknown, *allow_unknown],
+            allow_unknown=[*policy.allow_unknown, *map(normal_key, allow_unknown)],
         )
         return function(policy=policy, **arguments)
 
@@ -103,16 +112,14 @@ def report_options(function: Command) -> Command:
         click.option("--format", "form", type=formats, default="text", help="[default: text]"),
         output_option,
         click.option("--all", "everything", is_flag=True, help="List every difference."),
-        click.option(
-            "--fail-on",
-            type=click.Choice(THRESHOLDS),
-            help="Exit 1 from this level up.  [default: high]",
-        ),
+        fail_on_option,
+        click.option("--rtol", metavar="X", help="Let outputs differ by this share of a value."),
+        click.option("--atol", metavar="X", help="Let outputs differ by this much, plus --rtol."),
         click.option(
             "--uses",
             multiple=True,
             metavar="PACKAGE",
-            help="What the job uses; what can't reach it sinks.",
+            help="What the job uses; what can't reach it ranks lower.",
         ),
         policy_option,
         click.option(

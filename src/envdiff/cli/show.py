@@ -25,7 +25,7 @@ def command(file: str, form: str, everything: bool, output: str | None) -> None:
     from envdiff.readers import read_file
     from envdiff.render.listing import ISSUE_LIMIT, as_markdown, as_text
 
-    check_output(output)
+    check_output(output, file)
     fingerprint = read_file(file)
     if form == "json":
         text = fingerprint.to_json()

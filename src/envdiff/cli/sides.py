@@ -3,26 +3,57 @@
 from __future__ import annotations
 
 import os
+from typing import NamedTuple
 
 import click
 
 from envdiff.cli.console import progress
 from envdiff.model.fingerprint import UNREADABLE, Fingerprint, Scalar
-from envdiff.readers import read_file
+from envdiff.policy import Policy
+from envdiff.readers import read_environments, read_file
 
 
-def read_sides(
-    a: str, b: str | None, python: str | None
-) -> tuple[Fingerprint, Fingerprint, tuple[str, str]]:
-    """Both fingerprints, and what to call them."""
+class Sides(NamedTuple):
+    a: Fingerprint
+    b: Fingerprint
+    names: tuple[str, str]
+    """What to call them on stderr: their paths as they were typed."""
+
+    def within(self, policy: Policy) -> tuple[Fingerprint, Fingerprint]:
+        return self.a, self.b
+
+    def labels(self) -> tuple[str, str]:
+        """What to call them in a report, which is passed on and so tells of no folders."""
+        a, b = (public_name(name) for name in self.names)
+        if a == b:
+            a, b = (public_name(name, folders=1) for name in self.names)
+        return str(self.a.about.get("label") or a), str(self.b.about.get("label") or b)
+
+
+def public_name(path: str, folders: int = 0) -> str:
+    """A path that stays under the working directory as it is, and another by its last names."""
+    if not os.path.dirname(path):
+        return path
+    from envdiff.agent.shared.host import Host
+    from envdiff.agent.shared.redact import Redactor
+
+    redactor = Redactor(Host({}))
+    if not os.path.isabs(path) and ".." not in path:
+        return redactor.text(path)
+    return "/".join(redactor.names(os.path.abspath(path)).split(os.sep)[-1 - folders :])
+
+
+def read_sides(a: str, b: str | None, python: str | None) -> Sides:
     if a == b == "-":
         raise click.UsageError("only one side can be stdin")
-    if b is not None and python is not None:
+    found = read_environments(a) if b is None else [read_file(a), read_file(b)]
+    first, second = ("stdin" if path == "-" else path for path in (a, b))
+    if len(found) == 1:
+        return Sides(found[0], _this_machine(found[0], python), (str(first), "this machine"))
+    if python is not None:
         raise click.UsageError("--python says what to measure in place of B; give one or the other")
-    first = read_file(a)
-    second = _this_machine(first, python) if b is None else read_file(b)
-    names = ["this machine" if p is None else "stdin" if p == "-" else p for p in (a, b)]
-    return first, second, (names[0], names[1])
+    names = (str(first), second) if second else (f"{first} (first)", f"{first} (second)")
+    return Sides(found[0], found[1], names)
 
 
 def _this_machine(baseline: Fingerprint, python: str | None) -> Fingerprint:

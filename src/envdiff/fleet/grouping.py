@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from envdiff.common.patterns import GlobMap, PatternMap
+from envdiff.common.patterns import GlobMap
 from envdiff.fleet.census import Census, Item, Node
 from envdiff.fleet.equivalence import united
 from envdiff.knowledge.catalogue import Catalogue
@@ -69,7 +69,7 @@ def _relevance(policy: Policy) -> Callable[[str], bool]:
     catalogue = Catalogue(policy.roles)
     rules = (*bundled_rules(), *policy.rules)
     ruled = GlobMap({key: True for rule in rules for key in (*rule.when, *rule.changed)})
-    accepted = PatternMap({e.key: True for e in policy.accept if e.a is ANY and e.b is ANY})
+    accepted = GlobMap({e.key: True for e in policy.accept if e.a is ANY and e.b is ANY})
 
     @cache
     def matters(key: str) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from envdiff.agent.shared import canonical
 from envdiff.common.errors import EnvdiffError
-from envdiff.common.patterns import PatternMap
+from envdiff.common.patterns import GlobMap
 from envdiff.common.text import shorten
 from envdiff.model.evidence import Evidence, checked
 
@@ -25,6 +25,8 @@ UNREADABLE = "unknown"
 MAX_FACTS = 200_000
 MAX_KEY_LENGTH = 1_000
 MAX_VALUE_LENGTH = 20_000
+_COVERAGE = ("complete", "unknown", "failed", "candidates")
+_MAX_INNER_STARS = 100
 
 
 class Gap(NamedTuple):
@@ -35,7 +37,7 @@ class Gap(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Fingerprint:
     """One environment. Public: ``facts``, ``id``, ``to_json`` and ``save``."""
 
@@ -64,6 +66,10 @@ class Fingerprint:
 
         write_file(os.fspath(path), self.to_json())
 
+    def __repr__(self) -> str:
+        label = shorten(repr(self.about.get("label") or self.id[7:19]), 60)
+        return f"<Fingerprint {label}: {len(self.facts):,} facts>"
+
     def _document(self) -> dict[str, Any]:
         return {
             **self.extra,
@@ -77,13 +83,13 @@ class Fingerprint:
         }
 
     @cached_property
-    def _coverage(self) -> tuple[PatternMap[Value | Gap], ...]:
+    def _coverage(self) -> tuple[GlobMap[Value | Gap], ...]:
         """What stands for a key that is not a fact, in order of precedence."""
         return (
-            PatternMap({key: tuple(options) for key, options in self.candidates.items()}),
-            PatternMap({key: Gap(key, "failed", why) for key, why in self.failed.items()}),
-            PatternMap({key: Gap(key, "unknown", why) for key, why in self.unknown.items()}),
-            PatternMap(dict.fromkeys(self.complete)),
+            GlobMap({key: tuple(options) for key, options in self.candidates.items()}),
+            GlobMap({key: Gap(key, "failed", why) for key, why in self.failed.items()}),
+            GlobMap({key: Gap(key, "unknown", why) for key, why in self.unknown.items()}),
+            GlobMap(dict.fromkeys(self.complete)),
         )
 
 
@@ -155,6 +161,8 @@ def _check_section(name: str, section: Any) -> None:
         raise EnvdiffError(f'"{name}" has {len(section):,} entries; the limit is {MAX_FACTS:,}')
     if max(map(len, section), default=0) > MAX_KEY_LENGTH:
         raise EnvdiffError(f'a key in "{name}" is over the limit of {MAX_KEY_LENGTH:,} characters')
+    if name in _COVERAGE and sum("*" in key[:-1] for key in section) > _MAX_INNER_STARS:
+        raise EnvdiffError(f'"{name}" has over {_MAX_INNER_STARS} patterns with a * before the end')
     if name in _ENTRIES:
         is_valid, expected = _ENTRIES[name]
         for key, value in section.items():

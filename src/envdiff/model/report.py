@@ -93,7 +93,7 @@ class Divergence(DepthPoint, total=False):
     tensor: str | None
     fault: Fault | None
     fault_confidence: float | None
-    fault_evidence: str | None
+    fault_evidence: list[str] | None
 
 
 class ChangedTest(NamedTuple):
@@ -154,6 +154,8 @@ class Finding:
     together_with: list[str]
     paths: list[list[str]]
     steps: list[Step]
+    cleared: str | None = None
+    """Why it can't have reached the job's results."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -173,6 +175,9 @@ class Report:
     tests: list[ChangedTest] = field(default_factory=list)
     next: str | None = None
     """The one next step, where the first finding's own is not it."""
+    tied: list[str] = field(default_factory=list)
+    """The leading findings that the evidence can't tell apart. ``next`` then would."""
+    scores_are_chances: bool = False
     inconclusive: list[str] = field(default_factory=list)
     """Why these runs can't be called the same, in sentences. With any, the gate never passes."""
     accepted: list[Accepted] = field(default_factory=list)
@@ -195,14 +200,6 @@ class Report:
         return f"<Report {self.verdict}: drift={self.drift}, {len(self.findings)} findings{first}>"
 
 
-def failing(report: Report, threshold: str) -> list[Finding]:
-    """The findings at or above a ``--fail-on`` threshold."""
-    if threshold == "never":
-        return []
-    floor = 0 if threshold == "any" else LEVELS.index(threshold)
-    return [finding for finding in report.findings if LEVELS.index(finding.level) >= floor]
-
-
 def report_document(report: Report) -> dict[str, Any]:
     """The public JSON, which docs/schemas/report.json describes."""
     return {
@@ -223,6 +220,8 @@ def report_document(report: Report) -> dict[str, Any]:
             for id, a, b, first in report.tests
         ],
         "next": report.next,
+        "tied": report.tied,
+        "scores_are_chances": report.scores_are_chances,
         "inconclusive": report.inconclusive,
         "accepted": [{"key": key, "reason": reason} for key, reason in report.accepted],
         "not_compared": [
@@ -255,6 +254,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "together_with": finding.together_with,
         "paths": finding.paths,
         "steps": [{"step": s.step, "score": s.score, "note": s.note} for s in finding.steps],
+        "cleared": finding.cleared,
     }
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from envdiff.common.patterns import GlobMap
 from envdiff.knowledge.rules import Rule
+from envdiff.model.report import Threshold
 
 NULLS = ("null", "Null", "NULL", "~")
 ANY = object()
@@ -17,12 +19,28 @@ class Acceptance(NamedTuple):
     reason: str
     a: object = ANY
     b: object = ANY
+    covers: Mapping[str, tuple[str | None, str | None]] | None = None
+    """The consequences that are accepted with it, and their values. ``None`` is any."""
+
+
+class Tolerance(NamedTuple):
+    rtol: float = 0.0
+    atol: float = 0.0
 
 
 class Policy(NamedTuple):
-    fail_on: str = "high"
+    fail_on: Threshold = "high"
     uses: Sequence[str] = ()
     allow_unknown: Sequence[str] = ()
     accept: Sequence[Acceptance] = ()
     rules: Sequence[Rule] = ()
     roles: Mapping[str, str] = {}
+    rtol: float = 0.0
+    atol: float = 0.0
+    outputs: Mapping[str, Mapping[str, float]] = {}
+    """Each output's own ``rtol`` or ``atol``, by a pattern of keys."""
+
+    def tolerance_for(self, key: str) -> Tolerance | None:
+        own = GlobMap(self.outputs).get(key) or {}
+        tolerance = Tolerance(own.get("rtol", self.rtol), own.get("atol", self.atol))
+        return tolerance if any(tolerance) else None

@@ -12,13 +12,14 @@ from envdiff.common.errors import EnvdiffError
 from envdiff.policy import Policy
 
 DEFAULT_NAME = "envdiff.yaml"
+_NAMES = (DEFAULT_NAME, "envdiff.yml", "pyproject.toml")
 _SECTION = re.compile(r"""^[ \t]*\[*[ \t]*tool[ \t]*\.[ \t]*["']?envdiff\b""", re.M)
 
 
 def find_policy() -> str | None:
     """The nearest, from the working directory up to the root of its repository."""
     for folder in _folders_upwards():
-        paths = [os.path.join(folder, n) for n in (DEFAULT_NAME, "envdiff.yml", "pyproject.toml")]
+        paths = [os.path.join(folder, n) for n in _NAMES]
         found = [
             os.path.relpath(path)
             for path in filter(os.path.isfile, paths)
@@ -31,6 +32,11 @@ def find_policy() -> str | None:
         if found:
             return found[0]
     return None
+
+
+def is_policy(path: str) -> bool:
+    """By its name alone."""
+    return os.path.basename(os.path.realpath(path)) in _NAMES
 
 
 def _has_section(text: str) -> bool:
@@ -82,3 +88,15 @@ def _toml_section(path: str, text: str) -> Any:
     if "envdiff" in tools:
         return tools["envdiff"]
     return {} if os.path.basename(path) == "pyproject.toml" else document
+
+
+def with_tolerance(policy: Policy, rtol: float | str | None, atol: float | str | None) -> Policy:
+    """Lays a caller's own tolerance, where given, over the file's."""
+    if rtol is None and atol is None:
+        return policy
+    from envdiff.policy.schema import tolerance_value
+
+    return policy._replace(
+        rtol=policy.rtol if rtol is None else tolerance_value(rtol, "rtol"),
+        atol=policy.atol if atol is None else tolerance_value(atol, "atol"),
+    )

@@ -5,9 +5,20 @@ from __future__ import annotations
 import shlex
 
 from envdiff.common.errors import EnvdiffError
-from envdiff.common.patterns import matches
-from envdiff.model.report import NotCompared, Report, failing
+from envdiff.common.patterns import glob
+from envdiff.model.report import LEVELS, Finding, NotCompared, Report, Symptom
 from envdiff.policy import Policy
+
+
+def failing_findings(report: Report, policy: Policy) -> list[Finding]:
+    if policy.fail_on == "never":
+        return []
+    floor = 0 if policy.fail_on == "any" else LEVELS.index(policy.fail_on)
+    return [finding for finding in report.findings if LEVELS.index(finding.level) >= floor]
+
+
+def failing_symptoms(report: Report) -> list[Symptom]:
+    return [symptom for symptom in report.symptoms if not symptom.within_tolerance]
 
 
 def blind_spots(report: Report, policy: Policy) -> list[NotCompared]:
@@ -15,7 +26,7 @@ def blind_spots(report: Report, policy: Policy) -> list[NotCompared]:
     return [
         gap
         for gap in report.not_compared
-        if gap.kind == "failed" and not any(matches(p, gap.key) for p in policy.allow_unknown)
+        if gap.kind == "failed" and not any(glob(p, gap.key) for p in policy.allow_unknown)
     ]
 
 
@@ -46,9 +57,13 @@ def exit_status(report: Report, policy: Policy, names: tuple[str, str]) -> int:
             dict.fromkeys(f"--allow-unknown {shlex.quote(gap.key)}" for gap in gaps[:4])
         )
         raise EnvdiffError(
-            f"{name}: {gaps[0].key} could not be collected ({gaps[0].reason[:200]}); "
+            f"{name}: {gaps[0].key} could not be collected ({gaps[0].reason[:400]}); "
             f"take it again, or pass {flags}"
         )
     if not report.compared:
         raise EnvdiffError(f"{names[0]} and {names[1]} have no fact in common; take them again")
-    return int(bool(report.drift or failing(report, policy.fail_on)))
+    if failing_symptoms(report) or report.tests or failing_findings(report, policy):
+        return 1
+    if report.inconclusive:
+        raise EnvdiffError(f"these runs can't be called the same. {report.inconclusive[0][:400]}")
+    return 0

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeVar
 
-from envdiff.agent.shared.names import normalize
+from envdiff.agent.shared.names import normal_key, normalize
 from envdiff.common.errors import EnvdiffError, suggestion
 from envdiff.common.text import shorten
 from envdiff.knowledge.catalogue import roles
@@ -13,7 +14,9 @@ from envdiff.knowledge.conditions import Test, is_valid
 from envdiff.knowledge.rules import STRENGTHS, Rule
 from envdiff.knowledge.subject import EFFECTS
 from envdiff.model.report import THRESHOLDS
-from envdiff.policy import NULLS, Acceptance, Policy
+from envdiff.policy import NULLS, Acceptance, Policy, Tolerance
+
+Word = TypeVar("Word", bound=str)
 
 
 def build_policy(document: object) -> Policy:
@@ -26,10 +29,7 @@ def build_policy(document: object) -> Policy:
     return Policy(
         fail_on=_choice(fields.get("fail_on", "high"), "fail_on", THRESHOLDS),
         uses=[normalize(name) for name in _texts(fields.get("uses"), "uses")],
-        allow_unknown=[
-            _pattern(pattern, "allow_unknown")
-            for pattern in _texts(fields.get("allow_unknown"), "allow_unknown")
-        ],
+        allow_unknown=[normal_key(p) for p in _texts(fields.get("allow_unknown"), "allow_unknown")],
         accept=[_acceptance(*entry) for entry in _entries(fields.get("accept"), "accept")],
         rules=[build_rule(*entry) for entry in _entries(fields.get("rules"), "rules")],
         roles={
@@ -37,14 +37,49 @@ def build_policy(document: object) -> Policy:
             for role, names in _mapping(fields.get("roles") or {}, "roles", roles()).items()
             for name in _texts(names, f"roles.{role}")
         },
+        rtol=tolerance_value(fields.get("rtol", 0), "rtol"),
+        atol=tolerance_value(fields.get("atol", 0), "atol"),
+        outputs={
+            "output." + name.removeprefix("output."): {
+                field: tolerance_value(value, f"outputs: {name}: {field}")
+                for field, value in _mapping(own, f"outputs: {name}", Tolerance._fields).items()
+            }
+            for name, own in _mapping(fields.get("outputs") or {}, "outputs", None).items()
+        },
     )
+
+
+def tolerance_value(value: object, where: str) -> float:
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = math.nan
+    if not 0 <= number < math.inf:
+        raise EnvdiffError(f"{where} must be a number from 0 up, such as 1e-6, not {_quote(value)}")
+    return number
 
 
 def _acceptance(entry: object, where: str) -> Acceptance:
     fields = _mapping(entry, where, Acceptance._fields, required=("key", "reason"))
-    texts = {name: _text(value, f"{where}: {name}") for name, value in fields.items()}
-    values = {s: None if texts[s] in NULLS else texts[s] for s in ("a", "b") if s in texts}
-    return Acceptance(_pattern(texts["key"], where), texts["reason"], **values)
+    values: dict[str, Any] = {s: _value(fields[s], f"{where}: {s}") for s in "ab" if s in fields}
+    if "covers" in fields:
+        values["covers"] = {
+            normal_key(key): _pair(pair, f"{where}: covers: {key}")
+            for key, pair in _mapping(fields["covers"] or {}, f"{where}: covers", None).items()
+        }
+    key, reason = (_text(fields[name], f"{where}: {name}") for name in ("key", "reason"))
+    return Acceptance(normal_key(key), reason, **values)
+
+
+def _pair(value: object, where: str) -> tuple[str | None, str | None]:
+    if not isinstance(value, list) or len(value) != 2:
+        raise EnvdiffError(f"{where} must be its values on A and B, as in [2, 1]")
+    return _value(value[0], where), _value(value[1], where)
+
+
+def _value(value: object, where: str) -> str | None:
+    text = _text(value, where)
+    return None if text in NULLS else text
 
 
 def build_rule(entry: object, where: str) -> Rule:
@@ -114,17 +149,12 @@ def _texts(value: object, where: str) -> list[str]:
     return [_text(item, where) for item in items]
 
 
-def _pattern(text: str, where: str) -> str:
-    if "*" in text[:-1]:
-        raise EnvdiffError(f"{where}: in {_quote(text)}, a * may stand only at the end")
-    return text
-
-
-def _choice(value: object, where: str, choices: Collection[str]) -> str:
+def _choice(value: object, where: str, choices: Collection[Word]) -> Word:
     text = _text(value, where).lower()
-    if text not in choices:
-        raise EnvdiffError(f"{where} cannot be {_quote(text)}{_hint(text, choices)}")
-    return text
+    for choice in choices:
+        if choice == text:
+            return choice
+    raise EnvdiffError(f"{where} cannot be {_quote(text)}{_hint(text, choices)}")
 
 
 def _hint(word: str, choices: Collection[str]) -> str:

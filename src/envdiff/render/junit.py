@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from xml.etree import ElementTree
 
 from envdiff.common.text import visible
-from envdiff.model.report import Report, failing
+from envdiff.model.report import Report
 from envdiff.policy import Policy, gate
 from envdiff.render import View, wording
 
@@ -37,7 +37,7 @@ def suite(name: str, report: Report, policy: Policy) -> ElementTree.Element:
         ElementTree.SubElement(case, outcome, attributes).text = "\n".join(lines)
 
     add("summary", "verdict", "system-out", wording.verdict(report), *report.measured)
-    failed = {finding.key for finding in failing(report, policy.fail_on)}
+    failed = {finding.key for finding in gate.failing_findings(report, policy)}
     for finding in report.findings:
         add(
             finding.category,

@@ -7,6 +7,8 @@ import errno
 import os
 import stat
 
+_IRREPLACEABLE = (errno.EBUSY, errno.EACCES, errno.EROFS)
+
 
 def _is_stream(path: str) -> bool:
     """A device or pipe is written to in place: renaming over /dev/null would destroy it."""
@@ -24,18 +26,30 @@ def check_writable(path: str) -> None:
         raise OSError(errno.EISDIR, "it is a folder")
     if not os.path.isdir(folder):
         raise OSError(errno.ENOENT, "its folder does not exist")
-    if not all(os.access(place, os.W_OK) for place in (folder, target) if os.path.exists(place)):
+    if not os.access(target if os.path.exists(target) else folder, os.W_OK):
         raise OSError(errno.EACCES, "permission denied")
 
 
-def write(path: str, text: str) -> None:
-    data = text.encode("utf-8", "backslashreplace")
+def write(path: str, content: str | bytes) -> None:
+    data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
     if _is_stream(path):
         with open(path, "ab") as stream:
             stream.write(data)
         return
     check_writable(path)
     target = os.path.realpath(path)
+    try:
+        _replace(target, data)
+    except OSError as error:
+        # A file that is mounted into a container can be written, but not replaced.
+        if error.errno not in _IRREPLACEABLE or not os.path.isfile(target):
+            raise
+        with open(target, "r+b") as file:
+            file.write(data)
+            file.truncate()
+
+
+def _replace(target: str, data: bytes) -> None:
     scratch = os.path.join(os.path.dirname(target), f".envdiff-{os.urandom(6).hex()}.tmp")
     try:
         with open(scratch, "xb") as file:

@@ -77,6 +77,10 @@ class Redactor:
         self._homes = _any_of(homes, "", r"(?![\w.-])")
         self._names = _any_of(names - _ANONYMOUS, "(?<![A-Za-z0-9])", "(?![A-Za-z0-9])")
 
+    def names(self, text: str) -> str:
+        """Without home folders, or the names of this user and host."""
+        return self._names.sub("<name>", _REWRITES[-1][0].sub("~", self._homes.sub("~", text)))
+
     def text(self, text: str) -> str:
         """Without URLs, folders, UUIDs, or the names of this user and host."""
         text = text.encode("utf-8", "backslashreplace").decode()
