@@ -6,12 +6,14 @@
 from __future__ import annotations
 
 import gc
+import io
 import json
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, NoReturn
 
 from envdiff.common.errors import EnvdiffError
@@ -24,9 +26,6 @@ MAX_TOML_ITEMS = 400_000
 """Lower, since the TOML parser takes up to a kilobyte for each."""
 
 _TOO_DEEP = f"nested more deeply than the limit of {MAX_DEPTH} levels"
-_YAML_TAG = "tag:yaml.org,2002:"
-_YAML_TYPES = {_YAML_TAG + name for name in ("null", "bool", "int", "float")}
-_YAML_TAGS = {None, "!", *_YAML_TYPES, *(_YAML_TAG + name for name in ("str", "seq", "map"))}
 _YAML_PITFALLS = {
     "\t": "indent with spaces, not tabs",
     "\xa0": "there is a no-break space where a space belongs",
@@ -48,7 +47,7 @@ def blaming(path: str) -> Iterator[None]:
 
 
 def read_text(path: str) -> str:
-    """A file's text, whatever its encoding and line ends. ``-`` is stdin."""
+    """A file's text, from UTF-8 or UTF-16, with any line ends. ``-`` is stdin."""
     with blaming(path):
         return decode(_read_bytes(path))
 
@@ -76,14 +75,10 @@ def _read_bytes(path: str) -> bytearray:
 
 
 def decode(data: bytes | bytearray) -> str:
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        # Windows programs still save in the system's code page.
-        text = "\0" if re.search(rb"[\0-\6]", data) else data.decode("cp1252", "replace")
+    text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "replace").read()
     if "\0" in text:
         raise EnvdiffError("is binary, not text; if it is compressed, unpack it first")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return text
 
 
 def parse_json(text: str) -> Any:
@@ -161,113 +156,80 @@ def parse_yaml(text: str, *, typed: bool = False) -> Any:
     import yaml
 
     try:
-        return _YamlBuilder(getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text), typed).document()
+        _check_yaml_size(yaml.parse(text, _yaml_loader(typed)))
+        return yaml.load(text, _yaml_loader(typed))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         nearby = "\n".join(text.split("\n")[max(line - 2, 0) : line])
         hints = [hint for mark, hint in _YAML_PITFALLS.items() if mark in nearby]
         problem = "; ".join([str(error.problem), *hints[:1]])
         raise MalformedError(f"not valid YAML at line {line}: {problem}") from None
-    except (yaml.YAMLError, UnicodeError) as error:
+    except (yaml.YAMLError, ValueError, LookupError) as error:
         raise MalformedError(f"not valid YAML: {str(error).splitlines()[0]}") from None
 
 
-class _YamlBuilder:
-    """Builds data from the parser's events, counting each alias as all that it stands for."""
-
-    def __init__(self, loader: Any, typed: bool) -> None:
-        self.loader = loader
-        self.typed = typed
-        self.items = 0
-        self.characters = 0
-        self.deepest = 0
-        self.anchors: dict[str, tuple[Any, int, int, int]] = {}
-
-    def document(self) -> Any:
-        self.loader.get_event()
-        if self._next()[0] == "StreamEnd":
-            return None
-        document = self._value(*self._next(), 0)
-        self.loader.get_event()
-        kind, event = self._next()
-        if kind != "StreamEnd":
-            self._fail(event, "a second YAML document starts here; keep one")
-        return document
-
-    def _next(self) -> tuple[str, Any]:
-        event = self.loader.get_event()
-        return type(event).__name__.removesuffix("Event"), event
-
-    def _fail(self, event: Any, problem: str) -> NoReturn:
-        raise EnvdiffError(f"line {event.start_mark.line + 1}: {problem}")
-
-    def _count(self, event: Any, items: int, characters: int, depth: int) -> None:
-        self.items += items
-        self.characters += characters
-        self.deepest = max(self.deepest, depth)
-        if depth > MAX_DEPTH:
-            self._fail(event, _TOO_DEEP)
-        if self.items > MAX_ITEMS // 2 or self.characters > MAX_BYTES:
+def _check_yaml_size(events: Iterator[Any]) -> None:
+    """Counts each alias as all that it stands for, before the loader recurses into anything."""
+    items = characters = 0
+    anchors: dict[str | None, tuple[int, int, int]] = {}
+    begun: list[tuple[str | None, int, int]] = []
+    heights = [0]
+    for event in events:
+        kind, problem = type(event).__name__.removesuffix("Event"), None
+        if kind in ("Scalar", "SequenceStart", "MappingStart"):
+            begun.append((event.anchor, items, characters))
+            heights.append(0)
+            items, characters = items + 1, characters + len(getattr(event, "value", ""))
+        if kind in ("Scalar", "SequenceEnd", "MappingEnd"):
+            (anchor, *before), height = begun.pop(), heights.pop() + 1
+            anchors[anchor] = (items - before[0], characters - before[1], height)
+            heights[-1] = max(heights[-1], height)
+        elif kind == "Alias" and event.anchor in anchors:
+            more, longer, height = anchors[event.anchor]
+            items, characters = items + more, characters + longer
+            heights[-1] = max(heights[-1], height)
+        elif kind == "Alias":
+            problem = f"the alias *{shorten(event.anchor, 60)} follows no anchor"
+        elif kind == "DocumentStart" and items:
+            problem = "a second YAML document starts here; keep one"
+        if len(begun) + heights[-1] > MAX_DEPTH + 1:
+            problem = _TOO_DEEP
+        if items > MAX_ITEMS // 2 or characters > MAX_BYTES:
             limit = f"{MAX_ITEMS // 2:,} values or {size(MAX_BYTES)}"
-            self._fail(event, f"too large with its aliases written out: the limit is {limit}")
+            problem = f"too large with its aliases written out: the limit is {limit}"
+        if problem:
+            raise EnvdiffError(f"line {event.start_mark.line + 1}: {problem}")
 
-    def _value(self, kind: str, event: Any, depth: int) -> Any:
-        if kind == "Alias":
-            if event.anchor not in self.anchors:
-                self._fail(event, f"the alias *{shorten(event.anchor, 60)} follows no anchor")
-            value, items, characters, height = self.anchors[event.anchor]
-            self._count(event, items, characters, depth + height)
-            return value
-        if event.tag not in _YAML_TAGS:
-            self._fail(event, f"the tag {shorten(event.tag, 60)} is not read; write plain values")
-        items, characters, deepest = self.items, self.characters, self.deepest
-        self.deepest = 0
-        self._count(event, 1, len(event.value) if kind == "Scalar" else 0, depth)
-        if kind == "Scalar":
-            value = self._typed(event) if self.typed else event.value
-        elif kind == "SequenceStart":
-            value = [child for _, child in self._children(depth)]
-        else:
-            value = self._mapping(depth)
-        if event.anchor:
-            growth = (self.items - items, self.characters - characters, self.deepest - depth)
-            self.anchors[event.anchor] = (value, *growth)
-        self.deepest = max(self.deepest, deepest)
-        return value
 
-    def _children(self, depth: int) -> Iterator[tuple[Any, Any]]:
-        kind, event = self._next()
-        while not kind.endswith("End"):
-            yield event, self._value(kind, event, depth + 1)
-            kind, event = self._next()
+@cache
+def _yaml_loader(typed: bool) -> Any:
+    """PyYAML's safe loader, held to JSON's types and to one value for each key."""
+    import yaml
 
-    def _mapping(self, depth: int) -> dict[Any, Any]:
-        own: dict[Any, Any] = {}
-        inherited: dict[Any, Any] = {}
-        children = self._children(depth)
-        for (event, key), (_, value) in zip(children, children, strict=True):
-            if isinstance(key, (list, dict)):
-                self._fail(event, "a key must be a plain value")
-            if key in own:
-                self._fail(event, f"duplicate key {shorten(repr(key), 60)}; keep one")
-            if key != "<<":
-                own[key] = value
-                continue
-            for parent in reversed(value) if isinstance(value, list) else [value]:
-                if not isinstance(parent, dict):
-                    self._fail(event, "<< merges only mappings")
-                inherited.update(parent)
-        return {**inherited, **own} if inherited else own
+    scalars = ("null", "bool", "int", "float") if typed else ()
+    tags = {f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map", "merge", *scalars)}
 
-    def _typed(self, event: Any) -> Any:
-        from yaml import ScalarNode
+    class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+        def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+            tag = super().resolve(kind, value, implicit)
+            return tag if tag in tags and len(value or "") <= 100 else self.DEFAULT_SCALAR_TAG
 
-        if len(event.value) > 100:
-            return event.value
-        tag = event.tag or self.loader.resolve(ScalarNode, event.value, event.implicit)
-        if tag not in _YAML_TYPES:
-            return event.value
-        try:
-            return self.loader.yaml_constructors[tag](self.loader, ScalarNode(tag, event.value))
-        except (ValueError, LookupError):
-            self._fail(event, f"{event.value!r} is no {tag.removeprefix(_YAML_TAG)}")
+        def construct_object(self, node: Any, deep: bool = False) -> Any:
+            if node.tag not in tags:
+                _refuse(node, f"the tag {shorten(node.tag, 60)} is not read; write plain values")
+            keys = set()
+            for key, _ in node.value if node.id == "mapping" else ():
+                if key.id == "scalar" and key.value in keys and not hasattr(node, "merged"):
+                    _refuse(key, f"duplicate key {shorten(repr(key.value), 60)}; keep one")
+                keys.add(key.value if key.id == "scalar" else None)
+            return super().construct_object(node, deep)
+
+        def flatten_mapping(self, node: Any) -> None:
+            super().flatten_mapping(node)
+            node.merged = True
+
+    return Loader
+
+
+def _refuse(node: Any, problem: str) -> NoReturn:
+    raise EnvdiffError(f"line {node.start_mark.line + 1}: {problem}")

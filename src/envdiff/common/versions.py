@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 
-_RELEASE = re.compile(r"v?(?:\d{1,9}!)?(\d{1,30}(?:\.\d{1,30}){0,20})(.*)", re.S)
+# packaging refuses much of what is found, and importing it is slow, so it gets only close calls.
+_RELEASE = re.compile(r"\s*[vV]?(?:\d{1,9}!)?(\d{1,30}(?:\.\d{1,30}){0,20})")
 _FIRST_CALENDAR_YEAR = 1990
-
-
-@lru_cache(maxsize=4096)
-def _split(text: str) -> tuple[tuple[int, ...], str] | None:
-    match = _RELEASE.fullmatch(text.partition("+")[0].strip().lower())
-    return (tuple(map(int, match[1].split("."))), match[2]) if match else None
 
 
 def release(text: object) -> tuple[int, ...] | None:
     """The leading numbers, or None if there are none."""
-    parts = _split(str(text))
-    return parts[0] if parts else None
+    match = _RELEASE.match(str(text))
+    return tuple(map(int, match[1].split("."))) if match else None
 
 
 def padded(numbers: tuple[int, ...], length: int) -> tuple[int, ...]:
@@ -31,11 +25,12 @@ def local_tag(text: object) -> str:
 
 def same_public_version(a: object, b: object) -> bool:
     """Whatever their local tags. ``1.26`` is ``1.26.0``, and ``1.0-RC1`` is ``1.0rc1``."""
-    first, second = _split(str(a)), _split(str(b))
-    if first is None or second is None:
-        return a == b
-    same_suffix = re.sub("[-_.]", "", first[1]) == re.sub("[-_.]", "", second[1])
-    return same_suffix and padded(first[0], 21) == padded(second[0], 21)
+    first, second = (str(text).partition("+")[0].lower() for text in (a, b))
+    if first == second or padded(release(a) or (), 21) != padded(release(b) or (), 21):
+        return first == second
+    from packaging.utils import canonicalize_version
+
+    return canonicalize_version(first[:200]) == canonicalize_version(second[:200])
 
 
 def same_version(a: object, b: object) -> bool:

@@ -1,41 +1,28 @@
-"""Narrows a lock file's candidates by what the other side tells of its Python and platform.
-
-``packaging`` evaluates a marker to true or false, and fills the gaps from this machine. Here a
-gap must leave the answer open, so each expression has a set of possible outcomes.
-"""
+"""Narrows a lock file's candidates by what the other side tells of its Python and platform."""
 
 from __future__ import annotations
 
 import dataclasses
 import functools
-import operator
+import itertools
 import re
 from collections.abc import Callable
-
-from packaging.specifiers import Specifier
 
 from envdiff.model.evidence.environment import Condition
 from envdiff.model.fingerprint import MAX_VALUE_LENGTH, Fingerprint, Scalar
 
-Outcomes = frozenset[bool]
 Environment = dict[str, list[str]]
 """The values that each marker variable may have."""
 
-_EITHER: Outcomes = frozenset({True, False})
-_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|not in\b|[\w.]+|[<>=!~]+|\S""")
+_TEXT = r"""(?:'[^']*'|"[^"]*")"""
+_RELATION = r"\s*(?:[<>=!~]{1,3}|not\s+in\b|in\b)\s*"
+_COMPARISON = re.compile(rf"\b([\w.]+){_RELATION}{_TEXT}|{_TEXT}{_RELATION}([\w.]+)")
 _SYSTEMS = {
     "Linux": ("linux", "posix", {"arm64": "aarch64"}),
     "Darwin": ("darwin", "posix", {}),
     "Windows": ("win32", "nt", {"x86_64": "AMD64", "arm64": "ARM64"}),
 }
 _IMPLEMENTATIONS = {"cpython": "CPython", "pypy": "PyPy"}
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_ON_TEXT: dict[str, Callable[[str, str], bool]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "in": lambda left, right: left in right,
-    "not in": lambda left, right: left not in right,
-}
 
 
 def resolve(fingerprint: Fingerprint, other: Fingerprint) -> Fingerprint:
@@ -65,7 +52,7 @@ def resolve(fingerprint: Fingerprint, other: Fingerprint) -> Fingerprint:
     return dataclasses.replace(fingerprint, facts=facts, candidates=candidates)
 
 
-def _options(entries: list[Condition], outcomes: Callable[[str], Outcomes]) -> list[Scalar]:
+def _options(entries: list[Condition], outcomes: Callable[[str], set[bool]]) -> list[Scalar]:
     marked = [(e["value"], outcomes(e["when"])) for e in entries if e["when"] != "otherwise"]
     options = [value for value, possible in marked if True in possible]
     if all(False in possible for _, possible in marked):
@@ -95,46 +82,22 @@ def _environment(fingerprint: Fingerprint) -> Environment:
     return known
 
 
-def _evaluate(marker: str, environment: Environment) -> Outcomes:
-    tokens = _TOKEN.findall(marker)[::-1]
+def _evaluate(marker: str, environment: Environment) -> set[bool]:
+    """What the marker may come to. ``packaging`` alone would fill the gaps from this machine."""
+    if not marker:
+        return {True}
+    from packaging.markers import Marker
+
+    def assuming(constant: str) -> str:
+        return _COMPARISON.sub(
+            lambda m: m[0] if (m[1] or m[2]) in environment else constant, marker
+        )
+
+    names = [name for name in environment if name in marker]
+    cases = list(itertools.product(*(environment[name] for name in names)))
     try:
-        outcomes = _any_of(tokens, environment)
-    except (IndexError, KeyError, ValueError, RecursionError):
-        return _EITHER
-    return _EITHER if tokens else outcomes
-
-
-def _any_of(tokens: list[str], environment: Environment) -> Outcomes:
-    outcomes = _all_of(tokens, environment)
-    while tokens[-1:] == ["or"]:
-        tokens.pop()
-        outcomes = frozenset(a or b for a in _all_of(tokens, environment) for b in outcomes)
-    return outcomes
-
-
-def _all_of(tokens: list[str], environment: Environment) -> Outcomes:
-    outcomes = _comparison(tokens, environment)
-    while tokens[-1:] == ["and"]:
-        tokens.pop()
-        outcomes = frozenset(a and b for a in _comparison(tokens, environment) for b in outcomes)
-    return outcomes
-
-
-def _comparison(tokens: list[str], environment: Environment) -> Outcomes:
-    left = tokens.pop()
-    if left == "(":
-        outcomes = _any_of(tokens, environment)
-        if tokens.pop() != ")":
-            raise ValueError("unbalanced")
-        return outcomes
-    relation, right = tokens.pop(), tokens.pop()
-    mirrored = left[0] in "'\""
-    variable, text = (right, left[1:-1]) if mirrored else (left, right[1:-1])
-    if variable not in environment:
-        return _EITHER
-    values = environment[variable]
-    if variable.endswith("_version") and not relation.endswith("in"):
-        specifier = Specifier((_MIRRORED.get(relation, relation) if mirrored else relation) + text)
-        return frozenset(specifier.contains(value, prereleases=True) for value in values)
-    holds = _ON_TEXT[relation]
-    return frozenset(holds(text, value) if mirrored else holds(value, text) for value in values)
+        # A marker has no "not", so it lies between these two.
+        bounds = map(Marker, {assuming("os_name == '-'"), assuming("os_name != '-'")})
+        return {b.evaluate(dict(zip(names, case, strict=True))) for b in bounds for case in cases}
+    except (ValueError, LookupError, RecursionError):
+        return {True, False}
