@@ -12,21 +12,25 @@ from pathlib import Path
 import envdiff
 
 DATA = Path(__file__).parent / "incidents"
-FIGURES = ("web top-1", "web top-3", "ml top-3", "medium or high")
+FIGURES = ("web top-1", "web top-3", "ml top-1", "ml top-3", "medium or high")
 FLOORS = {
-    "incidents.json": (0.85, 0.95, 0.80, 0.90),
-    "more-incidents.json": (0.80, 0.93, 0.80, 0.90),
-    "further-incidents.json": (0.80, 0.93, 0.70, 0.90),
+    "incidents.json": (0.85, 0.95, 0.40, 0.80, 0.90),
+    "more-incidents.json": (0.80, 0.93, 0.40, 0.80, 0.90),
+    "further-incidents.json": (0.80, 0.93, 0.40, 0.70, 0.90),
 }
 MOST_FALSE_ALARMS = {"high": 0, "medium": 4}
 
 
-def findings(noise, incident=None):
-    """The incident's own facts win over the noise."""
+def hidden(incident, noise):
+    """Two fingerprints. The incident's own facts win over the noise."""
     own = [incident["a"], incident["b"]] if incident else [{}, {}]
     changes = {k: pair for k, pair in noise["changes"].items() if not any(k in f for f in own)}
     sides = ({k: pair[side] for k, pair in changes.items()} | own[side] for side in (0, 1))
-    return envdiff.compare(*map(envdiff.Fingerprint, sides)).findings
+    return [envdiff.Fingerprint(facts) for facts in sides]
+
+
+def findings(noise, incident=None):
+    return envdiff.compare(*hidden(incident, noise)).findings
 
 
 def place_of_cause(incident, noise):

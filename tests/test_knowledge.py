@@ -15,6 +15,7 @@ from envdiff.knowledge.loader import load_folder, load_yaml
 from envdiff.knowledge.rules import bundled_rules
 from envdiff.knowledge.subject import EFFECTS
 from envdiff.knowledge.variables import allow_list, variable
+from envdiff.knowledge.weights import weights
 from envdiff.model.report import Category
 from envdiff.policy.schema import build_rule
 from envdiff.ranking.differences.equality import COMPARISONS
@@ -102,6 +103,7 @@ def test_rules():
 
 
 def test_graph_and_groups():
+    assert {f"edge.{node}" for node, entry in NODES.items() if "feeds" in entry} <= weights().keys()
     for entry in NODES.values():
         assert all(map(is_node, entry.get("feeds", ())))
         assert all(map(is_key, entry.get("exists", ())))

@@ -4,26 +4,43 @@
 # `python -m benchmarks.fit` writes the second number, where its cases hold the clue.
 weights:
   prior: [1.0]  # the log-odds of the `prior` or `impact` that the knowledge base gives the key
-  prior.major: [0.2]
-  prior.patch: [-0.42]
-  prior.presence: [-1.05]
-  prior.minor_steps: [0.09]  # for each doubling
+  prior.major: [0.2, 0.00]
+  prior.patch: [-0.42, -0.46]
+  prior.presence: [-1.25, -0.66]
+  prior.minor_steps: [0.09, 0.00]  # for each doubling
   prior.other_build: [-0.6]
   prior.settled: [-1.1]  # the facts that it acts through are equal
   prior.sign_of_numerics: [0.62]  # for each sign, in a package outside the catalogue
-  prior.track_record: [0.15]  # for each doubling of the rules about the package
+  prior.track_record: [0.15, 0.00]  # for each doubling of the rules about the package
 
-  rule.broad: [1.1]
-  rule.common: [0.58]
-  rule.narrow: [0.16]
+  rule.broad: [1.1, 1.20]
+  rule.common: [0.58, 0.54]
+  rule.narrow: [0.16, 0.20]
   rule.harmless: [-4.2]
 
   reach.none: [-3.0]
-  reach.device: [0.3]
+  reach.device: [0.3, 0.65]
 
-  atlas.changed: [1.25]
-  atlas.unchanged: [-0.85]
-  atlas.unchanged_nearby: [-0.4]
+  # For each edge of graph.yaml on the way to the job, by the node that it leaves.
+  edge.package: [0, -0.00]  # to a package that depends on it
+  edge.libm: [0, -0.12]
+  edge.cpu: [0, 0.28]
+  edge.blas: [0, 0.20]
+  edge.openblas: [0, 0.04]
+  edge.mkl: [0, 0.06]
+  edge.mkl-blas: [0]
+  edge.blis: [0]
+  edge.accelerate: [0, -0.04]
+  edge.openmp: [0]
+  edge.onednn: [0]
+  edge.gpu: [0, -0.02]
+  edge.cuda: [0, 0.30]
+  edge.rocm: [0]
+  edge.tpu: [0]
+
+  atlas.changed: [1.25, 1.15]
+  atlas.unchanged: [-0.85, -0.86]
+  atlas.unchanged_nearby: [-0.4, -0.27]
 
   outputs.identical: [-1.9]
   outputs.imported_directly: [0.4]

@@ -39,6 +39,7 @@ def rank(a: Fingerprint, b: Fingerprint, policy: Policy | None = None) -> Report
         findings=_findings(case),
         differences=case.differences,
         drift=_drift(found),
+        scores_are_chances=case.job_drifted,
         symptoms=[symptom for m in found for symptom in m.symptoms],
         opening=[sentence for m in found for sentence in m.opening],
         measured=[sentence for m in found for sentence in m.summary],
@@ -62,7 +63,11 @@ def examine(a: Fingerprint, b: Fingerprint, policy: Policy) -> Examined:
     differences.update(_config_paths(a, b, differences))
 
     results = acceptance.differing_results(a, b)
-    accepted = acceptance.accept(policy.accept, {**differences, **results})
+    accepted = acceptance.accept(
+        policy.accept,
+        {**differences, **results},
+        lambda: rank(a, b, policy._replace(accept=())).findings,
+    )
     accepted += acceptance.whole_configs(accepted, differences)
     accepted_keys = {entry.key for entry in accepted}
     differences = {

@@ -105,12 +105,26 @@ class Case:
     @cached_property
     def swaps(self) -> dict[str, tuple[Scalar, Scalar]]:
         """Both versions, where one side has tensorflow and the other has tensorflow-cpu."""
+        return {k: (self.values(a)[0], self.values(b)[1]) for a, b in self.swapped for k in (a, b)}
+
+    @cached_property
+    def swapped(self) -> list[tuple[str, str]]:
+        """Each key that only A has, with the variant that B has in its place."""
         only: tuple[dict[str, str], ...] = ({}, {})
         for key in self.differences:
             if key.startswith(PACKAGE) and None in (values := self.values(key)):
                 only[values[0] is None][_VARIANT.sub("", key)] = key
-        pairs = ((only[0][stem], only[1][stem]) for stem in only[0].keys() & only[1].keys())
-        return {key: (self.values(a)[0], self.values(b)[1]) for a, b in pairs for key in (a, b)}
+        return [(key, only[1][stem]) for stem, key in only[0].items() if stem in only[1]]
+
+    def partner(self, key: str) -> str | None:
+        """The other key of a swap."""
+        return next((b if key == a else a for a, b in self.swapped if key in (a, b)), None)
+
+    def twins(self, key: str) -> list[str]:
+        """B's other variants of a package, which own the same files."""
+        stem = _VARIANT.sub("", key)
+        others = (k for k in self.sides[1].keys(f"{stem}*") if k != key and self.b.facts.get(k))
+        return [other for other in others if _VARIANT.sub("", other) == stem]
 
     def entry_points(self, key: str) -> Sequence[str]:
         """Where a difference enters the graph."""

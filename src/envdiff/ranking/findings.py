@@ -56,6 +56,7 @@ def write_up(case: Case, members: Sequence[Suspect], chance: float | None) -> Fi
         together_with=sorted(partners - {key, *related}),
         paths=paths_from(case, key, related, case.used) if is_worth_tracing else [],
         steps=steps,
+        cleared=strongest.cleared,
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -80,26 +80,23 @@ class Graph:
 
     def walk(self, starts: Iterable[str]) -> dict[str, str | None]:
         """Each node downstream that may exist, nearest first, with the node before it."""
-        before: dict[str, str | None] = {n: None for n in starts if self.exists(n) is not False}
-        queue = list(before)
-        for node in queue:
-            for consumer in self.edges.get(node, ()):
-                if consumer not in before and self.exists(consumer) is not False:
-                    before[consumer] = node
-                    queue.append(consumer)
-        return before
+        return self._search({n: None for n in starts if self.exists(n) is not False}, self.edges)
 
-    def upstream(self, ends: Iterable[str]) -> set[str]:
-        """Each node that may exist and has a path to one of the ends."""
+    def upstream(self, ends: Iterable[str]) -> dict[str, str | None]:
+        """Each node that may exist and has a path to one of the ends, with its next node."""
         suppliers = defaultdict(list)
         for node, consumers in self.edges.items():
             for consumer in consumers:
                 suppliers[consumer].append(node)
-        found = set(ends)
+        return self._search(dict.fromkeys(sorted(ends)), suppliers)
+
+    def _search(
+        self, found: dict[str, str | None], neighbours: Mapping[str, Iterable[str]]
+    ) -> dict[str, str | None]:
         queue = list(found)
         for node in queue:
-            for supplier in suppliers[node]:
-                if supplier not in found and self.exists(supplier) is not False:
-                    found.add(supplier)
-                    queue.append(supplier)
+            for neighbour in neighbours.get(node, ()):
+                if neighbour not in found and self.exists(neighbour) is not False:
+                    found[neighbour] = node
+                    queue.append(neighbour)
         return found

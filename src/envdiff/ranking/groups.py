@@ -23,7 +23,7 @@ def group(case: Case, odds: Mapping[str, float]) -> dict[str, list[str]]:
         return key
 
     # The table goes first: torchvision pins torch, and yet torch is the change.
-    for key, candidates in (*_by_table(case), *_by_pins(case)):
+    for key, candidates in (*_by_table(case), *_by_swaps(case), *_by_pins(case)):
         possible = [other for other in candidates if root(other) != key]
         if key not in leaders and possible:
             leaders[key] = max(possible, key=odds.__getitem__)
@@ -42,6 +42,12 @@ def _by_table(case: Case) -> Iterator[tuple[str, list[str]]]:
                 named = (other.replace("{name}", key.split(".")[1]) for other in entry["follows"])
                 differing = (other for other in named if other in case.differences)
                 yield key, [k for k in differing if is_step(*case.values(k), entry.get("step"))]
+
+
+def _by_swaps(case: Case) -> Iterator[tuple[str, list[str]]]:
+    for pair in case.swapped:
+        plain, variant = sorted(pair, key=len)
+        yield variant, [plain]
 
 
 def _by_pins(case: Case) -> Iterator[tuple[str, list[str]]]:

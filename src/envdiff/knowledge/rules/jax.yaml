@@ -50,9 +50,10 @@
   next: Install jax and jaxlib 0.4.33 or later.
   source: https://github.com/jax-ml/jax/blob/main/CHANGELOG.md
 
+# The source gives no versions. 0.4.24 is the first release that has a pass of this name.
 - id: xla-fusion-on-capability-7
   when: {gpu.compute_capability: ">=7.0,<8.0"}
-  given: {package.jax: ">=0.4.34"}
+  given: {package.jax: ">=0.4.24"}
   strength: narrow
   effect: behaviour
   why: On Volta and Turing, XLA's custom kernel fusion pass is known to wreck the output of at least one large model.

@@ -79,6 +79,8 @@ def _package(case: Case, key: str) -> Iterator[Clue]:
     yield from _standing(case, key)
     if step != "presence":
         yield from _track_record(key)
+    elif key in case.swaps:
+        yield Clue(key, "prior.other_build", "")
     floor = 0.0 if "role" in subject.details else setting("unproven_prior")
     if step in ("major", "patch", "presence"):
         yield Clue(key, f"prior.{step}", note, floor=floor)

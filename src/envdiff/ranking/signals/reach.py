@@ -16,11 +16,21 @@ def measure(case: Case) -> Measurement:
     for key in case.differences:
         if (obstacle := reach.obstacle(key)) is not None:
             clues.append(Clue(key, "reach.none", obstacle, clears=True))
-        elif (node := case.subject(key).details.get("likelier_with")) and case.graph.exists(node):
+            continue
+        clues += _along(key, reach.path(key))
+        if (node := case.subject(key).details.get("likelier_with")) and case.graph.exists(node):
             clues.append(Clue(key, "reach.device", f"there is a {node.upper()} for it to act on"))
     unfound = "the job is said to use {}, which neither side has, so nothing was ruled out"
     warnings = [Hazard("not-installed", "both", unfound.format(n)) for n in case.unfound_uses]
     return Measurement(clues, warnings=warnings)
+
+
+def _along(key: str, path: list[str]) -> list[Clue]:
+    """One clue for each edge. Those out of one node share a weight, as do all dependencies."""
+    names = ("edge.package" if node.startswith(PACKAGE) else f"edge.{node}" for node in path[:-1])
+    clues = [Clue(key, name, "") for name in names]
+    note = "it acts through " + " -> ".join(node.removeprefix(PACKAGE) for node in path)
+    return [*clues[:-1], *(last._replace(note=note) for last in clues[-1:])]
 
 
 class Reach:
@@ -33,7 +43,7 @@ class Reach:
         self.is_use_known = case.imported is not None or bool(case.used)
 
     @cached_property
-    def live(self) -> set[str]:
+    def live(self) -> dict[str, str | None]:
         """The nodes with a path to what the job uses, or to any package if that is unknown."""
         if self.is_use_known:
             return self.graph.upstream({EVERY_JOB, *(PACKAGE + name for name in self.used)})
@@ -44,6 +54,26 @@ class Reach:
             if node.startswith(PACKAGE) and self.graph.exists(node) is not False
         }
         return self.graph.upstream({EVERY_JOB, *packages})
+
+    @cached_property
+    def _towards_the_job(self) -> dict[str, str | None]:
+        sides = (self.case.a, self.case.b)
+        called = {name for side in sides for name in side.evidence.get("imported_directly", [])}
+        if not called:
+            return self.live
+        return self.graph.upstream({EVERY_JOB, *(PACKAGE + name for name in called)})
+
+    def path(self, key: str) -> list[str]:
+        """The shortest from a difference to what the job calls. Empty if none is known."""
+        if package_name(key) and not self.is_use_known:
+            return []
+        paths = []
+        for entry in self.case.entry_points(key):
+            if entry in self._towards_the_job:
+                paths.append(path := [entry])
+                while (node := self._towards_the_job[path[-1]]) is not None:
+                    path.append(node)
+        return min(paths, key=len, default=[])
 
     @cached_property
     def _knows_what_the_job_needs(self) -> bool:
@@ -67,7 +97,7 @@ class Reach:
         if not (self.is_use_known and self._knows_what_the_job_needs and self._is_mapped(key)):
             return None
         given = (k for rule in self.case.rules.get(key, ()) for k in (*rule.given, *rule.when))
-        if self.live.isdisjoint([*entries, *given]):
+        if self.live.keys().isdisjoint([*entries, *given]):
             return "no path leads from it to what the job uses"
         return None
 

@@ -1,0 +1,213 @@
+"""Fit the ranking's weights, and write them into knowledge/weights.yaml.
+
+    python -m benchmarks.fit [--corpus] [--dry-run] [--signals]
+
+It fits on the public incidents and on the corpus's "fit" part; it never reads the held-out part.
+Without --corpus, the weights that only runs show stay as judged. --signals prints what each
+family of clues adds, by cross-validation. docs/ranking.md has the method. Needs SciPy.
+"""
+
+import argparse
+import json
+import re
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+import envdiff
+from benchmarks import ranking as incidents
+from envdiff import knowledge
+from envdiff.knowledge.loader import load_yaml
+from envdiff.knowledge.weights import log_odds, weights
+from envdiff.policy import Policy
+from envdiff.ranking import examine
+from envdiff.ranking.scoring import weigh
+
+JUDGED = {name: float(both[0]) for name, both in load_yaml("weights.yaml")["weights"].items()}
+NAMES = list(JUDGED)
+START = np.array([*JUDGED.values(), 1.0])
+SHARPNESS, SHIFT, UNRECORDED = (
+    NAMES.index(f"drift.{name}") for name in ("sharpness", "shift", "unrecorded")
+)
+# Incidents are hidden among changes of our choosing, so they get a sharpness that is not shipped.
+INCIDENT_SHARPNESS = len(NAMES)
+# `prior` sets the unit. Every case has a recorded cause, so none tells how often one has not.
+FIXED = ("prior", "drift.unrecorded")
+# How far from its judged value a weight is expected to lie: one standard deviation.
+SPREAD = 0.3
+SPREAD_OF_EVIDENCE = 1.0
+EVIDENCE = ("calls.", "size.", "outputs.", "drift.")
+FOLDS = 4
+
+
+class Example(NamedTuple):
+    """One comparison. A row is one difference: its log-odds are ``fixed + amounts @ weights``."""
+
+    kind: str
+    fold: int
+    share: float
+    amounts: np.ndarray
+    fixed: np.ndarray
+    starts: np.ndarray
+    """Each finding's first row."""
+    is_cause: np.ndarray
+    """For each finding."""
+
+
+def row(suspect):
+    amounts, fixed, odds = np.zeros(len(START)), 0.0, 0.0
+    for clue in suspect.clues:
+        amounts[NAMES.index(clue.name)] += clue.amount
+        odds += weights()[clue.name] * clue.amount
+        if clue.floor and odds < log_odds(clue.floor):
+            amounts[:], odds = 0, log_odds(clue.floor)
+            fixed = odds
+    return amounts, fixed
+
+
+def example(kind, fold, share, a, b, names_cause):
+    groups = weigh(examine(a, b, Policy()).case)
+    amounts, fixed = zip(*(row(member) for group in groups for member in group), strict=True)
+    starts = np.cumsum([0, *map(len, groups[:-1])])
+    is_cause = np.array([bool(names_cause([member.key for member in group])) for group in groups])
+    return Example(kind, fold, share, np.array(amounts), np.array(fixed), starts, is_cause)
+
+
+def from_incidents():
+    """A fold shares neither incidents nor noise with another."""
+    noises = json.loads((incidents.DATA / "noise.json").read_text())
+    for name in incidents.FLOORS:
+        for n, incident in enumerate(json.loads((incidents.DATA / name).read_text())):
+            for kind in ("web", "ml"):
+                noise = [each for each in noises if each["kind"] == kind][n % FOLDS]
+                sides = incidents.hidden(incident, noise)
+                yield example(kind, n % FOLDS, 0.5, *sides, set(incident["cause"]).intersection)
+
+
+def from_corpus():
+    """A fold is a pair of environments."""
+    from benchmarks.corpus import cases, scoring
+    from benchmarks.corpus.work import Work
+
+    work = Work()
+    found = scoring.recorded(work, cases.load(work, "fit"))
+    pairs = sorted({case.pair for case in found})
+    for case in found:
+        sides = (envdiff.load(case.run_file(work, side)) for side in "ab")
+        fold = pairs.index(case.pair) % FOLDS
+        yield example("run", fold, 1, *sides, lambda keys, c=case: c.cause_named_by(keys[0]))
+
+
+def findings(example, values):
+    """Each finding's log-odds, and the amounts of its likeliest member."""
+    odds = example.fixed + example.amounts @ values
+    finding = np.searchsorted(example.starts, np.arange(len(odds)), side="right")
+    best = np.lexsort((-odds, finding))[example.starts]
+    return odds[best], example.amounts[best]
+
+
+def loss(example, values):
+    """The negative log-likelihood, and its gradient."""
+    odds, amounts = findings(example, values)
+    if example.kind != "run":
+        # A thread may name several faces of one cause, of which any will do.
+        logits = values[INCIDENT_SHARPNESS] * odds
+        total, right = map(np.logaddexp.reduce, (logits, logits[example.is_cause]))
+        slopes = np.exp(logits - total) - np.exp(np.minimum(logits - right, 0)) * example.is_cause
+        gradient = values[INCIDENT_SHARPNESS] * slopes @ amounts
+        gradient[INCIDENT_SHARPNESS] = slopes @ odds
+        return total - right, gradient
+    # Independent causes, given that there is at least one: ranking/scoring.py's given_drift.
+    logits = np.append(values[SHARPNESS] * odds + values[SHIFT], values[UNRECORDED])
+    total = np.logaddexp(0, logits).sum()
+    something = -np.expm1(-total)
+    slopes = expit(logits[:-1]) / something - example.is_cause
+    gradient = values[SHARPNESS] * slopes @ amounts
+    gradient[SHARPNESS], gradient[SHIFT] = slopes @ odds, slopes.sum()
+    return total + np.log(something) - logits[:-1] @ example.is_cause, gradient
+
+
+def fit(examples, without=()):
+    """The likeliest weights, given the examples and the judged values. ``without`` are set to 0."""
+    start = np.where([name in without for name in (*NAMES, "")], 0, START)
+    spread = np.array([SPREAD_OF_EVIDENCE if n.startswith(EVIDENCE) else SPREAD for n in NAMES])
+    spread = np.append(spread, SPREAD_OF_EVIDENCE)
+    is_free = np.array([name not in (*FIXED, *without) for name in (*NAMES, "")])
+
+    def objective(values):
+        losses = [(e.share, *loss(e, values)) for e in examples if e.is_cause.any()]
+        distance = (values - start) / spread
+        total = sum(share * value for share, value, _ in losses) + distance @ distance / 2
+        gradient = sum(share * slopes for share, _, slopes in losses) + distance / spread
+        return total, gradient * is_free
+
+    # A clue's note says which way it points, so its weight keeps the judged sign.
+    bounds = [(0 if value > 0 else None, 0 if value < 0 else None) for value in start]
+    return minimize(objective, start, jac=True, bounds=bounds, options={"ftol": 1e-5}).x
+
+
+def place(example, values):
+    """Of the first cause. A tie counts against it."""
+    odds, _ = findings(example, values)
+    best = odds[example.is_cause].max(initial=-np.inf)
+    return 1 + int((odds[~example.is_cause] >= best).sum())
+
+
+def cross_validated(examples, without=()):
+    """For each kind: top-1, top-3 and the mean loss, each from weights that never saw its fold."""
+    scored = {}
+    for fold in range(FOLDS):
+        values = fit([e for e in examples if e.fold != fold], without)
+        for e in (e for e in examples if e.fold == fold):
+            found = place(e, values)
+            cost = loss(e, values)[0] if e.is_cause.any() else np.nan
+            scored.setdefault(e.kind, []).append((found == 1, found <= 3, cost))
+    return {kind: np.nanmean(rows, axis=0) for kind, rows in scored.items()}
+
+
+def show(label, figures):
+    cells = (f"{kind} {a:.2f} {b:.2f} {c:.2f}" for kind, (a, b, c) in sorted(figures.items()))
+    print(f"{label:<32}" + "    ".join(cells), flush=True)
+
+
+def write(values, seen):
+    path = Path(knowledge.__file__).with_name("weights.yaml")
+
+    def line(match):
+        name = match[2]
+        is_fitted = name not in FIXED and seen[name]
+        fitted = f", {values[NAMES.index(name)]:.2f}" if is_fitted else ""
+        return f"{match[1]}{fitted}]"
+
+    path.write_text(re.sub(r"(?m)^(  ([\w.-]+): \[[^],]+).*?\]", line, path.read_text()))
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--corpus", action="store_true")
+    parser.add_argument("--dry-run", action="store_true")
+    parser.add_argument("--signals", action="store_true")
+    arguments = parser.parse_args()
+    # Grouping depends on the weights, and a fit must not depend on the one before it.
+    weights().update(JUDGED)
+    examples = [*from_incidents(), *(from_corpus() if arguments.corpus else ())]
+    seen = Counter(NAMES[n] for e in examples for n in np.flatnonzero(e.amounts.any(axis=0)))
+    seen.update(["drift.sharpness", "drift.shift"] if arguments.corpus else [])
+    print(dict(Counter(e.kind for e in examples)), "\ncross-validated: top-1, top-3, log loss")
+    show("all signals", cross_validated(examples))
+    families = {n if n.startswith(("prior", "calls")) else n.partition(".")[0] for n in seen}
+    for family in sorted(families - {"drift"}) if arguments.signals else ():
+        names = [
+            n for n in NAMES if n == family or (family != "prior" and n.startswith(family + "."))
+        ]
+        show(f"without {family}", cross_validated(examples, names))
+    if not arguments.dry_run:
+        write(fit(examples), seen)
+
+
+if __name__ == "__main__":
+    main()
