@@ -6,13 +6,14 @@ These modules evaluate their annotations, since loading checks a file against th
 from types import UnionType
 from typing import Any, Literal, Union, cast, get_args, get_origin, is_typeddict
 
+from envdiff.model.evidence.calls import CallEvidence
 from envdiff.model.evidence.environment import EnvironmentEvidence
 from envdiff.model.evidence.job import JobEvidence
 from envdiff.model.evidence.outputs import OutputEvidence
 from envdiff.model.evidence.trace import TraceEvidence
 
 
-class Evidence(EnvironmentEvidence, JobEvidence, OutputEvidence, TraceEvidence):
+class Evidence(EnvironmentEvidence, JobEvidence, OutputEvidence, CallEvidence, TraceEvidence):
     """Every section is optional."""
 
 

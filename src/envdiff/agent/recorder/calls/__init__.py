@@ -1,0 +1,1 @@
+"""Following the job's own code from call to call: what went in, what came out, what ran inside."""

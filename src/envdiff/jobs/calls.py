@@ -1,0 +1,190 @@
+"""From the call journals of a job's processes to one record of bounded size."""
+
+from __future__ import annotations
+
+import bisect
+import contextlib
+import functools
+import hashlib
+import linecache
+import marshal
+import os
+import re
+from collections import Counter, defaultdict
+from typing import TYPE_CHECKING, Any, Callable, Iterator, Mapping, Sequence
+
+from envdiff.agent.shared.names import normalize
+
+if TYPE_CHECKING:
+    from envdiff.model.evidence.calls import Calls, Place, Ran
+
+_MOST_BYTES = 1_200_000
+_BYTES_PER_CALL = 60
+_BYTES_PER_PLACE = 400
+_PYTHON = "python"
+_INSTALLED = re.compile(r".*-packages/(\w+)")
+_STANDARD = re.compile(r"<frozen|.*/lib\w*/python3[\d.t]*/")
+_LIBRARY = re.compile(r"lib(?:scipy_)?(openblas|mkl|[A-Za-z][A-Za-z_]*)")
+_IN_EVERY_CALL = {"c", "python", "stdc", "gcc_s", "pthread", "dl", "rt"}
+# An idle thread of these spins on a page or two.
+_IDLE_KILOBYTES = {"openblas": 8}
+_NOT_CODE = re.compile(r'""".*?"""|#[^\n]*|\s+', re.DOTALL)
+_FUNCTION_END = re.compile(r"[ \t]*(?=[^\s#)\]\"'])")
+
+
+def read_calls(folder: str) -> Calls | None:
+    """None if no process followed its calls. Packages go by their top-level modules."""
+    if not os.path.isdir(folder):
+        return None
+    places: dict[str, tuple[Any, ...]] = {}
+    ran: dict[str, list[Any]] = {}
+    events, gaps, processes = [], set(), defaultdict(set)
+    for name in sorted(os.listdir(folder)):
+        for kind, entry in _entries(os.path.join(folder, name)):
+            if kind == "place":
+                places.setdefault(entry[0], entry)
+            elif kind == "ran":
+                ran.setdefault(entry[0], entry[1:])
+            elif kind == "gap":
+                gaps.add(entry)
+            elif entry[2] in places:
+                events.append(entry)
+                processes[entry[2:4]].add(name)
+    kept = _within_limit(sorted(events))
+    if len(kept) < len(events):
+        gaps.add("the job made many calls, and later rounds were left out")
+    indexes = {key: index for index, key in enumerate(dict.fromkeys(event[2] for event in kept))}
+    endings = [event[0] for event in kept]
+    calls = [
+        (
+            indexes[key],
+            group,
+            number,
+            bisect.bisect_left(endings, began),
+            in_thread or len(processes[key, group]) > 1,
+            *values,
+        )
+        for _, began, key, group, number, in_thread, *values in kept
+    ]
+    record: Any = {
+        "version": 1,
+        "places": [_place(*places[key], ran=ran.get(key)) for key in indexes],
+        "calls": list(map(list, calls)),
+        "gaps": sorted(gaps),
+    }
+    return record  # type: ignore[no-any-return]
+
+
+def _entries(path: str) -> Iterator[tuple[str, Any]]:
+    # The last entry is cut off if the process was killed while writing it.
+    with open(path, "rb") as file, contextlib.suppress(EOFError, ValueError, TypeError):
+        while True:
+            yield from marshal.load(file).items()
+
+
+def _within_limit(events: list[Any]) -> list[Any]:
+    """Every place keeps its first call before any keeps its second."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for position, event in enumerate(events):
+        turns.append((seen[event[2]], position))
+        seen[event[2]] += 1
+    kept, size = [], 0
+    for turn, position in sorted(turns):
+        size += _BYTES_PER_CALL + sum(map(len, events[position][-2:]))
+        size += 0 if turn else _BYTES_PER_PLACE
+        if size <= _MOST_BYTES:
+            kept.append(position)
+    return [events[position] for position in sorted(kept)]
+
+
+def _place(*fields: Any, ran: Sequence[Any] | None) -> dict[str, Any]:
+    names = ("key", "file", "line", "function", "name", "kind", "package")
+    return {**dict(zip(names, fields)), "ran": ran and _ran(*ran)}
+
+
+def _ran(functions: list[tuple[str, int]], is_cut: bool, native: Mapping[str, int] | None) -> Ran:
+    digests = defaultdict(set)
+    for path, line in functions:
+        if package := _package_of(path):
+            digests[package].add("" if is_cut else _function_digest(path, line))
+    compiled, libraries = set(), {}
+    for path, kilobytes in (native or {}).items():
+        file, package = os.path.basename(path), _package_of(path)
+        library = None if ".cpython-" in file or ".abi3" in file else _LIBRARY.match(file)
+        if library is None:
+            compiled.add(package)
+        elif library[1] not in _IN_EVERY_CALL and kilobytes > _IDLE_KILOBYTES.get(library[1], 0):
+            name = "libm" if library[1] == "m" else library[1].lower().rstrip("_")
+            libraries[name] = "" if package == _PYTHON else package
+    return {
+        "code": {name: None if is_cut else _digest(sorted(d)) for name, d in digests.items()},
+        "compiled": sorted(compiled - {""}),
+        "libraries": None if native is None else libraries,
+    }
+
+
+def _package_of(path: str) -> str:
+    """Empty for the job's own code, and for the recorder's."""
+    installed = _INSTALLED.match(path)
+    if installed:
+        return "" if installed[1] == "envdiff" else installed[1]
+    return _PYTHON if _STANDARD.match(path) else ""
+
+
+@functools.lru_cache(maxsize=None)
+def _function_digest(path: str, first: int) -> str:
+    """Of its text, since bytecode differs between Pythons, without docstrings and comments."""
+    lines = linecache.getlines(path)[max(first, 1) - 1 :]
+    depth, body = None, []
+    for line in lines:
+        indent = _FUNCTION_END.match(line)
+        if indent and depth is not None and len(indent[0]) <= depth:
+            break
+        if indent and depth is None and not line.lstrip().startswith("@"):
+            depth = len(indent[0]) if line.lstrip().startswith(("def ", "async ")) else None
+        body.append(line)
+        if depth is None and len(body) == 1 and not line.lstrip().startswith("@"):
+            break
+    return _digest([_NOT_CODE.sub("", "".join(body))])
+
+
+def _digest(texts: list[str]) -> str:
+    return hashlib.sha256("\0".join(texts).encode("utf-8", "replace")).hexdigest()[:8]
+
+
+def for_fingerprint(
+    calls: Calls,
+    owners: Mapping[str, Sequence[str]],
+    is_private: Callable[[str], bool],
+    redact: Callable[[str], str],
+) -> Calls:
+    """With distributions in place of modules, and no name that ``--exclude`` or redaction hides."""
+
+    def package(module: str) -> str:
+        return "" if is_private(normalize(module)) else next(iter(owners.get(module, ())), module)
+
+    def renamed(place: Place) -> Place:
+        ran, module = place["ran"], place["package"]
+        is_hidden = is_private(normalize(module))
+        file = place["file"]
+        return {
+            **place,
+            "file": "<excluded>" if is_private(normalize(file.split("/")[0])) else redact(file),
+            "name": "<excluded>" if is_hidden else place["name"],
+            "package": package(module) if module in owners else "",
+            "ran": ran
+            and {
+                "code": {package(name): d for name, d in ran["code"].items() if package(name)},
+                "compiled": sorted(set(map(package, ran["compiled"])) - {""}),
+                "libraries": ran["libraries"]
+                and {
+                    name: package(owner)
+                    for name, owner in ran["libraries"].items()
+                    if not is_private(normalize(owner))
+                },
+            },
+        }
+
+    gaps = list(map(redact, calls["gaps"]))
+    return {**calls, "places": list(map(renamed, calls["places"])), "gaps": gaps}
