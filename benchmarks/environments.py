@@ -30,6 +30,8 @@ def build(folder, side, *more):
     python = Path(folder).absolute() / "bin" / "python"
     pins = [f"{name}=={versions[side]}" for name, versions in (NUMERIC | HARMLESS).items()]
     uv = [find_uv_bin(), "--quiet"]
-    subprocess.run([*uv, "venv", "--python", sys.executable, folder], check=True)
+    subprocess.run(
+        [*uv, "venv", "--allow-existing", "--python", sys.executable, folder], check=True
+    )
     subprocess.run([*uv, "pip", "install", "-p", python, *SHARED.split(), *pins, *more], check=True)
     return python
