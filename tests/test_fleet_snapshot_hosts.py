@@ -14,7 +14,7 @@ from servers import fingerprints, wait_until
 from support import ENVDIFF, assert_refused, cli
 
 from envdiff.fleet.collecting import file_stems
-from envdiff.fleet.engines.hosts import Hosts
+from envdiff.fleet.engines.hosts import Hosts, parse_hosts
 from envdiff.fleet.engines.ray import name_nodes
 from envdiff.fleet.engines.slurm import parse_sinfo
 
@@ -138,11 +138,40 @@ def test_slurm_is_asked_for_every_gpu_in_the_best_partition():
         "b|new|up|mixed|gpu:a100:4(S:0,1),gpu:3g.40gb:2(S:1),shard:64\n"
         "c|main*|up|idle~|gpu:8\n"
     )
-    assert nodes["a"] == (["--partition=main"], None)
-    assert nodes["b"] == (["--partition=new", "--gres=gpu:6"], None)
+    assert nodes["a"] == (["--partition=main"], None, None)
+    assert nodes["b"] == (["--partition=new"], None, "--gres=gpu:6")
     assert "idle~" in nodes["c"].obstacle
 
 
 def test_ray_nodes_on_one_machine_get_distinct_names():
     nodes = [{"name": name, "id": digit * 56} for name, digit in ("a1", "a2", "b3")]
     assert list(name_nodes(nodes)) == ["a-11111111", "a-22222222", "b"]
+
+
+INI = """; ours
+lone ansible_user=ml
+[gpu]
+gpu[08:10] ansible_port=22
+[gpu:vars]
+ansible_user=ubuntu
+ntp = time.example
+[all:children]
+gpu
+[cpu]
+cpu-[a:b]
+"""
+YAML = """all:
+  hosts:
+    lone: {ansible_user: ml}
+  vars: {ansible_user: ubuntu}
+  children:
+    gpu:
+      hosts:
+        gpu[08:10]:
+        cpu-[a:b]:
+"""
+
+
+@pytest.mark.parametrize("text", [INI, YAML])
+def test_of_an_ansible_inventory_only_the_hosts_are_read(text):
+    assert parse_hosts(text) == ["lone", "gpu08", "gpu09", "gpu10", "cpu-a", "cpu-b"]

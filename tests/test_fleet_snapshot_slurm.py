@@ -32,6 +32,7 @@ GresTypes=gpu
 NodeName=DEFAULT CPUs={cpus} RealMemory={memory}
 NodeName=n1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=17001 Gres=gpu:2
 NodeName=n2 NodeHostname=localhost NodeAddr=127.0.0.1 Port=17002
+NodeName=n3 NodeHostname=localhost NodeAddr=127.0.0.1 Port=17003 Gres=gpu:1
 PartitionName=gpu Nodes=n1
 PartitionName=cpu Nodes=n2
 PartitionName=both Nodes=n1,n2
@@ -44,19 +45,21 @@ def cluster(tmp_path_factory):
     need("munged", "slurmctld", "slurmd", "srun")
     folder = tmp_path_factory.mktemp("slurm")
     (folder / "slurm.conf").write_text(CONFIGURATION.format(cpus=CPUS, memory=100 * CPUS))
-    (folder / "gres.conf").write_text("NodeName=n1 Name=gpu File=/dev/shm/gpu[0-1]\n")
+    (folder / "gres.conf").write_text(
+        "NodeName=n1 Name=gpu File=/dev/shm/gpu[0-1]\nNodeName=n3 Name=gpu File=/dev/shm/gpu2\n"
+    )
     (folder / "key").write_bytes(os.urandom(64))
     with island(folder) as place:
         place.environment["SLURM_CONF"] = str(folder / "slurm.conf")
-        place.output("mkdir", "-p", "/run/munge", "/run/slurm/n1", "/run/slurm/n2")
-        for number in (0, 1):
+        place.output("mkdir", "-p", "/run/munge", *(f"/run/slurm/n{n}" for n in (1, 2, 3)))
+        for number in (0, 1, 2):
             place.output("mknod", f"/dev/shm/gpu{number}", "c", 1, 3 + 2 * number)
         files = [f"--key-file={folder}/key", "--seed-file=/run/munge/seed"]
         place.serve("munge", "munged", "--foreground", "--force", *files)
         place.wait_for("munge", "--no-input")
         place.serve("controller", "slurmctld", "-D")
         place.wait_for("scontrol", "ping", showing="UP")
-        for node in ("n1", "n2"):
+        for node in ("n1", "n2", "n3"):
             place.serve(node, "slurmd", "-D", "-N", node)
         yield place
 
@@ -109,6 +112,25 @@ def test_inside_an_allocation_only_its_nodes_and_gpus_are_seen(slurm):
     nodes = fingerprints("fleet")
     assert list(nodes) == ["n1"]
     assert nodes["n1"]["facts"]["env.CUDA_VISIBLE_DEVICES"] == "0"
+
+
+@pytest.mark.parametrize(
+    ("shape", "devices"),
+    [
+        ("--nodes=2 --gpus=3", {"n1": "0,1", "n3": "0"}),
+        ("--nodelist=n1 --ntasks=2 --gpus-per-task=1", {"n1": "0,1"}),
+    ],
+)
+def test_each_node_shows_its_share_of_the_gpus_however_they_were_asked_for(slurm, shape, devices):
+    slurm.output("scontrol", "create", "PartitionName=gpus", "Nodes=n1,n3")
+    try:
+        done = slurm.run("salloc", "--partition=gpus", *shape.split(), *ENVDIFF, *SNAPSHOT)
+    finally:
+        wait_until(lambda: not slurm.output("squeue", "--noheader").strip(), "an empty queue", 60)
+        slurm.output("scontrol", "delete", "PartitionName=gpus")
+    assert done.returncode == 0, done.stderr + slurm.logs()
+    seen = {n: f["facts"].get("env.CUDA_VISIBLE_DEVICES") for n, f in fingerprints("fleet").items()}
+    assert seen == devices, done.stderr
 
 
 def test_another_jobs_allocation_can_be_borrowed(slurm):

@@ -21,6 +21,7 @@ from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import shorten
 from envdiff.fleet.engines import Deliver, Outcome
 
+_DASHBOARD = ("http://", "https://")
 _START_UP_SECONDS = 30.0
 """For importing Ray, in the driver or in a new worker."""
 
@@ -29,12 +30,13 @@ class Ray:
     transport = "ray"
 
     def __init__(self, address: str, python: str | None, options: Options) -> None:
-        if address == "auto":
+        # For `ray job submit`, the variable names the dashboard, which a driver can't use.
+        if address == "auto" and not os.environ.get("RAY_ADDRESS", "").startswith(_DASHBOARD):
             address = os.environ.get("RAY_ADDRESS") or address
         # To ray.init, these mean "start a cluster here".
         if address.strip() in ("", "local") or address.startswith("local://"):
             raise EnvdiffError("--ray needs a running cluster: auto, HOST:PORT or ray://HOST:PORT")
-        if address.startswith(("http://", "https://")):
+        if address.startswith(_DASHBOARD):
             raise EnvdiffError("that is Ray's dashboard; give auto, HOST:PORT or ray://HOST:PORT")
         if importlib.util.find_spec("ray") is None:
             raise EnvdiffError("--ray needs Ray; install envdiff in the cluster's own environment")

@@ -24,15 +24,18 @@ _TAKES_JOBS = re.compile(r"(idle|mixed|allocated|completing|planned|reserved|mai
 _NOT_GRANTED = re.compile(r"allocate resources: (Connection timed out|Requested nodes are busy)")
 # srun reads these as options. They describe the tasks of the user's job, not our one.
 _TASK_SHAPE = re.compile(
-    r"S(LURM|RUN)_(NTASKS.*|NPROCS|NNODES|JOB_NUM_NODES|\w+_PER_TASK|CPUS_PER_GPU|GPUS|\w+_BIND.*"
-    r"|MEM_PER_\w+|DISTRIBUTION|EXACT|EXCLUSIVE|HINT|LABELIO|UNBUFFEREDIO|STD\w+MODE)"
+    r"S(LURM|RUN)_(NTASKS.*|NPROCS|NNODES|JOB_NUM_NODES|\w+_PER_TASK|CPUS_PER_GPU|\w+_BIND.*"
+    r"|GPUS(_PER_\w+)?|TRES_\w+|MEM_PER_\w+|DISTRIBUTION|EXACT|EXCLUSIVE|HINT|LABELIO"
+    r"|UNBUFFEREDIO|STD\w+MODE)"
 )
 
 
 class Node(NamedTuple):
     request: list[str] | None = None
-    """Its partition and GPUs, as options to salloc, unless it is allocated already."""
+    """Its partition, as options to salloc, unless it is allocated already."""
     obstacle: str | None = None
+    gpus: str | None = None
+    """The option that asks for all of its GPUs, or all that the job has on it."""
 
 
 class Slurm:
@@ -61,6 +64,9 @@ class Slurm:
         silence = math.ceil(remote.patience(options))
         one_task = [f"--nodelist={name}", "--nodes=1", "--ntasks=1", "--mem=0", "--quiet"]
         one_task += ["--job-name=envdiff", f"--immediate={silence}"]
+        # A step would else ask for what its job did: the GPUs of all nodes, or those of one task.
+        if gpus := self._nodes[name].gpus:
+            one_task.append(gpus)
         command = ["srun", *one_task, *_SEEING_EVERYTHING, *self._launcher]
         if (request := self._nodes[name].request) is not None:
             # `srun --exclusive` would hold the whole node too, but give its task only one CPU.
@@ -79,11 +85,22 @@ def _reworded(outcome: Outcome) -> Outcome:
 
 
 def _allocated_nodes() -> dict[str, Node]:
-    nodes = os.environ.get("SLURM_JOB_NODELIST") or _query(
-        "squeue", "--noheader", "--format=%N", f"--jobs={os.environ['SLURM_JOB_ID']}"
-    )
-    names = _query("scontrol", "show", "hostnames", nodes.strip()).split()
-    return {name: Node() for name in names}
+    job = _query("scontrol", "--details", "show", "job", os.environ["SLURM_JOB_ID"])
+    shares = re.findall(r"^\s+Nodes=(\S+) CPU_IDs=.* GRES=(\S*)", job, re.M)
+    # Slurm refuses a step that asks in another way than its job, or for GPUs that came unasked.
+    asked = re.search(r"\bTresPer(Job|Node|Socket|Task)=\S*gpu", job)
+    option = "--gpus=" if asked and asked[1] == "Job" else "--gres=gpu:"
+    return {
+        name: Node(gpus=_all_gpus(resources, option) if asked else None)
+        for nodes, resources in shares
+        for name in _query("scontrol", "show", "hostnames", nodes).split()
+    }
+
+
+def _all_gpus(resources: str, option: str = "--gres=gpu:") -> str | None:
+    """From such as gpu:a100:4(S:0,1),gpu:v100:2."""
+    counts = re.findall(r"(?:^|,)gpu:(?:[^:,]+:)*(\d+)(?=,|$)", re.sub(r"\(.*?\)", "", resources))
+    return f"{option}{sum(map(int, counts))}" if counts else None
 
 
 def _cluster_nodes() -> dict[str, Node]:
@@ -99,18 +116,13 @@ def parse_sinfo(text: str) -> dict[str, Node]:
     for name, partition, availability, state, resources in sorted(
         rows, key=lambda row: (row[2] != "up", not row[1].endswith("*"))
     ):
-        # Such as gpu:a100:4(S:0,1),gpu:v100:2. A step gets only the GPUs that were asked for.
-        counts = re.findall(
-            r"(?:^|,)gpu:(?:[^:,]+:)*(\d+)(?=,|$)", re.sub(r"\(.*?\)", "", resources)
-        )
-        gpus = [f"--gres=gpu:{sum(map(int, counts))}"] if counts else []
         obstacle = None
         if not _TAKES_JOBS.fullmatch(state):
             obstacle = f"Slurm lists it as {state}; see sinfo --list-reasons"
         elif availability != "up":
             obstacle = f"Slurm lists its partition as {availability}"
-        request = [f"--partition={partition.rstrip('*')}", *gpus]
-        nodes.setdefault(name, Node(request, obstacle))
+        request = [f"--partition={partition.rstrip('*')}"]
+        nodes.setdefault(name, Node(request, obstacle, _all_gpus(resources)))
     return nodes
 
 
