@@ -13,6 +13,7 @@ from support import cli, pair, write_fingerprint
 from envdiff import compare
 from envdiff.knowledge.catalogue import catalogued
 from envdiff.policy import Policy
+from envdiff.ranking import rank
 from envdiff.render import View, render
 from envdiff.render.text import SCREEN_LINES
 
@@ -91,8 +92,11 @@ def test_markup_stays_text(hostile):
     assert "@octocat" not in html
 
 
-@pytest.mark.parametrize("value", ["$(touch pwned); `touch pwned` 'x\"", "a b"])
-def test_a_suggested_command_does_only_what_it_says(value, tmp_path):
+@pytest.mark.parametrize(
+    ("value", "is_advised"),
+    [("$(touch pwned); `touch pwned` 'x\"", False), ("a; touch pwned", True)],
+)
+def test_a_suggested_command_does_only_what_it_says(value, is_advised, tmp_path):
     facts = {
         "env.MKL_CBWR": [value, None],
         "package.numpy": [f"1.0;{value}", "2.0"],
@@ -100,8 +104,8 @@ def test_a_suggested_command_does_only_what_it_says(value, tmp_path):
     }
     commands = [f.command for f in compare(*pair(facts)).findings if f.command]
     script = "\n".join([*commands, 'printf %s "$MKL_CBWR"'])
-    assert subprocess.check_output(["sh", "-c", script], text=True) == value
-    assert (len(commands), list(tmp_path.iterdir())) == (1, [])
+    assert subprocess.check_output(["sh", "-c", script], text=True) == value * is_advised
+    assert (len(commands), list(tmp_path.iterdir())) == (is_advised, [])
 
 
 @pytest.mark.parametrize(("threshold", "failures"), [("high", 1), ("any", 2), ("never", 0)])
@@ -141,3 +145,19 @@ def test_json_has_the_documented_header():
         "high",
         None,
     ]
+
+
+@pytest.mark.parametrize(
+    ("versions", "command"),
+    [
+        (["3.0.0", None], "pip uninstall -y xgboost-cpu && pip install xgboost==3.0.0"),
+        (
+            "3.0.0",
+            "pip uninstall -y xgboost-cpu && "
+            "pip install --force-reinstall --no-deps xgboost==3.0.0",
+        ),
+    ],
+)
+def test_advice_leaves_a_working_package_where_two_own_the_same_files(versions, command):
+    facts = {"package.xgboost": versions, "package.xgboost-cpu": [None, "3.0.0"]}
+    assert [finding.command for finding in rank(*pair(facts)).findings] == [command]

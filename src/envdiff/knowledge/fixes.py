@@ -81,23 +81,29 @@ def export(name: str, value: str | None) -> str:
 
 
 def set_packages(
-    versions: Mapping[str, str | None], installer: Installer = "pip", exact: bool = False
+    versions: Mapping[str, str | None],
+    installer: Installer = "pip",
+    exact: bool = False,
+    restored: Mapping[str, str] = {},
 ) -> list[str]:
     """Commands, in the order to run them, that install these versions; ``None`` removes.
 
     Removals come first, since two packages may own the same files, as xgboost and xgboost-cpu do.
+    ``restored`` are pip's packages that stay, and are installed anew for that reason.
     ``exact`` keeps pip from taking 2.6.0+cpu for 2.6.0. A version for conda may end in ``=BUILD``.
     There is no command at all if one name or version is malformed.
     """
     valid = _VERSION_AND_BUILD if installer == "conda" else _VERSION
-    for name, version in versions.items():
+    for name, version in {**versions, **restored}.items():
         if not _PACKAGE.fullmatch(name) or not (version is None or valid.fullmatch(version)):
             return []
     equals = "=" if installer == "conda" else "===" if exact else "=="
     removed = [name for name, version in versions.items() if version is None]
     pins = [f"{name}{equals}{version}" for name, version in versions.items() if version]
     remove = ["conda", "remove"] if installer == "conda" else ["pip", "uninstall", "-y"]
-    steps = ((remove, removed), ([installer, "install"], pins))
+    anew = [f"{name}{equals}{version}" for name, version in restored.items()]
+    reinstall = ["pip", "install", "--force-reinstall", "--no-deps"]
+    steps = ((remove, removed), ([installer, "install"], pins), (reinstall, anew))
     return [shlex.join([*program, *names]) for program, names in steps if names]
 
 
