@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from envdiff.common.errors import EnvdiffError
-from envdiff.common.text import visible
+from envdiff.common.text import inert_in_logs, visible
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def note(message: str) -> None:
     with contextlib.suppress(OSError):
-        print(f"envdiff: {visible(message)}", file=sys.stderr, flush=True)
+        print(inert_in_logs(f"envdiff: {visible(message)}"), file=sys.stderr, flush=True)
 
 
 def show_log() -> None:
@@ -33,8 +33,9 @@ def show_log() -> None:
     logger.setLevel(logging.DEBUG)
 
 
-def deliver(text: str, output: str | None) -> None:
-    """Write a result to ``output`` atomically, or to stdout."""
+def deliver(text: str, output: str | None, *, for_ci: bool = False) -> None:
+    """Write a result to ``output`` atomically, or to stdout. Only ``for_ci`` can it command one."""
+    text = text if for_ci else inert_in_logs(text)
     if output not in (None, "-"):
         from envdiff.common.files import write_file
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 _BYTE_KEYS = frozenset(
     {"gpu.memory", "limits.memory", "limits.shm", "limits.stack", "limits.swap", "os.memory"}
 )
@@ -43,3 +45,11 @@ def describe(key: str, value: object) -> str:
     if value == "unknown":
         return "set" if key.startswith("env.") else "present"
     return visible(str(value)) or '""'
+
+
+def inert_in_logs(text: str) -> str:
+    """So that no CI service takes a line for a command. In JSON, the escapes mean the same."""
+    if "::" not in text and "##" not in text:
+        return text
+    text = re.sub(r"(?m)(?:^|(?<=\r))([^\S\n]*):(?=:)", r"\1\\u003a", text)
+    return re.sub(r"(?<=#)#(?=\w{0,20}\[)", r"\\u0023", text)

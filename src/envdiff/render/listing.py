@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import dataclasses
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from envdiff.common.text import describe, plural, shorten, visible
 from envdiff.knowledge.catalogue import Catalogue
 from envdiff.model.evidence import checked
+from envdiff.model.evidence.environment import EnvironmentEvidence
 from envdiff.model.fingerprint import Fingerprint
 from envdiff.readers.packed import pack
 from envdiff.render.markdown_text import markdown
@@ -35,6 +36,11 @@ _ASKED_FOR_FIRST = (
 """What a maintainer looks for in a report. By prior alone, CUDA's wheels would fill the screen."""
 _MOST_NOTES = 8
 _SMALL_EVIDENCE = ("conditions", "warnings")
+_PUBLIC_EVIDENCE = (
+    *EnvironmentEvidence.__annotations__,
+    *("imported", "imported_directly", "loaded", "unseeded", "exit_status"),
+)
+"""Nobody reads a folded or packed block before pasting it, so it holds none of a job's values."""
 
 
 def _entries(fingerprint: Fingerprint) -> dict[str, object]:
@@ -115,6 +121,7 @@ def as_text(fingerprint: Fingerprint, width: int, *, everything: bool = False) -
 
 def as_markdown(fingerprint: Fingerprint) -> str:
     """The most readable form that leaves room in an issue, else the shortest."""
+    fingerprint = _with_only(fingerprint, _PUBLIC_EVIDENCE)
     rows = [(subject, ", ".join(phrases)) for subject, phrases in _summary(fingerprint)]
     top = [
         f"**Environment** ({markdown(_title(fingerprint))})",
@@ -147,10 +154,14 @@ def _folded_forms(fingerprint: Fingerprint) -> Iterator[str]:
     yield f"Packages: {markdown(packages)}\n\n{packed}"
     yield packed
 
-    kept, _ = checked({k: v for k, v in fingerprint.evidence.items() if k in _SMALL_EVIDENCE})
-    if kept != fingerprint.evidence:
-        bare = dataclasses.replace(fingerprint, evidence=kept)
+    bare = _with_only(fingerprint, _SMALL_EVIDENCE)
+    if bare.evidence != fingerprint.evidence:
         yield (
-            "The dependency graph, samples and traces did not fit. Attach the file to share them."
+            "The dependency graph and the probes did not fit. Attach the file to share them."
             f"\n\n```text\n{pack(bare.to_json())}\n```"
         )
+
+
+def _with_only(fingerprint: Fingerprint, sections: Collection[str]) -> Fingerprint:
+    kept, _ = checked({k: v for k, v in fingerprint.evidence.items() if k in sections})
+    return dataclasses.replace(fingerprint, evidence=kept, extra={})

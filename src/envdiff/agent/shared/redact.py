@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from typing import Sequence
 
 from .host import Host
 
@@ -11,8 +12,17 @@ WITHHELD = "unknown"
 
 _SECRET_WORDS = frozenset(
     """ACCESSKEY APIKEY AUTH AUTHORIZATION BEARER CERT COOKIE CREDENTIAL CREDENTIALS CREDS DSN KEY
-    KEYS PASS PASSPHRASE PASSWD PASSWORD PAT PIN PRIVATE PW PWD SECRET SECRETS SIGNATURE
-    TOKEN""".split()  # noqa: SIM905
+    KEYS PASS PASSPHRASE PASSWD PASSWORD PAT PIN PRIVATE PW PWD SALT SECRET SECRETS SIGNATURE
+    TOKEN TOKENS""".split()  # noqa: SIM905
+)
+# Where those words mean a model's setting.
+_NOT_SECRET = re.compile(
+    r"(?i)(?:^|_)(?:(?:pad|eos|bos|unk|sep|cls|mask|start|stop|per)_tokens?|token_ids?|pin_memory"
+    r"|(?:max|min|num|n|new|special|added|batched)_tokens|tokens_per"
+    r"|key_value|key_(?:dim|size)|(?:sort|label|text|input|target|metric)_keys?)(?=_|$)"
+)
+_PASSWORD = re.compile(
+    r"(?i)pass(?:w|code|phrase)|pwd|secret|credential|(?:^|[_.-])(?:pin|pw|pass|otp|cv[vc])s?$"
 )
 _IDENTITY_WORDS = frozenset(
     """ACCOUNT ADDR ADDRESS EMAIL ENDPOINT HOST HOSTNAME HOSTS ID IP JOB NAME PID PORT RANK SERVICE
@@ -25,13 +35,14 @@ _ANONYMOUS = frozenset(
 _SERVER = re.compile(
     r"\b(?:[a-zA-Z][\w-]{0,62}\.){1,9}[a-zA-Z]{2,20}:\d{2,5}\b"
     r"|\b(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+\b(?::\d+)?"
+    r"|\b(?:[\w-]{1,63}\.){1,9}(?:internal|intranet|local|lan|corp|svc)\b(?:\.[\w.-]+)?"
 )
 _SECRET_ENDING = re.compile(
     r"(?:PASSWORD|PASSWD|SECRET|TOKEN|APIKEY|(?:DB|PG|SQL|SSH|USER|ADMIN|ROOT|KEY)PASS)$"
 )
 _TOKEN = re.compile(
     r"\b(?:hf_|sk-|gh[opsu]_|github_pat_|glpat-|xox[abp]-|AKIA|ASIA|AIza|eyJ)[\w-]{12,}"
-    r"|PRIVATE KEY|\b(?=[A-Za-z]*\d)[A-Za-z0-9]{32,}\b"
+    r"|PRIVATE KEY|\b(?:[Bb]earer|Basic) \S|\b(?=[A-Za-z]*\d)[A-Za-z0-9]{32,}\b"
 )
 _ASSIGNED_NAME = re.compile(r"([\w.-]{1,100})[\"']?\s{0,3}[=:]|--([\w-]{1,100})")
 _REWRITES = (
@@ -50,18 +61,29 @@ def is_redacted(value: str) -> bool:
     return value == WITHHELD or _MARK.search(value) is not None
 
 
-def _words(name: str) -> set[str]:
-    return set(re.split(r"[^A-Z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).upper()))
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).upper())
+
+
+def is_password_name(name: str) -> bool:
+    """Under such a name, even a small number is a secret."""
+    return _PASSWORD.search(_NOT_SECRET.sub("_", name)) is not None
 
 
 def is_secret_name(name: str) -> bool:
     """By whole words, so that TOKENIZERS_PARALLELISM is no secret."""
-    words = _words(name)
-    return bool(words & _SECRET_WORDS) or any(map(_SECRET_ENDING.search, words))
+    words = words_of(_NOT_SECRET.sub("_", name))
+    is_secret = not _SECRET_WORDS.isdisjoint(words) or any(map(_SECRET_ENDING.search, words))
+    return is_secret or is_password_name(name)
 
 
-def is_identity_name(name: str) -> bool:
-    return bool(_words(name) & _IDENTITY_WORDS)
+def looks_random(text: str) -> bool:
+    """Whether it holds a long word whose letters, capitals and digits alternate, as a key's do."""
+    return any(
+        len(word) < 3 * len(pieces) > 12
+        for word in re.findall(r"[A-Za-z0-9]{9,}", text)
+        for pieces in [re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", word)]
+    )
 
 
 class Redactor:
@@ -95,7 +117,23 @@ class Redactor:
         names = (first or second for first, second in _ASSIGNED_NAME.findall(text[:2000]))
         if len(text) > 2000 or _TOKEN.search(text) or any(map(is_secret_name, names)):
             return WITHHELD
-        return _SERVER.sub("<address>", self.text(text))
+        kept = _SERVER.sub("<address>", self.text(text))
+        return WITHHELD if looks_random(kept) else kept
+
+    def setting(self, name: str | Sequence[str], value: str) -> str:
+        """An application's own setting, if it is known to be harmless. Folders are cut from it."""
+        from .settings import is_harmless
+
+        names = [name] if isinstance(name, str) else name
+        # A revision looks like a key, and only its name tells them apart.
+        kept = value if re.fullmatch("[0-9a-f]{7,64}", value) else self.value(value)
+        is_whole_or_path = kept == value or "<" not in kept
+        return kept if is_whole_or_path and is_harmless(names, kept) else WITHHELD
+
+    def may_name(self, name: str) -> bool:
+        """Whether a variable that no list names may be mentioned at all."""
+        is_private = is_secret_name(name) or not _IDENTITY_WORDS.isdisjoint(words_of(name))
+        return name.isascii() and len(name) < 200 and not is_private and self.text(name) == name
 
 
 def _any_of(words: set[str], before: str, after: str) -> re.Pattern[str]:
