@@ -8,6 +8,10 @@ from textwrap import dedent
 from support import cli
 
 import envdiff
+from envdiff.capture import Options
+from envdiff.jobs.launcher import Job, launch
+from envdiff.jobs.recording import document_of
+from envdiff.model.fingerprint import from_document
 
 
 def job(source, name="job.py"):
@@ -26,3 +30,10 @@ def run(source, *flags, to="run.json", python=sys.executable, before=(), status=
 
 def report(a="a.json", b="b.json"):
     return envdiff.compare(envdiff.load(a), envdiff.load(b))
+
+
+def recorded(source, python=sys.executable, before=(), **fields):
+    """The fingerprint of a quiet launch from this process, which is much quicker than ``run``."""
+    done = launch(Job([*before, str(python), job(source)], quiet=True, **fields))
+    assert done.status == 0, done.errors
+    return from_document(json.loads(json.dumps(document_of(done, Options().request()))))

@@ -33,7 +33,10 @@ def test_two_runs_of_one_job_agree_and_another_seed_is_found():
 
     run(SEEDED, to="b.json", env={"MY_SEED": 3})
     assert report().drift
-    assert [(f.key, f.a, f.b) for f in report().findings] == [("seed.numpy.default_rng", 2, 3)]
+    assert {f.key: (f.a, f.b) for f in report().findings} == {
+        "seed.numpy.default_rng": (2, 3),
+        "env.MY_SEED": (None, "3"),
+    }
 
 
 def test_a_run_agrees_with_a_snapshot_taken_the_same_way():

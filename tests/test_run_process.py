@@ -12,6 +12,8 @@ import pytest
 from run_support import job, run
 from support import ENVDIFF, assert_refused, cli
 
+from envdiff.jobs.launcher import Job, launch
+
 COUNTS_SIGNALS = """
     import signal, time
     seen = []
@@ -33,7 +35,7 @@ def test_streams_status_and_surroundings_are_those_of_a_plain_run():
     source = """
         import os, sys
         sys.stdout.buffer.write(sys.stdin.buffer.read()[::-1])
-        print(sys.path, sorted(set(os.environ) - {"PYTHONPATH"}), os.listdir("/proc/self/fd"))
+        print(sys.path, sorted(os.environ), os.listdir("/proc/self/fd"))
         print({"json", "random", "typing", "numpy"} & set(sys.modules))
         sys.stderr.write("complaint")
         sys.exit(3)
@@ -117,11 +119,48 @@ def test_an_existing_sitecustomize_still_runs(tmp_path):
     assert (done.stdout, done.facts["runtime.flush_to_zero"]) == ("theirs\n", False)
 
 
-def test_a_python_that_cannot_report_leaves_its_facts_unknown():
-    done = run("print(1.5)", before=[sys.executable], python="-I")
-    assert {"package.*", "python.*", "runtime.*"} <= done.unknown.keys()
-    assert done.facts["output.stdout"] and done.facts["cpu.count"]
-    assert "no-report" in done.warnings
+@pytest.mark.parametrize("value", [None, "", "lib"])
+def test_the_job_and_its_children_see_their_own_pythonpath(value):
+    source = """
+        import multiprocessing, os, subprocess, sys
+        def show():
+            print(repr(os.environ.get("PYTHONPATH")), sys.path, flush=True)
+        if __name__ == "__main__":
+            show()
+            if not sys.argv[1:]:
+                child = [sys.executable, "job.py", "child"]
+                subprocess.run(child, env={})
+                os.environ.setdefault("PYTHONPATH", "src")
+                subprocess.run(child), os.system(" ".join(child))
+                os.execve(child[0], child, os.environ)
+    """
+    command = [sys.executable, job(source)]
+    environ = {k: v for k, v in {**os.environ, "PYTHONPATH": value}.items() if v is not None}
+    shown = subprocess.run(command, env=environ, capture_output=True, text=True).stdout
+    shell = ["sh", "-c", '"$@" > shown', "sh"]
+    done = launch(Job([*shell, *command], variables={"PYTHONPATH": value}, quiet=True))
+    assert (Path("shown").read_text(), len(done.processes)) == (shown, 5)
+
+
+def test_wrapped_functions_behave_like_the_originals():
+    source = """
+        import copy, inspect, os, pickle, random, socket, traceback
+        import numpy as np
+        class Model:
+            seed, numpy_seed, put = random.seed, np.random.seed, os.putenv
+        Model().seed(1), Model().put("A", "1"), Model.numpy_seed(1)
+        print(random.random(), np.random.rand(), type(random.seed.__self__))
+        for function in random.seed, os._exit, os.putenv, np.random.default_rng:
+            print(function.__name__, inspect.isfunction(function), inspect.ismethod(function))
+            print(callable(pickle.loads(pickle.dumps(function))), function.__doc__)
+        print(inspect.signature(random.seed), os._exit, os.execve in os.supports_fd)
+        for bad in "random.seed([])", "os.environ['NONE']", "socket.socket().connect(1)":
+            try:
+                eval(bad)
+            except Exception:
+                print(traceback.format_exc())
+    """
+    assert run(source).stdout == subprocess.check_output([sys.executable, "job.py"], text=True)
 
 
 @pytest.mark.parametrize(

@@ -2,19 +2,18 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import click
 
+from envdiff.agent.shared.record import Record
 from envdiff.cli.console import check_output, note, progress
 from envdiff.cli.options import snapshot_options
 from envdiff.common.errors import EnvdiffError
-from envdiff.common.text import plural
 
 if TYPE_CHECKING:
     from envdiff.capture import Options
-    from envdiff.model.fingerprint import Fingerprint
 
 
 def _named_paths(
@@ -92,65 +91,34 @@ def command(
     """
     if os.name != "posix":
         raise EnvdiffError("run needs Linux or macOS; on Windows, use WSL")
+    from envdiff.jobs.ending import conclude
     from envdiff.jobs.injection import Recording
     from envdiff.jobs.launcher import NotStartedError
-    from envdiff.jobs.recording import Plan, record_run
+    from envdiff.jobs.recording import Plan, check_destination, record_run
     from envdiff.jobs.signals import exit_as
+    from envdiff.model.fingerprint import from_document
 
-    if destination == "-":
-        raise EnvdiffError("stdout is the job's; give -o a file")
-    check_output(destination)
-    for path in (*outputs, *inputs.values(), *configs.values(), *job):
-        if os.path.realpath(path) == os.path.realpath(destination) != os.devnull:
-            raise EnvdiffError(f"-o would overwrite {path}, which is the job's; name another file")
-    for path in outputs:
-        if os.path.realpath(destination).startswith(os.path.join(os.path.realpath(path), "")):
-            raise EnvdiffError(f"-o is inside {path}, and would count as output; put it elsewhere")
     recording = Recording(not no_calls, trace or trace_steps is not None, trace_steps)
-    plan = Plan(job, destination, options, inputs, configs, outputs, repeat, recording)
+    plan = Plan(job, destination, options.request(), inputs, configs, outputs, repeat, recording)
+    check_destination(plan)
+    check_output(destination, *job, *plan.paths())
+    settings = _read_configs(configs)
     try:
-        fingerprint, status = record_run(plan, progress)
+        record = Record.of(record_run(plan, progress))
     except NotStartedError as error:
         note(f"error: {error}")
         exit_as(error.status)
-    fingerprint.save(destination)
-    for line in _remarks(fingerprint):
-        note(line)
-    note(f"wrote {destination}, with {', '.join(_user_data(fingerprint)) or 'none of your data'}")
-    # Writing to stdout itself, the job would have failed.
-    if status == 0 and not outputs and "output.stdout" in fingerprint.failed:
-        raise EnvdiffError(fingerprint.failed["output.stdout"])
-    exit_as(status)
+    record.merge(settings)
+    from_document(record.document()).save(destination)
+    conclude(record.document(), destination, note)
 
 
-def _remarks(fingerprint: Fingerprint) -> Iterator[str]:
-    for warning in fingerprint.evidence.get("warnings", ()):
-        yield f"warning: {warning['message']}"
-    for key, reason in fingerprint.failed.items():
-        yield f"warning: could not record {key}: {reason}"
-    repeats = fingerprint.evidence.get("repeats")
-    if repeats and repeats["runs"] > 1 and not repeats["unstable"]:
-        yield f"the job gave the same output in all {repeats['runs']} runs"
+def _read_configs(paths: Mapping[str, str]) -> Record:
+    record = Record()
+    for name, path in paths.items():
+        from envdiff.agent.shared.host import Host
+        from envdiff.agent.shared.redact import Redactor
+        from envdiff.jobs.configs import record_config
 
-
-def _user_data(fingerprint: Fingerprint) -> Iterator[str]:
-    """What the file holds of the user's own, beyond a snapshot."""
-    from envdiff.measure.outputs import from_document
-
-    known = {key for key, value in fingerprint.facts.items() if value is not None}
-    for key, document in fingerprint.evidence.get("outputs", {}).items():
-        if key in known and (output := from_document(document)):
-            count = sum(len(part.numbers) for part in output.parts.values())
-            source = "what the job printed" if key == "output.stdout" else key.partition(".")[2]
-            names = " and field names" if output.parts.keys() - {"", "digests"} else ""
-            yield f"{plural(count, 'number') if count else 'a digest'}{names} from {source}"
-    for name in fingerprint.evidence.get("configs", ()):
-        yield f"the values of config {name} (secrets withheld)"
-    for prefix, what in (
-        ("input.", "digests of the inputs"),
-        ("seed.", "the seeds"),
-        ("git.", "the git commit"),
-        ("trace.", "module names and sketches of their tensors"),
-    ):
-        if any(key.startswith(prefix) for key in known):
-            yield what
+        record_config(name, path, record, Redactor(Host({})))
+    return record

@@ -9,7 +9,7 @@ from envdiff.capture.interpreter import choose
 from envdiff.cli.console import check_output, deliver, note, progress
 from envdiff.cli.options import output_option, python_option, snapshot_options
 from envdiff.common.text import plural
-from envdiff.model.fingerprint import Fingerprint
+from envdiff.model.fingerprint import Fingerprint, from_document
 
 _WARNINGS_SHOWN = 5
 
@@ -34,12 +34,12 @@ def command(
         raise click.UsageError(
             "--pid reads a process here, so it takes no --python, --ssh or --via"
         )
-    check_output(output)
+    check_output(output, *filter(None, [python]))
     with progress() as show:
         if pid is not None:
             from envdiff.jobs.service import snapshot_process
 
-            fingerprint = snapshot_process(pid, options, show)
+            fingerprint = from_document(snapshot_process(pid, options.request(), show).document())
         elif ssh is not None or via is not None:
             from envdiff.capture.remote import snapshot_remote
 

@@ -4,64 +4,113 @@ from __future__ import annotations
 
 import marshal
 import os
+import re
+import shlex
 import shutil
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from envdiff import agent
+from envdiff.agent.recorder.children import BEFORE_A_VALUE, VARIABLE, with_folder
+from envdiff.agent.recorder.pytest_outcomes import CURRENT_TEST
+from envdiff.agent.shared.host import Host
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs.guard import JOURNALS
 
-_VARIABLE = "PYTHONPATH"
 _AGENT = os.path.dirname(os.path.abspath(agent.__file__))
+_SHELL = re.compile(r"(?:.*/)?(?:ba|da|a|k|z)?sh")
+_LONGEST_SCRIPT = 1 << 20
+# An assignment where a command may start, as against one in the arguments of docker or echo.
+_ASSIGNMENT = re.compile(
+    r"((?:^|[;&|(]|\bthen\b|\bdo\b)[ \t]*"
+    r"(?:(?:export|exec|env|\w+=\S*)[ \t]+)*PYTHONPATH=)(?=[^\s;~])",
+    re.MULTILINE,
+)
+_ASKS_IF_SET = re.compile(r'\$\{PYTHONPATH:?[-=][^}]|-z "?\$\{?PYTHONPATH')
 
 
 class Recording(NamedTuple):
-    """What to record, beyond the switches, seeds, imports and files that always are."""
+    """What to record, beyond the switches, seeds, imports and inputs that always are."""
 
     calls: bool = True
     trace: bool = False
     trace_steps: int | None = None
+    emulator: Sequence[str] = ()
+    """A command such as qemu's, through which each Python of the job starts again."""
+    hand_over: dict[str, Any] | None = None
+    """The ``call`` whose inputs to save, and the ``folder`` for them."""
 
 
 class Injection:
-    """One run's folder. Its place on PYTHONPATH is all that changes in the job's variables."""
+    """One run's folder, which goes on PYTHONPATH. Each Python hides it there as it starts."""
 
-    def __init__(self, folder: str, recording: Recording) -> None:
-        if os.pathsep in folder:
-            raise EnvdiffError(f"the temporary folder has a {os.pathsep!r} in it; set TMPDIR")
+    def __init__(self, folder: str, recording: Recording, instead: Mapping[str, str]) -> None:
+        if not re.fullmatch(r"[^:\n]+", folder):
+            raise EnvdiffError("the temporary folder has a colon in it; set TMPDIR")
         self.folder = folder
         self.journals = os.path.join(folder, JOURNALS)
         os.makedirs(self.journals)
         startup = os.path.join(_AGENT, "recorder", "startup.py")
         shutil.copyfile(startup, os.path.join(folder, "sitecustomize.py"))
-        settings = {"agent": _AGENT, "journals": self.journals, **recording._asdict()}
+        settings = {
+            **recording._asdict(),
+            "agent": _AGENT,
+            "folder": folder,
+            "journals": self.journals,
+            "instead": dict(instead),
+            "outer_test": os.environ.get(CURRENT_TEST),
+        }
         with open(os.path.join(folder, "settings"), "wb") as file:
             marshal.dump(settings, file, 4)
+            self.made_at = os.fstat(file.fileno()).st_ctime_ns
+            """By the clock that stamps files."""
 
-    def _before(self, search_path: str | None) -> str:
-        return os.pathsep.join(filter(None, (self.folder, search_path)))
-
-    def added_to(self, variables: Mapping[str, str]) -> dict[str, str]:
-        return {**variables, _VARIABLE: self._before(variables.get(_VARIABLE))}
-
-    def command(self, command: Sequence[str]) -> list[str]:
-        """``env PYTHONPATH=src python job.py`` would otherwise push the recorder out."""
+    def applied(
+        self, command: Sequence[str], variables: Mapping[str, str], cwd: str
+    ) -> tuple[list[str], dict[str, str]]:
+        """Where the command or its script sets PYTHONPATH, the folder goes into that value too."""
         words, is_assignment = list(command), False
         for index, word in enumerate(words):
             name, _, value = word.partition("=")
-            if is_assignment and name == _VARIABLE:
-                words[index] = f"{name}={self._before(value)}"
+            if is_assignment and name == VARIABLE:
+                words[index] = f"{name}={with_folder(self.folder, value)}"
+            elif index > 1 and words[index - 1] == "-c" and _SHELL.fullmatch(words[index - 2]):
+                words[index] = self._mended(word)
             is_assignment = os.path.basename(word) == "env" or (
                 is_assignment and ("=" in word or word.startswith("-") or word.isupper())
             )
-        return words
+        shell, script, text = _shell_script(words, variables, cwd)
+        # A script runs as it is if it may write another, or depends on being read from its file.
+        mended = re.sub(r"(?<=\$\{)BASH_SOURCE(?:\[0\])?|(?<=\$)BASH_SOURCE", "0", text)
+        if _ASSIGNMENT.search(text) and not re.search("<<|BASH_SOURCE|%[xN]", mended):
+            copy = os.path.join(self.folder, "script")
+            with open(copy, "wb") as file:
+                file.write(os.fsencode(self._mended(mended)))
+            arguments = words[2:] if words[:1] == shell else words[1:]
+            words = [*shell, "-c", f'eval "$(cat {shlex.quote(copy)})"', script, *arguments]
+        if not variables.get(VARIABLE) and _ASKS_IF_SET.search(" ".join([text, *command])):
+            return words, dict(variables)
+        return words, {**variables, VARIABLE: with_folder(self.folder, variables.get(VARIABLE))}
 
-    def removed_from(self, environ: Mapping[str, str]) -> dict[str, str]:
-        """A process's variables as they would have been without envdiff."""
-        rest = dict(environ)
-        entries = rest.pop(_VARIABLE, "").split(os.pathsep)
-        search_path = os.pathsep.join(entry for entry in entries if entry != self.folder)
-        if search_path or os.environ.get(_VARIABLE) == "":
-            rest[_VARIABLE] = search_path
-        return rest
+    def _mended(self, script: str) -> str:
+        entry = shlex.quote(self.folder + BEFORE_A_VALUE + os.pathsep)
+        return _ASSIGNMENT.sub(lambda match: match[1] + entry, script)
+
+
+def _shell_script(
+    command: Sequence[str], variables: Mapping[str, str], cwd: str
+) -> tuple[list[str], str, str]:
+    """The shell, name and text of the script that a command starts. The text is empty if none."""
+    is_named = bool(command[1:] and _SHELL.fullmatch(command[0]))
+    script = command[is_named]
+    if not is_named and os.sep not in script:
+        script = shutil.which(script, path=variables.get("PATH")) or ""
+    path = os.path.join(cwd, script)
+    data = Host({}, environ={}).read_bytes(path, _LONGEST_SCRIPT) or b""
+    if b"\0" in data or len(data) == _LONGEST_SCRIPT or not (is_named or os.access(path, os.X_OK)):
+        return [], script, ""
+    text = os.fsdecode(data)
+    first = text.partition("\n")[0]
+    shell = [command[0]] if is_named else first[2:].split() if first[:2] == "#!" else ["/bin/sh"]
+    is_plain = any(map(_SHELL.fullmatch, shell)) and not {"-", "--"}.intersection(shell)
+    return shell, script, text if is_plain else ""

@@ -8,15 +8,24 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
+from envdiff.agent.collectors.live import parse_environ
+from envdiff.agent.recorder.children import VARIABLE, without_folder
 from envdiff.agent.recorder.recorder import RANK_VARIABLES
+from envdiff.jobs.conditions import Conditions
 
 
 @dataclass
 class Process:
+    """A place is a file of the job's own and a line in it, or None."""
+
+    name: str = ""
+    """The time at which it started, and its pid."""
     start: dict[str, Any] = field(default_factory=dict)
     parent: str | None = None
-    """The journal of the process that this one is a fork of."""
+    """The name of the process that this one is a fork of."""
     worker: bool = False
+    unreached: bool = False
+    """The recorder did not get into it, and it was seen from outside."""
     ranks: dict[str, int] = field(default_factory=dict)
     rank: int | None = None
     numeric: str | None = None
@@ -25,6 +34,9 @@ class Process:
     direct: set[str] = field(default_factory=set)
     files: set[str] = field(default_factory=set)
     """The sources of the job's own modules."""
+    sources: dict[str, str] = field(default_factory=dict)
+    """The file of each module outside the standard library."""
+    versions: dict[str, str] = field(default_factory=dict)
     seeds: dict[str, list[Any]] = field(default_factory=dict)
     facts: dict[str, Any] | None = None
     """None if it ended without a chance to report."""
@@ -32,18 +44,41 @@ class Process:
     unseeded: list[str] = field(default_factory=list)
     gpu: bool = False
     trace: str | None = None
-    calls: Any = None
     exception: str | None = None
-    read: dict[str, Any] = field(default_factory=dict)
-    """By absolute path, the files that it read before writing them, or tried to."""
+    read: dict[str, tuple[str, Any, int | None, bool]] = field(default_factory=dict)
+    """By absolute path, the files that it read before writing them, or tried to: whose doing that
+    was, the place, the file's ctime, and False if the file was only named in a call."""
     written: set[str] = field(default_factory=set)
+    variables_read: dict[str, tuple[str | None, Any]] = field(default_factory=dict)
+    """The value and place of those that its own code asked for."""
+    set_early: dict[str, str | None] = field(default_factory=dict)
+    """The variables that it set before it loaded a numeric library."""
+    set_late: dict[str, str | None] = field(default_factory=dict)
+    connections: dict[tuple[Any, object], str | None] = field(default_factory=dict)
+    """By place and port, the error of the last attempt."""
+    network_seconds: float = 0.0
+    tests: dict[str, str] = field(default_factory=dict)
+    """pytest's outcome of each test that it ran."""
 
     def add(self, name: str, value: Any) -> None:
         known = getattr(self, name)
         if isinstance(known, (set, dict)):
             known.update(value)
-        elif not known or name == "calls":
+        elif not known:
             setattr(self, name, value)
+
+    def started_under(self) -> Conditions:
+        """As they would have been without envdiff."""
+        start = self.start
+        environ = parse_environ(start["environ"]) or {}
+        search_path = without_folder(start["recorder"], environ.pop(VARIABLE, None))
+        return Conditions(
+            [start["executable"], *start["flags"]],
+            environ if search_path is None else {**environ, VARIABLE: search_path},
+            start["cwd"],
+            start["affinity"],
+            (start["limits"] or b"").decode(),
+        )
 
 
 def read_journals(folder: str) -> list[Process]:
@@ -51,24 +86,26 @@ def read_journals(folder: str) -> list[Process]:
     processes: dict[str, Process] = {}
     with contextlib.suppress(FileNotFoundError):
         for name in sorted(os.listdir(folder)):
-            process = _read(os.path.join(folder, name))
+            process = _read(folder, name)
             if process.parent in processes:
                 parent = processes[process.parent]
                 process.start = parent.start
-                process.seeds = {**parent.seeds, **process.seeds}
+                for kept in ("seeds", "set_early"):
+                    setattr(process, kept, {**getattr(parent, kept), **getattr(process, kept)})
             if process.start:
                 processes[name] = process
     _assign_ranks(list(processes.values()))
     return list(processes.values())
 
 
-def _read(path: str) -> Process:
-    process = Process()
+def _read(folder: str, name: str) -> Process:
+    process = Process(name)
     # The last entry is cut off if the process was killed while writing it.
-    with open(path, "rb") as file, contextlib.suppress(EOFError, ValueError, TypeError):
+    cut_off = contextlib.suppress(EOFError, ValueError, TypeError)
+    with open(os.path.join(folder, name), "rb") as file, cut_off:
         while True:
-            for name, value in marshal.load(file).items():
-                process.add(name, value)
+            for entry in marshal.load(file).items():
+                process.add(*entry)
     return process
 
 

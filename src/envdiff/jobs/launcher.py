@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import errno
-import logging
 import os
 import signal
 import subprocess
@@ -12,20 +11,25 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import IO, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from envdiff.agent.recorder.recorder import CALLS
 from envdiff.agent.shared.host import Host, start_environment
+from envdiff.common import log
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs import guard, resources, signals
+from envdiff.jobs.calls import read_calls
 from envdiff.jobs.injection import Injection, Recording
-from envdiff.jobs.journals import Process, read_journals
-from envdiff.jobs.streams import Log, Relay, fill_closed_streams
-from envdiff.measure import outputs
-from envdiff.measure.outputs import Output
+from envdiff.jobs.journals import Process, leaders, read_journals
+from envdiff.jobs.monitor import Monitor
+from envdiff.jobs.results import Capture
+from envdiff.jobs.streams import fill_closed_streams
+from envdiff.measure.outputs import Results
 
-_KEPT_ERROR_BYTES = 16_384
+if TYPE_CHECKING:
+    from envdiff.model.evidence.calls import Calls
 
-Watcher = Callable[[Injection], "contextlib.AbstractContextManager[object]"]
+_NOT_STARTED = 127
 
 
 class Job(NamedTuple):
@@ -41,13 +45,17 @@ class Job(NamedTuple):
     quiet: bool = False
     """A quiet job has no terminal, prints nothing, gets none of envdiff's signals, and leaves no
     process behind. Any other behaves as it would without envdiff, and needs the main thread."""
+    keep_all: bool = False
+    """Keep every number of the outputs, and not a summary of them."""
     recording: Recording = Recording()
+    instead: Mapping[str, str] = {}
+    """By the real path of an environment, the Python to run wherever the job starts that one's."""
 
 
 class Run(NamedTuple):
     status: int | None
     """Negative for a signal, and None if the job ran out of time."""
-    outputs: Mapping[str, Output | None]
+    results: Results
     processes: list[Process]
     """Its Pythons, in the order in which they started."""
     used: dict[str, float]
@@ -56,7 +64,9 @@ class Run(NamedTuple):
     """Whether envdiff was told to stop meanwhile, and passed that on."""
     errors: str
     """The end of a quiet job's stderr. It may hold secrets."""
-    log: Log | None
+    started_at: int
+    """A file whose ctime is later was changed while the job ran."""
+    calls: Calls | None
 
     @property
     def exception(self) -> str | None:
@@ -70,68 +80,59 @@ class NotStartedError(EnvdiffError):
         missing = isinstance(error, FileNotFoundError)
         advice = "set variables with `env NAME=VALUE COMMAND`" if "=" in program else "check it"
         super().__init__(f"cannot run {program}: {str(error.strerror).lower()}; {advice}")
-        self.status = 127 if missing else 126
+        self.status = _NOT_STARTED if missing else 126
         """As in a shell."""
 
 
-def launch(job: Job, watcher: Watcher | None = None) -> Run:
+def launch(
+    job: Job,
+    watcher: Callable[[Injection], contextlib.AbstractContextManager[object]] | None = None,
+) -> Run:
     """``watcher`` is open while the job runs."""
     fill_closed_streams()
     with contextlib.ExitStack() as stack:
         scratch = os.path.abspath(tempfile.mkdtemp(prefix="envdiff-"))
         job_guard = signals.Guard(scratch, own_session=job.quiet)
         stack.callback(job_guard.dismiss)
-        injection = Injection(scratch, job.recording)
+        injection = Injection(scratch, job.recording, job.instead)
         if watcher is not None:
             stack.enter_context(watcher(injection))
-        printed, errors = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
-        relay = None if job.quiet or job.outputs else Relay()
-        streams = {"stdout": printed, "stderr": errors} if job.quiet else {}
-        status, used = _run(job, injection, job_guard, streams, relay)
-        errors.seek(max(0, errors.seek(0, os.SEEK_END) - _KEPT_ERROR_BYTES))
-        return Run(
-            status,
-            _outputs(job, printed) if job.quiet else {},
-            read_journals(injection.journals),
-            used,
-            interrupted=any(number in signals.STOPPING for number in job_guard.received),
-            errors=errors.read().decode("utf-8", "replace"),
-            log=relay.log if relay else None,
-        )
-
-
-def _outputs(job: Job, printed: IO[bytes]) -> dict[str, Output | None]:
-    if not job.outputs:
-        printed.seek(0)
-        lines = (line.decode("utf-8", "backslashreplace").rstrip("\n") for line in printed)
-        return {"output.stdout": outputs.from_lines(lines)}
-    paths = {name: os.path.join(job.folder or "", name) for name in job.outputs}
-    return {n: outputs.from_path(p) if os.path.exists(p) else None for n, p in paths.items()}
+        paths = [os.path.join(job.folder or "", path) for path in job.outputs]
+        capture = Capture(paths, scratch, job.quiet, job.keep_all)
+        try:
+            status, used = _run(job, injection, job_guard, capture)
+        except BaseException:
+            capture.finish(_NOT_STARTED)
+            raise
+        processes = read_journals(injection.journals)
+        several_ranks = len(leaders(processes)) > 1
+        results = capture.finish(-signal.SIGKILL if status is None else status, several_ranks)
+        calls = read_calls(os.path.join(scratch, CALLS))
+    used["network_seconds"] = round(sum(process.network_seconds for process in processes), 3)
+    interrupted = any(number in signals.STOPPING for number in job_guard.received)
+    return Run(
+        status, results, processes, used, interrupted, capture.errors, injection.made_at, calls
+    )
 
 
 def _run(
-    job: Job,
-    injection: Injection,
-    job_guard: signals.Guard,
-    streams: Mapping[str, Any],
-    relay: Relay | None,
+    job: Job, injection: Injection, job_guard: signals.Guard, capture: Capture
 ) -> tuple[int | None, dict[str, float]]:
     host = Host({})
     counters, started = resources.read_counters(host), time.monotonic()
     out_of_time = threading.Event()
     with contextlib.ExitStack() as stack:
-        if relay:
-            stack.callback(relay.finish)
         if not job.quiet:
             stack.enter_context(signals.handled_by(job_guard.pass_on))
         try:
-            child = _start(job, injection, {"stdout": relay.sink} if relay else streams)
+            child = _start(job, injection, capture)
         finally:
-            if relay:
-                relay.start()
+            capture.start()
         job_guard.follow(child.pid)
         stack.callback(job_guard.follow, 0)
         stack.callback(_end, child, injection.folder, job.quiet)
+        monitor = Monitor(child.pid, injection)
+        stack.callback(monitor.finish)
         if job.timeout is not None:
 
             def expire() -> None:
@@ -145,25 +146,25 @@ def _run(
         child.returncode = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else status >> 8
         seconds = time.monotonic() - started
     used = resources.usage(counters, resources.read_counters(host), rusage, seconds)
+    used["memory_growth"] = resources.growth(monitor.memory)
     return None if out_of_time.is_set() else child.returncode, used
 
 
-def _start(job: Job, injection: Injection, streams: Mapping[str, Any]) -> subprocess.Popen[bytes]:
+def _start(job: Job, injection: Injection, capture: Capture) -> subprocess.Popen[bytes]:
     variables = {k: v for k, v in {**start_environment(), **job.variables}.items() if v is not None}
-    # The arguments may hold secrets, and so may the variables' values.
-    logging.getLogger(__name__).debug(
-        "starting %s, with changes to: %s", job.command[0], ", ".join(job.variables) or "nothing"
-    )
+    command, variables = injection.applied(job.command, variables, job.folder or "")
+    log.started(job.command)
 
     def start(*shell: str) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            [*shell, *injection.command(job.command)],
+            [*shell, *command],
             stdin=job.stdin,
-            env=injection.added_to(variables),
+            stdout=capture.stdout,
+            stderr=capture.stderr,
+            env=variables,
             cwd=job.folder,
             close_fds=job.quiet,
             start_new_session=job.quiet,
-            **streams,
         )
 
     try:

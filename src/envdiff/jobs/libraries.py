@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from envdiff.model.fingerprint import Scalar
+from envdiff.agent.shared.record import Record
 
 _FAMILIES = {
     "openblas": r"(?:scipy_)?openblas\w*",
@@ -33,17 +33,24 @@ _FILE = re.compile(
 )
 _BUNDLED = re.compile(r"/(?:site|dist)-packages/(\w+)[^/]*/")
 _SYSTEM = ("/lib", "/usr/lib", "/usr/local/lib", "/usr/local/cuda", "/opt/rocm")
-_DELETED = " (deleted)"
+DELETED = " (deleted)"
 # Wheels that put a library beside the interpreter, and have no module to import.
 _DISTRIBUTIONS = {"mkl": "mkl", "iomp": "intel-openmp"}
 
 
-def library_facts(paths: Iterable[str]) -> dict[str, Scalar]:
+def record_libraries(paths: Sequence[str], record: Record) -> None:
+    record.facts.update(library_facts(paths))
+    names = {os.path.basename(undeleted(path)) for path in paths}
+    # Python's extension modules are left out.
+    record.evidence["loaded"] = sorted(n for n in names if n[:3] == "lib" and ".cpython-" not in n)
+
+
+def library_facts(paths: Iterable[str]) -> dict[str, str | None]:
     """A wheel's own copy goes by the wheel's name alone: its version is the package's fact."""
     copies: dict[str, set[str]] = {family: set() for family in _FAMILIES}
     for path in paths:
         if (family := _family(path)) is not None:
-            copies[family].add(_copy(path.removesuffix(_DELETED)))
+            copies[family].add(_copy(undeleted(path)))
     return {f"runtime.library.{name}": " + ".join(sorted(c)) or None for name, c in copies.items()}
 
 
@@ -68,12 +75,10 @@ def owners(paths: Iterable[str]) -> set[str]:
     }
 
 
-def file_names(paths: Iterable[str]) -> list[str]:
-    """Of the shared libraries, leaving out Python's extension modules."""
-    names = {os.path.basename(path.removesuffix(_DELETED)) for path in paths}
-    return sorted(name for name in names if name.startswith("lib") and ".cpython-" not in name)
+def undeleted(path: str) -> str:
+    return path[: -len(DELETED)] if path.endswith(DELETED) else path
 
 
 def replaced(paths: Iterable[str]) -> list[str]:
     """Files that were deleted or replaced after they were loaded."""
-    return [os.path.basename(p.removesuffix(_DELETED)) for p in paths if p.endswith(_DELETED)]
+    return [os.path.basename(undeleted(p)) for p in paths if p.endswith(DELETED)]

@@ -25,7 +25,7 @@ def record_input(name: str, path: str, record: Record, on_progress: Callable[[st
         files = files_under(path)
         total = sum(os.path.getsize(file) for _, file in files)
         advance = _meter(f"reading --input {name}", total, on_progress)
-        digests = [(relative, _file_digest(file, advance)) for relative, file in files]
+        digests = [(relative, file_digest(file, advance)) for relative, file in files]
     except OSError as error:
         reason = str(error.strerror).lower()
         raise EnvdiffError(f"--input {name}: cannot read {error.filename}: {reason}") from error
@@ -49,7 +49,7 @@ def _meter(task: str, total: int, on_progress: Callable[[str], None]) -> Callabl
     return advance
 
 
-def _file_digest(path: str, advance: Callable[[int], None] = lambda count: None) -> str:
+def file_digest(path: str, advance: Callable[[int], None] = lambda count: None) -> str:
     digest = hashlib.sha256()
     with open(path, "rb", 0) as file:
         while chunk := file.read(_CHUNK_BYTES):
@@ -78,7 +78,7 @@ def record_git(record: Record, accounted_for: Sequence[str]) -> None:
         digest.update(os.fsencode(name + "\0"))
         with contextlib.suppress(OSError):
             if os.path.isfile(path := os.path.join(top, name)):
-                digest.update(_file_digest(path).encode())
+                digest.update(file_digest(path).encode())
     record.facts["git.changes"] = f"sha256:{digest.hexdigest()[:16]}" if changed else None
 
 

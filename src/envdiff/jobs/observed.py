@@ -2,52 +2,140 @@
 
 from __future__ import annotations
 
+import dataclasses
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from envdiff.agent.recorder.seeds import GENERATORS
 from envdiff.agent.recorder.trace.log import WATCH
 from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
+from envdiff.agent.shared.redact import Redactor
 from envdiff.common.text import shorten
-from envdiff.jobs import libraries
+from envdiff.jobs import libraries, workers
+from envdiff.jobs.inputs import Inputs
 from envdiff.jobs.journals import Process, leaders
-from envdiff.model.fingerprint import Fingerprint, Scalar
+from envdiff.jobs.launcher import Run
+from envdiff.jobs.loaded_code import LoadedCode
+from envdiff.jobs.snapshots import Snapshots
 
-SILENT = (
-    "no Python process reported: it must be 3.8 or later, on this machine, without -I, -E or -S, "
-    "and keep what is in PYTHONPATH"
+_NOTHING_SEEN = (
+    "no Python process of the job reported: it must be 3.8 or later, on this machine, and without "
+    "-I, -E or -S"
 )
+_UNREACHED = (
+    "something overwrote PYTHONPATH, so a Python of the job was only seen from outside, without "
+    "its calls, seeds and inputs; add to the variable instead: PYTHONPATH=src:$PYTHONPATH"
+)
+_MOST_ENVIRONMENTS = 10
+_LONGEST_TEST_NAME = 300
 
 
-def observe(processes: Sequence[Process], base: Fingerprint) -> Record:
-    record = Record()
+def observe(
+    run: Run,
+    snapshots: Snapshots,
+    tracked: Sequence[str],
+    redactor: Redactor,
+    on_progress: Callable[[str], None] | None,
+) -> Record:
+    """``tracked`` are paths that have facts of their own."""
+    processes = run.processes
     if not processes:
-        record.unknown.update(dict.fromkeys(("runtime.*", "seed.*"), "no Python process reported"))
-        record.warn("no-report", SILENT)
+        record = snapshots.of_machine("no Python process of the job reported")
+        record.failed["runtime.*"] = _NOTHING_SEEN
         return record
-    lead, *other_ranks = leaders(list(processes))
+    lead, *other_ranks = leaders(processes)
+    processes = [lead, *(process for process in processes if process is not lead)]
+    environments = _environments(processes)
+    loaded = environments[workers.environment_of(lead)][1]
+    record = snapshots.of_job(lead, loaded, on_progress)
+    if unreached := [process for process in processes if process.unreached]:
+        record.warn("unreached", _UNREACHED)
+    for name, digest in loaded.digests().items():
+        if record.facts.get(f"package.{name}") is not None:
+            record.facts[f"code.{name}"] = digest
     # A script may run several programs in turn. Each fills in what the lead can't tell.
-    peers = [p for p in processes if p.rank == lead.rank and not p.worker and p is not lead]
-    _seeds([lead, *peers], record)
-    for process in reversed([lead, *peers]):
+    peers = [p for p in processes if p.rank == lead.rank and (p is lead or not p.worker)]
+    for process in reversed(peers):
         record.facts.update(process.facts or {})
     if lead.facts is None:
-        record.unknown["runtime.*"] = "the job's process ended without a chance to report"
+        record.unknown["runtime.*"] = "the job's process had no chance to report"
     if lead.libraries is not None:
-        record.facts.update(libraries.library_facts(lead.libraries))
-        record.evidence["loaded"] = libraries.file_names(lead.libraries)
-    _imports(processes, base, record)
+        libraries.record_libraries(lead.libraries, record)
+    workers.record_workers(lead, environments, processes, snapshots, record)
     _disagreements(lead, other_ranks, record)
-    _trace([lead, *processes], record)
+    _trace(processes, record)
+    if not unreached:
+        _imports(processes, record)
+    if not lead.unreached:
+        _seeds(peers, record)
+        _late_variables(lead, snapshots, record)
+        inputs = Inputs(
+            [p for p in processes if not p.unreached], lead.start["cwd"] or "/", redactor
+        )
+        inputs.add_files(run.started_at, tracked)
+        inputs.add_variables(record.facts)
+        inputs.add_connections()
+        record.merge(inputs.record)
+    if tests := {name: outcome for p in processes for name, outcome in p.tests.items()}:
+        record.evidence["tests"] = _with_safe_names(tests, redactor)
     return record
 
 
-def seed_facts(processes: Sequence[Process]) -> dict[str, Scalar]:
-    facts: dict[str, Scalar] = {}
+def _environments(
+    processes: Sequence[Process],
+) -> dict[tuple[object, ...], tuple[Process, LoadedCode]]:
+    """The first process of each, and all that was loaded in it."""
+    groups: dict[tuple[object, ...], list[Process]] = {}
+    for process in processes:
+        groups.setdefault(workers.environment_of(process), []).append(process)
+    return {
+        key: (group[0], LoadedCode(dataclasses.replace(group[0], **_united(group))))
+        for key, group in list(groups.items())[:_MOST_ENVIRONMENTS]
+    }
+
+
+def _united(group: Sequence[Process]) -> dict[str, Any]:
+    return {
+        name: {key: value for p in reversed(group) for key, value in getattr(p, name).items()}
+        for name in ("sources", "versions", "read")
+    }
+
+
+def _with_safe_names(tests: dict[str, str], redactor: Redactor) -> dict[str, str]:
+    """A test's parameters may be anything. Those that can't be kept give way to a number."""
+    safe = {}
+    counts: Counter[str] = Counter()
+    for name in sorted(tests):
+        function, bracket, parameters = name.partition("[")
+        kept = shorten(redactor.names(function), _LONGEST_TEST_NAME)
+        text = parameters[:-1]
+        if text and (len(text) > _LONGEST_TEST_NAME or redactor.setting("case", text) != text):
+            counts[kept] += 1
+            parameters = f"#{counts[kept]}]"
+        safe[kept + bracket + parameters] = tests[name]
+    return safe
+
+
+def _late_variables(lead: Process, snapshots: Snapshots, record: Record) -> None:
+    """Set after the numeric libraries had loaded, so that only some of them may have seen it."""
+    late = {k: v for k, v in lead.set_late.items() if snapshots.is_listed(k) and k != "TZ"}
+    values = {name: value for name, value in late.items() if value is not None}
+    facts = workers.variable_facts(values, snapshots.request) if values else {}
+    for name in late:
+        if name not in values or f"env.{name}" in facts:
+            record.facts[f"runtime.env.{name}"] = (
+                facts[f"env.{name}"] if name in values else "unset"
+            )
+    record.complete.append("runtime.env.*")
+
+
+def seed_facts(processes: Sequence[Process]) -> dict[str, Any]:
+    facts: dict[str, Any] = {}
     for generator in GENERATORS:
         lists = (process.seeds.get(generator, ()) for process in processes)
         seeds = next(([_seed(s) for s in seeds if s is not None] for seeds in lists if seeds), [])
@@ -77,15 +165,15 @@ def _seeds(processes: Sequence[Process], record: Record) -> None:
         record.warn("unseeded", f"the job used random numbers with no seed set, from: {names}")
 
 
-def _imports(processes: Sequence[Process], base: Fingerprint, record: Record) -> None:
-    owners = base.evidence.get("modules", {})
+def _imports(processes: Sequence[Process], record: Record) -> None:
+    owners = record.evidence.get("modules", {})
 
     def distributions(modules: Iterable[str]) -> list[str]:
         # An editable install lists no modules, and is usually named after its own.
         names = {name for module in modules for name in owners.get(module) or [normalize(module)]}
-        return sorted(name for name in names if base.facts.get(f"package.{name}") is not None)
+        return sorted(name for name in names if record.facts.get(f"package.{name}") is not None)
 
-    if "modules" in base.evidence:
+    if "modules" in record.evidence:
         modules = {name for process in processes for name in process.modules}
         direct = {name for process in processes for name in process.direct}
         loaded = libraries.owners(path for process in processes for path in process.libraries or ())

@@ -14,6 +14,8 @@ from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 from envdiff.common.text import size
 
+_BLOCK_BYTES = 512
+_FEWEST_SAMPLES = 8
 _NEAR_LIMIT = 0.9
 _NOTABLE_SHARE = 0.25
 _NOTABLE_SECONDS = 5.0
@@ -56,8 +58,20 @@ def usage(
         "seconds": round(seconds, 3),
         "cpu_seconds": round(rusage.ru_utime + rusage.ru_stime, 3),
         "peak_memory": rusage.ru_maxrss * (1 if sys.platform == "darwin" else 1024),
+        "disk_bytes": (rusage.ru_inblock + rusage.ru_oublock) * _BLOCK_BYTES,
         **{name: round(after[name] - before[name], 3) for name in before.keys() & after.keys()},
     }
+
+
+def growth(memory: list[int]) -> int:
+    """By how much memory kept rising once the job had warmed up, or 0 if it did not keep on."""
+    if len(memory) < _FEWEST_SAMPLES:
+        return 0
+    # The lowest of each later quarter, since peaks come and go.
+    first, second, last = (
+        min(memory[len(memory) * n // 4 :][: len(memory) // 4]) for n in (1, 2, 3)
+    )
+    return last - first if min(second - first, last - second) > (last - first) / 4 > 0 else 0
 
 
 def record_resources(used: dict[str, float], status: int, limit: Any, record: Record) -> None:

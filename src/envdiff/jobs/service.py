@@ -3,53 +3,56 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 from envdiff.agent.collectors.live import parse_environ
 from envdiff.agent.recorder.native import mapped_libraries
-from envdiff.capture import Options
+from envdiff.agent.shared.record import Record
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs import libraries
-from envdiff.jobs.conditions import Conditions, snapshot_under, without
-from envdiff.model.evidence import Evidence
-from envdiff.model.evidence.environment import Notice
-from envdiff.model.fingerprint import Fingerprint
+from envdiff.jobs.conditions import Conditions, snapshot_under
 
-_PYTHON = re.compile(r"(?:lib)?(?:python|pypy)[\d.]*[a-z]?(?:-c)?(?:\.so[\d.]*)?")
+PYTHON = re.compile(r"(?:lib)?(?:python|pypy)[\d.]*[a-z]?(?:-c)?(?:\.so[\d.]*)?")
 _PREFIX = re.compile(r"(.*)/lib(?:64)?/(python3\.\d+t?)/(site-packages|lib-dynload)/")
-_DELETED = " (deleted)"
 _FROM_VARIABLES = ("env.*", "blas.threads", "os.locale", "os.timezone", "gpu.count", "probe.*")
 _FROM_PACKAGES = ("package.*", "build.*", "library.*", "blas.*", "cuda.*", "probe.*")
 
 
 def snapshot_process(
-    pid: int, options: Options, on_progress: Callable[[str], None] | None = None
-) -> Fingerprint:
+    pid: int, request: Mapping[str, Any], on_progress: Callable[[str], None] | None = None
+) -> Record:
     with _explained(pid):
-        process = _Process(pid)
+        process = LiveProcess(pid)
     interpreter, is_certain = process.interpreter()
     conditions = Conditions(
-        [interpreter, *_path_flags(process.arguments)],
+        [interpreter, *process.path_flags()],
         process.environ or {},
         process.cwd,
         process.affinity,
         process.limits,
         process.owner if process.owner[0] != os.geteuid() else None,
     )
-    snapshot = snapshot_under(conditions, options, on_progress, pid=pid)
+    record = snapshot_under(conditions, {**request, "pid": pid}, on_progress)
     if not os.path.exists(f"/proc/{pid}/limits"):
         raise EnvdiffError(f"process {pid} ended while it was being read")
     if process.environ is None:
-        snapshot = without(snapshot, _FROM_VARIABLES, "the process wrote over its variables")
+        record.forget(_FROM_VARIABLES, "the process wrote over its variables")
     if not is_certain:
-        snapshot = without(snapshot, _FROM_PACKAGES, "the process hides which environment it uses")
-    if process.executable.endswith(_DELETED):
-        snapshot = without(snapshot, ["python.version"], "its interpreter has been replaced since")
-    return _with_libraries(snapshot, process.libraries)
+        record.forget(_FROM_PACKAGES, "the process hides which environment it uses")
+    if process.executable.endswith(libraries.DELETED):
+        record.forget(("python.version",), "its interpreter has been replaced since")
+    libraries.record_libraries(process.libraries, record)
+    if names := ", ".join(libraries.replaced(process.libraries)[:3]):
+        record.warn(
+            "replaced-since-start",
+            f"the process still runs files that were replaced or removed ({names}), "
+            "so the packages listed may not be those that it loaded",
+        )
+    return record
 
 
 @contextlib.contextmanager
@@ -70,7 +73,7 @@ def _explained(pid: int) -> Iterator[None]:
         raise EnvdiffError(f"no such process: {pid}; check the pid") from None
 
 
-class _Process:
+class LiveProcess:
     def __init__(self, pid: int) -> None:
         self.pid = pid
         self.executable = os.readlink(f"/proc/{pid}/exe")
@@ -92,8 +95,8 @@ class _Process:
 
         The kernel knows only the file that the path led to, which is outside of any venv.
         """
-        executable = self.executable.removesuffix(_DELETED)
-        embedded = not _PYTHON.fullmatch(os.path.basename(executable))
+        executable = libraries.undeleted(self.executable)
+        embedded = not PYTHON.fullmatch(os.path.basename(executable))
         if embedded and not any(_is_of_python(path) for path in self.libraries):
             name = os.path.basename(executable)
             raise EnvdiffError(f"process {self.pid} is {name}, not a Python; check the pid")
@@ -108,6 +111,21 @@ class _Process:
                 "use --via to take a snapshot there"
             )
         return candidates[0]
+
+    def path_flags(self) -> list[str]:
+        """Those of the interpreter's own flags that change where it finds packages."""
+        letters = ""
+        words = iter(self.arguments[1:])
+        for word in words:
+            match = re.fullmatch(r"-([bBdEiIOPqsSuvx]*)([cmWX]?)(.*)", word)
+            if match is None or word == "-":
+                break
+            letters += match[1]
+            if match[2] in ("c", "m"):
+                break
+            if match[2] and not match[3]:
+                next(words, None)
+        return [f"-{letter}" for letter in "EIPsS" if letter in letters]
 
     def _candidates(self, executable: str, embedded: bool) -> Iterator[tuple[str, bool]]:
         environ: Mapping[str, str] = self.environ or {}
@@ -134,33 +152,4 @@ class _Process:
 
 
 def _is_of_python(library: str) -> bool:
-    return bool(_PYTHON.fullmatch(os.path.basename(library)) or ".cpython-3" in library)
-
-
-def _path_flags(arguments: Sequence[str]) -> list[str]:
-    """Those of the interpreter's own flags that change where it finds packages."""
-    letters = ""
-    words = iter(arguments[1:])
-    for word in words:
-        match = re.fullmatch(r"-([bBdEiIOPqsSuvx]*)([cmWX]?)(.*)", word)
-        if match is None or word == "-":
-            break
-        letters += match[1]
-        if match[2] in ("c", "m"):
-            break
-        if match[2] and not match[3]:
-            next(words, None)
-    return [f"-{letter}" for letter in "EIPsS" if letter in letters]
-
-
-def _with_libraries(snapshot: Fingerprint, paths: Sequence[str]) -> Fingerprint:
-    evidence: Evidence = {**snapshot.evidence, "loaded": libraries.file_names(paths)}
-    if names := ", ".join(libraries.replaced(paths)[:3]):
-        message = (
-            f"the process still runs files that were replaced or removed ({names}), "
-            "so the packages listed may not be those that it loaded"
-        )
-        warning: Notice = {"id": "replaced-since-start", "message": message}
-        evidence["warnings"] = [*snapshot.evidence.get("warnings", []), warning]
-    facts = {**snapshot.facts, **libraries.library_facts(paths)}
-    return dataclasses.replace(snapshot, facts=facts, evidence=evidence)
+    return bool(PYTHON.fullmatch(os.path.basename(library)) or ".cpython-3" in library)

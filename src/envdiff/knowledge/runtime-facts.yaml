@@ -6,6 +6,33 @@ input.*:
   category: inputs
   why: The two jobs were given other bytes under this name.
   next: Copy this input from one side to the other, and run again.
+file.*:
+  prior: 0.85
+  effect: behaviour
+  category: inputs
+  why: The two jobs read other bytes from this file, or only one of them read it.
+  next: Copy this file from one side to the other, and run again.
+runtime.network.*:
+  prior: 0.85
+  effect: behaviour
+  category: inputs
+  why: A connection from this line failed on one side, so the job may have fallen back on a default.
+  next: Check the firewall, proxy and server that this line depends on.
+code.*:
+  prior: 0.75
+  effect: behaviour
+  why: The two jobs loaded other code of this package. It was edited, rebuilt, or is editable.
+  next: Reinstall it from one wheel on both sides, or compare the two folders with `diff -r`.
+worker.*:
+  prior: 0.65
+  effect: rounding
+  why: Another process of the job had this setting or software, and the main process did not.
+  next: Start the job's workers with one interpreter and one set of variables on both sides.
+runtime.env.*:
+  prior: 0.55
+  effect: rounding
+  why: The job set this variable after a numeric library had loaded. What loaded later follows it.
+  next: Set it to one value on both sides, before the job starts.
 config.*:
   prior: 0.85
   effect: behaviour
@@ -106,7 +133,21 @@ runtime.torch.*_reduction:
   needs: gpu
   reaches: [package.torch]
   why: One side lets 16-bit matrix products keep their partial sums in 16 bits.
-  next: Set torch.backends.cuda.matmul.allow_*_reduced_precision_reduction alike on both sides.
+  next: Set the allow_*_reduction switches of torch.backends.cuda alike on both sides.
+runtime.torch.fp16_accumulation:
+  prior: 0.62
+  effect: precision
+  needs: gpu
+  reaches: [package.torch]
+  why: One side lets float16 matrix products add up in float16 throughout.
+  next: Set torch.backends.cuda.matmul.allow_fp16_accumulation alike on both sides.
+runtime.torch.cudnn_rnn_precision:
+  prior: 0.7
+  effect: precision
+  needs: gpu
+  reaches: [package.torch]
+  why: TF32 keeps 10 bits of each float32 factor in a recurrent layer, on Ampere and later GPUs.
+  next: Set torch.backends.cudnn.rnn.fp32_precision to one value on both sides.
 runtime.torch.deterministic:
   prior: 0.62
   effect: nondeterminism
@@ -125,7 +166,7 @@ runtime.torch.onednn_enabled:
   reaches: [package.torch]
   why: With oneDNN off, torch runs other kernels for convolutions on the CPU.
   next: Set torch.backends.mkldnn.enabled to one value on both sides.
-runtime.torch.onednn_precision:
+runtime.torch.onednn_*precision:
   prior: 0.7
   effect: precision
   reaches: [package.torch]

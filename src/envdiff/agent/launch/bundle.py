@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import marshal
 import os
+import sys
 from typing import Any, Mapping
 
 # Python 2 must be able to parse this, to say that it is too old.
@@ -42,6 +43,16 @@ def own_sources() -> dict[str, str]:
         for path in sorted(os.path.join(folder, name) for name in files if name.endswith(".py")):
             with open(path, encoding="utf-8") as file:
                 sources[os.path.relpath(path, root).replace(os.sep, "/")] = file.read()
+    return sources
+
+
+def agent_sources() -> dict[str, str]:
+    """With our copy of NVML's binding, which the agent compiles only if there is a driver."""
+    sources = own_sources()
+    # Not what an import would give: pynvml 11 installs a package that hides the module.
+    for path in filter(os.path.isfile, (os.path.join(entry, "pynvml.py") for entry in sys.path)):
+        with open(path, encoding="utf-8") as file:
+            return {**sources, "collectors/nvml_binding.py": file.read()}
     return sources
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from time import monotonic
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,7 +12,8 @@ if TYPE_CHECKING:
     from typing import Any, Callable
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
-_AGENT = os.path.dirname(__file__)
+AGENT = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_COMMANDS = os.path.dirname(sys.executable or os.devnull) + os.sep
 _ending: dict[str, object] = {}
 
 
@@ -27,16 +29,17 @@ def is_installed(file: str) -> bool:
     return "site-packages" in file or "dist-packages" in file
 
 
+def is_standard(file: str) -> bool:
+    """Whether a file is of the standard library or of the recorder."""
+    return file.startswith(("<frozen", AGENT)) or (
+        file.startswith(_STANDARD_LIBRARY) and not is_installed(file)
+    )
+
+
 def is_own_code(file: str) -> bool:
     """Whether a file is the job's, and not of a package, the standard library or envdiff."""
-    return not is_installed(file) and not file.startswith((_STANDARD_LIBRARY, "<frozen", _AGENT))
-
-
-def own_place(frame: FrameType | None) -> tuple[str, int] | None:
-    """The file and line of the job's own code that led to a frame."""
-    while frame is not None and not is_own_code(frame.f_code.co_filename):
-        frame = frame.f_back
-    return None if frame is None else (frame.f_code.co_filename, frame.f_lineno)
+    is_package_s_command = file.startswith(_COMMANDS) and not file.endswith(".py")
+    return not (is_installed(file) or is_standard(file) or is_package_s_command)
 
 
 def namespace(module: object) -> dict[str, Any]:
@@ -102,19 +105,91 @@ def when_import_ends(name: str, callback: Callable[[], None]) -> None:
     _ending[name] = type(lock)(lock(), lambda reference: attempt(callback))
 
 
-def after_call(module: Any, path: str, observe: Callable[..., None]) -> None:
-    """Have ``observe(caller, arguments, keywords)`` follow each call of a module's function."""
+class Call:
+    """An intercepted call that has ended. Its ``outcome`` is the result, or the exception."""
+
+    def __init__(
+        self, caller: FrameType | None, arguments: Any, keywords: Any, outcome: Any, started: float
+    ) -> None:
+        self.caller = caller
+        self.arguments = arguments
+        self.keywords = keywords
+        self.outcome = outcome
+        self.has_raised = isinstance(outcome, BaseException)
+        self.seconds = monotonic() - started
+
+
+def intercept(
+    module: Any,
+    path: str,
+    observe: Callable[[Call], None] | None = None,
+    prepare: Callable[[tuple[Any, ...], dict[str, Any]], Any] | None = None,
+) -> None:
+    """Have ``observe`` follow each call of a module's function. ``prepare`` comes before it, and
+    may return other arguments and keywords."""
     *owners, name = path.split(".")
     owner = getattr(module, owners[0]) if owners else module
     function = getattr(owner, name)
 
-    def observed(*arguments: Any, **keywords: Any) -> Any:
-        result = function(*arguments, **keywords)
-        attempt(observe, sys._getframe().f_back, arguments, keywords)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        if prepare is not None:
+            arguments, keywords = attempt(prepare, arguments, keywords) or (arguments, keywords)
+        started = monotonic()
+        try:
+            result = function(*arguments, **keywords)
+        except BaseException as error:
+            if observe is not None:
+                attempt(observe, Call(sys._getframe().f_back, arguments, keywords, error, started))
+            error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+            raise
+        if observe is not None:
+            attempt(observe, Call(sys._getframe().f_back, arguments, keywords, result, started))
         return result
 
-    vars(observed).update(namespace(function), __wrapped__=function)
+    wrapper: Any = call
+    if hasattr(function, "__self__") or not (owners or type(function) is type(call)):
+        wrapper = type(name, (_Unbound,), {"__call__": staticmethod(call)})()
+    vars(wrapper).update(namespace(function), __wrapped__=function)
     # Under these names it can be pickled, as a worker's initialiser is.
-    observed.__module__, observed.__qualname__, observed.__name__ = module.__name__, path, name
-    observed.__doc__ = function.__doc__
-    setattr(owner, name, observed)
+    wrapper.__module__, wrapper.__qualname__, wrapper.__name__ = module.__name__, path, name
+    wrapper.__doc__ = function.__doc__
+    setattr(owner, name, wrapper)
+
+
+def after_variable_changes(observe: Callable[[str, str | None, FrameType | None], None]) -> None:
+    """``observe`` gets the name, the new value and the caller."""
+
+    def changed(call: Call) -> None:
+        name, *value = map(os.fsdecode, call.arguments)
+        if not call.has_raised:
+            observe(name, value[0] if value else None, call.caller)
+
+    for function in ("putenv", "unsetenv"):
+        intercept(os, function, changed)
+        if hasattr(os.environ, function):  # Python 3.8
+            setattr(os.environ, function, getattr(os, function))
+
+
+class _Unbound:
+    """Stands for a compiled function or a bound method, neither of which a class makes a method."""
+
+    __wrapped__: Any
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> Any:
+        return type(self.__wrapped__)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__wrapped__, name)
+
+    def __repr__(self) -> str:
+        return repr(self.__wrapped__)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or bool(self.__wrapped__ == other)
+
+    def __hash__(self) -> int:
+        return hash(self.__wrapped__)
+
+    def __reduce__(self) -> str:
+        return str(self.__qualname__)

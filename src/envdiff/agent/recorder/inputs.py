@@ -1,60 +1,162 @@
-"""The files that the job reads and writes."""
+"""The files and variables that the job reads and writes, each with the line that did so."""
 
 from __future__ import annotations
 
 import os
 import sys
 
-from .hooks import attempt, own_place
+from .hooks import AGENT, after_variable_changes, attempt, is_standard
 from .journal import Journal
+from .origins import origin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
     from typing import Any
 
-MOST_FILES = 5000
-_NOT_THE_USERS = ("/dev/", "/proc/", "/sys/", os.path.dirname(os.__file__) + os.sep)
-_WRITING = os.O_WRONLY | os.O_RDWR
+NUMERIC_MODULES = ("numpy", "torch", "tensorflow", "jax", "cupy", "mlx", "polars", "pyarrow")
+MOST_FILES = 20_000
+_MOST_VARIABLES = 1000
+_MOST_ARGUMENTS = 2000
+_LONGEST_PATH = 4096
+_NO_FILES = ("/dev/", "/proc/", "/sys/")
+# Packages through which the job's own code asks for a variable by name.
+_SETTINGS_READERS = ("decouple", "environ", "environs", "omegaconf", "starlette")
+
+_files: Files | None = None
+
+
+def watch(journal: Journal, folder: str) -> None:
+    global _files
+    _files = Files(journal, folder)
+    events: dict[str, Any] = {
+        "open": _files.opened,
+        "os.rename": _files.renamed,
+        "sqlite3.connect": _files.connected,
+    }
+
+    def on_event(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in events:
+            caller = sys._getframe().f_back
+            if caller is None or not caller.f_code.co_filename.startswith(
+                ("<frozen importlib", AGENT)
+            ):
+                attempt(events[event], caller, *arguments)
+
+    sys.addaudithook(on_event)
+    Variables(journal)
+
+
+def note_path(value: object, frame: FrameType) -> None:
+    """For each argument of a call from the job's own code: native code opens files unseen."""
+    if _files is not None:
+        attempt(_files.named, frame, value)
 
 
 class Files:
     def __init__(self, journal: Journal, folder: str) -> None:
         self._journal = journal
-        self._ignored = (folder + os.sep, *_NOT_THE_USERS)
-        self._seen: set[tuple[str, bool]] = set()
-        self.events = {"open": self._opened, "os.rename": self._renamed}
+        self._ignored = (folder + os.sep, *_NO_FILES)
+        self._written: set[str] = set()
+        self._read: dict[str, bool] = {}
+        self._arguments: set[str] = set()
 
-    def _opened(self, frame: FrameType | None, path: Any, mode: object, flags: int) -> None:
-        if frame is not None and frame.f_code.co_filename.startswith("<frozen importlib"):
-            return
-        if flags & _WRITING:
-            self._note(path, frame, is_written=True)
+    def opened(self, frame: FrameType | None, name: Any, mode: object, flags: int) -> None:
         if not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
-            self._note(path, frame, is_written=False)
+            self._note_read(frame, name, is_certain=True)
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            self._note_written(name)
 
-    def _renamed(self, frame: FrameType | None, source: Any, target: Any, *folders: int) -> None:
-        if frame is None or not frame.f_code.co_filename.startswith("<frozen importlib"):
-            self._note(target, frame, is_written=True)
+    def renamed(self, frame: FrameType | None, source: Any, target: Any, *folders: int) -> None:
+        self._note_written(target)
 
-    def _note(self, name: Any, frame: FrameType | None, is_written: bool) -> None:
+    def connected(self, frame: FrameType | None, database: Any) -> None:
+        name = os.fsdecode(database)
+        path = name[len("file:") :].partition("?")[0] if name.startswith("file:") else name
+        self._note_read(frame, path, is_certain=True)
+
+    def named(self, frame: FrameType, value: Any) -> None:
+        # Another kind of path would run code of the job's to give its text.
+        name = str(value) if type(value).__module__.partition(".")[0] == "pathlib" else value
+        if type(name) is not str or len(name) > _LONGEST_PATH or name in self._arguments:
+            return
+        if len(self._arguments) < _MOST_ARGUMENTS:
+            self._arguments.add(name)
+        if ("." in name or os.sep in name) and os.path.exists(name):
+            self._note_read(frame, name, is_certain=False)
+
+    def _path(self, name: Any) -> str | None:
         if type(name) is int:
-            return
+            return None
         path = os.path.abspath(os.fsdecode(name))
-        if (path, is_written) in self._seen or path.startswith(self._ignored):
-            return
-        self._seen.add((path, is_written))
-        if is_written:
+        return None if path in self._written or path.startswith(self._ignored) else path
+
+    def _note_written(self, name: Any) -> None:
+        if path := self._path(name):
+            self._written.add(path)
             self._journal.write(written=[path])
-        elif (path, True) not in self._seen and len(self._seen) < MOST_FILES:
-            self._journal.write(read={path: own_place(frame)})
+
+    def _note_read(self, frame: FrameType | None, name: Any, is_certain: bool) -> None:
+        path = self._path(name)
+        if not path or self._read.get(path) in (True, is_certain) or is_standard(path):
+            return
+        if len(self._read) < MOST_FILES:
+            self._read[path] = is_certain
+            status = attempt(os.stat, path)
+            changed = status and status.st_ctime_ns
+            self._journal.write(read={path: (*origin(frame), changed, is_certain)})
 
 
-def watch(journal: Journal, folder: str) -> None:
-    events: dict[str, Any] = Files(journal, folder).events
+class Variables:
+    """``os.environ`` encodes each name that it is asked for. Watching that, unlike wrapping the
+    look-up, puts no frame of ours in the traceback of a KeyError."""
 
-    def on_event(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in events:
-            attempt(events[event], sys._getframe().f_back, *arguments)
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._read: set[str] = set()
+        self._set: dict[str, str | None] = {}
+        listed: dict[str, str] = {}
+        environ: Any = os.environ
+        encode, decode = environ.encodekey, environ.decodekey
+        self._values: dict[bytes, bytes] = environ._data
 
-    sys.addaudithook(on_event)
+        def encodekey(name: str) -> Any:
+            # A copy of all the variables asks for each by the very string that it was given.
+            if type(name) is str and name not in self._read and listed.get(name) is not name:
+                attempt(self._asked, name, sys._getframe(1))
+            return encode(name)
+
+        def decodekey(key: bytes) -> str:
+            name: str = decode(key)
+            listed[name] = name
+            return name
+
+        # torch.compile calls such a function as it is, and does not trace it.
+        vars(encodekey)["_dynamo_marked_constant"] = True
+        environ.encodekey, environ.decodekey = encodekey, decodekey
+        after_variable_changes(self._changed)
+
+    def _asked(self, name: str, frame: FrameType) -> None:
+        if frame.f_code.co_name != "__getitem__" or len(self._read) > _MOST_VARIABLES:
+            return
+        # The asker is the first frame beyond those of os.getenv and os.environ.get.
+        while frame.f_back and _package(frame) in ("os", "collections", *_SETTINGS_READERS):
+            frame = frame.f_back
+        actor, place = origin(frame) if not is_standard(frame.f_code.co_filename) else (None, None)
+        if actor == "job":
+            self._read.add(name)
+            value = self._values.get(os.fsencode(name))
+            text = None if value is None else os.fsdecode(value)
+            self._journal.write(variables_read={name: (text, place)})
+
+    def _changed(self, name: str, text: str | None, caller: FrameType | None) -> None:
+        if self._set.get(name, 0) == text or name.startswith("PYTEST_"):
+            return
+        if origin(caller)[0] != "import" and len(self._set) < _MOST_VARIABLES:
+            self._set[name] = text
+            is_early = not any(module in sys.modules for module in NUMERIC_MODULES)
+            self._journal.write(**{"set_early" if is_early else "set_late": {name: text}})
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]

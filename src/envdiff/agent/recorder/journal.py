@@ -11,14 +11,14 @@ _FLAGS = os.O_WRONLY | os.O_APPEND | os.O_CREAT
 
 
 class Journal:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, pid: int | None = None) -> None:
         self._folder = folder
         self.name = ""
-        self.begin()
+        self.begin(pid)
 
-    def begin(self) -> None:
+    def begin(self, pid: int | None = None) -> None:
         """Names sort in the order in which the processes started."""
-        self.name = f"{self.now()}-{os.getpid()}"
+        self.name = f"{self.now()}-{pid or os.getpid()}"
 
     def now(self) -> str:
         return f"{time_ns():020d}"

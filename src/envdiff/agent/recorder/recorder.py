@@ -6,52 +6,70 @@ import atexit
 import os
 import sys
 
-from . import inputs, native, switches
-from .hooks import ImportWatcher, after_call, attempt, is_own_code, namespace
+from . import children, inputs, native, switches
+from .hooks import ImportWatcher, attempt, intercept, is_own_code, is_standard, namespace
+from .inputs import NUMERIC_MODULES
 from .journal import Journal
+from .network import Network
+from .pytest_outcomes import Outcomes
 from .seeds import Seeds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
-    from typing import Any, NoReturn
+    from typing import Any
 
 # The most specific first: a launcher has the scheduler's rank, and its workers their own too.
 RANK_VARIABLES = ("LOCAL_RANK", "RANK", "OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID")
-NUMERIC_MODULES = ("numpy", "torch", "tensorflow", "jax", "cupy", "mlx", "polars", "pyarrow")
+CALLS = "calls"
+_EMULATED = b"ENVDIFF_EMULATED"
 
 
 def start(settings: dict[str, Any]) -> None:
+    _change_interpreter(settings)
     recorder = Recorder(settings)
     sys.meta_path.insert(0, recorder.imports)
     sys.meta_path.append(_WatchOnly())  # type: ignore[arg-type]
     # The first to be registered runs last, after the job's own exit handlers.
     atexit.register(attempt, recorder.finish)
     os.register_at_fork(after_in_child=lambda: attempt(recorder.forked))
-    leave = os._exit
+    # How multiprocessing's children end, with no exit handlers.
+    intercept(os, "_exit", prepare=lambda *arguments: recorder.finish())
+    if settings["calls"]:
+        from .calls import loading
 
-    def _exit(status: int) -> NoReturn:
-        """How multiprocessing's children end, with no exit handlers."""
-        try:
-            attempt(recorder.finish)
-        finally:
-            leave(status)
+        folder = os.path.join(settings["folder"], CALLS)
+        attempt(loading.start, folder, recorder.imports, settings["hand_over"])
 
-    _exit.__module__, _exit.__qualname__ = "os", "_exit"
-    os._exit = _exit
+
+def _change_interpreter(settings: dict[str, Any]) -> None:
+    """Start again as another Python, or in an emulator, which leaves a guest's children alone."""
+    other = settings["instead"].get(os.path.realpath(sys.prefix))
+    is_emulated = os.environb.pop(_EMULATED, None) == b"%d" % os.getpid()
+    emulator = () if other or is_emulated else settings["emulator"]
+    if other or emulator:
+        words = getattr(sys, "orig_argv", None) or _read("/proc/self/cmdline").split(b"\0")[:-1]
+        variables = dict(e.split(b"=", 1) for e in _start_variables().split(b"\0") if b"=" in e)
+        variables.update({_EMULATED: b"%d" % os.getpid()} if emulator else {})
+        command = [*emulator, other or sys.executable, *words[1:]]
+        os.execve(command[0], command, variables)
 
 
 class Recorder:
     def __init__(self, settings: dict[str, Any]) -> None:
         self._journal = Journal(settings["journals"])
-        self._journal.write(start=_as_started(), ranks=_ranks())
+        self._journal.write(start=_as_started(settings["folder"]), ranks=_ranks())
         self._sought: dict[str, bool] = {}
+        self._inherited: set[str] = set()
         self._owns_state = True
         self._tracer: Any = None
+        children.hide_and_hand_on(settings["folder"])
+        inputs.watch(self._journal, settings["folder"])
         self.imports = ImportWatcher(self._on_import)
         self._seeds = Seeds(self._journal, self.imports)
+        self._network = Network(self._journal, self.imports)
+        Outcomes(self._journal, self.imports, settings["outer_test"])
         self.imports.after_import("torch.distributed.distributed_c10d", self._watch_group)
-        inputs.watch(self._journal, os.path.dirname(settings["journals"]))
         if settings["trace"]:
             self._tracer = __import__(f"{__package__}.trace.tracer", fromlist=["start"])
             self._tracer.start(settings["trace_steps"])
@@ -62,7 +80,8 @@ class Recorder:
         for sought in list(self._sought):
             if sought in sys.modules:
                 direct = [sought] if self._sought.pop(sought, False) else []
-                self._journal.write(modules=[sought], direct=direct)
+                sources = _sources({sought: sys.modules[sought]})
+                self._journal.write(modules=[sought], direct=direct, sources=sources)
                 if sought in NUMERIC_MODULES:
                     self._owns_state = True
                     self._journal.write(numeric=self._journal.now())
@@ -77,25 +96,30 @@ class Recorder:
     def _watch_group(self, distributed: Any) -> None:
         """A worker of ``torch.multiprocessing.spawn`` has its rank in no variable."""
 
-        def joined(*call: object) -> None:
+        def joined(call: object) -> None:
             self._owns_state = True
             self._journal.write(ranks={"group": distributed.get_rank()})
 
-        after_call(distributed, "init_process_group", joined)
+        intercept(distributed, "init_process_group", joined)
 
     def forked(self) -> None:
         parent = self._journal.name
         self._journal.begin()
         self._journal.write(parent=parent, worker=True)
         self._seeds.forget_states()
+        self._network.seconds = 0.0
+        self._inherited = set(sys.modules)
         # A library that the parent loaded may hold locks whose threads did not come along.
         self._owns_state = False
 
     def finish(self) -> None:
-        modules = dict(sys.modules)
+        modules = {k: v for k, v in list(sys.modules.items()) if k not in self._inherited}
         own = attempt(_own_namespaces, modules) or []
         self._journal.write(
             modules=[name for name in modules if "." not in name and modules[name] is not None],
+            sources=attempt(_sources, modules) or {},
+            versions=attempt(_versions, modules) or {},
+            network_seconds=self._network.seconds,
             direct=attempt(_used_directly, own) or [],
             files=attempt(_files, own, modules.get("__main__")) or [],
             ranks=_ranks(),
@@ -105,12 +129,11 @@ class Recorder:
         if not self._owns_state:
             return
         self._owns_state = False
-        if "warnings" in modules:  # reading a deprecated switch must print nothing
-            modules["warnings"].simplefilter("ignore")
-        libraries = attempt(native.loaded_libraries)
+        if "warnings" in sys.modules:  # reading a deprecated switch must print nothing
+            sys.modules["warnings"].simplefilter("ignore")
         self._journal.write(
-            facts={**switches.read_switches(), **(attempt(native.read_blas, libraries) or {})},
-            libraries=libraries,
+            facts=switches.read_switches(),
+            libraries=attempt(native.loaded_libraries),
             unseeded=self._seeds.drawn_without_seed(),
             gpu=switches.uses_gpu(),
         )
@@ -128,20 +151,26 @@ class Recorder:
             return json.dumps({"failed": {"trace.*": f"the tracer failed with {error!r}"}})
 
 
-def _as_started() -> dict[str, object]:
+def _as_started(folder: str) -> dict[str, object]:
     return {
         "executable": sys.executable,
         "real_executable": os.path.realpath(sys.executable),
         "flags": ["-s"] if sys.flags.no_user_site else [],
         "search_path": list(sys.path),
-        # The kernel's copy is without what Python and .pth files have added since.
-        "environ": attempt(_read, "/proc/self/environ")
-        or b"\0".join(b"=".join(pair) for pair in os.environb.items()),
+        "prefix": sys.prefix,
+        "environ": _start_variables(),
+        "recorder": folder,
         "cwd": attempt(os.getcwd),
         "affinity": attempt(lambda: sorted(os.sched_getaffinity(0))),
         "limits": attempt(_read, "/proc/self/limits"),
         "cgroup": attempt(_read, "/proc/self/cgroup"),
     }
+
+
+def _start_variables() -> bytes:
+    """The kernel's copy is without what Python and .pth files have added since."""
+    kernels: bytes | None = attempt(_read, "/proc/self/environ")
+    return kernels or b"\0".join(b"=".join(pair) for pair in os.environb.items())
 
 
 def _read(path: str) -> bytes:
@@ -162,6 +191,20 @@ def _uncaught() -> str:
 
 def _is_worker(modules: dict[str, Any]) -> bool:
     return modules["multiprocessing"].parent_process() is not None
+
+
+def _sources(modules: dict[str, Any]) -> dict[str, str]:
+    files = {name: namespace(module).get("__file__") for name, module in modules.items()}
+    return {
+        name: file if os.path.isabs(file) else os.path.abspath(file)
+        for name, file in files.items()
+        if type(name) is type(file) is str and not is_standard(file) and not name.startswith("__")
+    }
+
+
+def _versions(modules: dict[str, Any]) -> dict[str, str]:
+    stated = {name: namespace(modules[name]).get("__version__") for name in modules}
+    return {name: text for name, text in stated.items() if type(text) is str and "." not in name}
 
 
 def _own_namespaces(modules: dict[str, Any]) -> list[dict[str, Any]]:

@@ -5,15 +5,17 @@ from __future__ import annotations
 import sys
 
 from .hooks import (
+    Call,
     ImportWatcher,
-    after_call,
     attempt,
+    intercept,
     is_installed,
     is_own_code,
     namespace,
     when_import_ends,
 )
 from .journal import Journal
+from .origins import origin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +34,9 @@ _SHARED = (
 _PRIVATE = (
     ("python.Random", "random", "Random.__init__"),
     ("numpy.default_rng", "numpy.random", "default_rng"),
+    # Compiled classes can't be wrapped, but these two hand their seed to a module's function.
+    ("numpy.RandomState", "numpy.random._mt19937", "operator.index"),
+    ("numpy.SeedSequence", "numpy.random.bit_generator", "_coerce_to_uint32_array"),
     ("jax", "jax.random", "PRNGKey"),
     ("jax", "jax.random", "key"),
 )
@@ -61,16 +66,25 @@ class Seeds:
             imports.after_import(module, self._state_keeper(generator))
 
     def _observer(self, generator: str, function: str, shared: bool) -> Callable[[Any], None]:
-        def observe(caller: FrameType, arguments: tuple[Any, ...], keywords: Any) -> None:
+        def observe(call: Call) -> None:
             seeds = self._seeds.setdefault(generator, [])
-            if len(seeds) < _KEPT_SEEDS and _counts(caller, shared):
-                is_method = "." in function
-                seed = _plain([*arguments[is_method:], *keywords.values(), None][0])
-                if seed not in seeds:
-                    seeds.append(seed)
-                    self._journal.write(seeds={generator: seeds})
+            if len(seeds) >= _KEPT_SEEDS or not _counts(call.caller, shared):
+                return
+            is_method = function.endswith(".__init__")
+            seed = _plain([*call.arguments[is_method:], *call.keywords.values(), None][0])
+            # A SeedSequence passes on its place in a family too, and what entropy it drew itself.
+            is_chosen = generator != "numpy.SeedSequence" or (type(seed) is int and seed < 2**64)
+            if is_chosen and seed not in seeds:
+                seeds.append(seed)
+                self._journal.write(seeds={generator: seeds})
 
-        return lambda module: after_call(module, function, observe)
+        def wrap(module: Any) -> None:
+            if function == "operator.index":  # for this module alone
+                module.operator = type(sys)("operator")
+                vars(module.operator).update(vars(sys.modules["operator"]))
+            intercept(module, function, observe)
+
+        return wrap
 
     def _state_keeper(self, generator: str) -> Callable[[Any], None]:
         return lambda module: self._first_states.update({generator: _STATES[generator][1](module)})
@@ -103,16 +117,11 @@ class Seeds:
         return sorted(generator for generator in self._drawn if not self._seeds.get(generator))
 
 
-def _counts(caller: FrameType, shared: bool) -> bool:
+def _counts(caller: FrameType | None, shared: bool) -> bool:
     """What a package does while it is being imported is not the job's choice."""
-    if not shared:
-        return is_own_code(caller.f_code.co_filename)
-    frame: FrameType | None = caller
-    while frame is not None and frame.f_code.co_name != "<module>":
-        frame = frame.f_back
-    if frame is None or frame.f_globals.get("__name__") in ("__main__", "__mp_main__"):
-        return True
-    return not is_installed(frame.f_code.co_filename)
+    if shared:
+        return origin(caller)[0] != "import"
+    return caller is not None and is_own_code(caller.f_code.co_filename)
 
 
 def _plain(seed: Any) -> object:

@@ -21,6 +21,15 @@ def record():  # type: ignore[no-untyped-def]
     __import__(PACKAGE + ".recorder.recorder", fromlist=["start"]).start(settings)
 
 
+def leave_path():  # type: ignore[no-untyped-def]
+    """A script's ``$PYTHONPATH:src`` would have had an empty entry, the working directory."""
+    entries = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    was_blank = len(entries) > 1 and (FOLDER in entries or FOLDER + "//" in entries)
+    if was_blank and os.getcwd() not in sys.path:
+        sys.path.insert(sys.path.index(FOLDER), os.getcwd())
+    sys.path[:] = [entry for entry in sys.path if entry != FOLDER]
+
+
 def hand_over():  # type: ignore[no-untyped-def]
     this = sys.modules.pop("sitecustomize")
     try:
@@ -34,7 +43,7 @@ def hand_over():  # type: ignore[no-untyped-def]
 
 
 if __name__ == "sitecustomize":
-    sys.path[:] = [entry for entry in sys.path if entry != FOLDER]
+    leave_path()  # type: ignore[no-untyped-call]
     try:
         if sys.hexversion >= 0x03080000 and PACKAGE not in sys.modules:
             record()  # type: ignore[no-untyped-call]

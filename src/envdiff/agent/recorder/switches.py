@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from ..probes.blas import loaded_blas
 from .hooks import attempt
 
 TYPE_CHECKING = False
@@ -24,6 +25,13 @@ SWITCHES = {
         "cudnn_deterministic": "backends.cudnn.deterministic",
         "onednn_enabled": "backends.mkldnn.enabled",
         "onednn_precision": "backends.mkldnn.matmul.fp32_precision",
+        "onednn_conv_precision": "backends.mkldnn.conv.fp32_precision",
+        "onednn_rnn_precision": "backends.mkldnn.rnn.fp32_precision",
+        "cudnn_rnn_precision": "backends.cudnn.rnn.fp32_precision",
+        "fp16_accumulation": "backends.cuda.matmul.allow_fp16_accumulation",
+        "cudnn_attention": "backends.cuda.cudnn_sdp_enabled",
+        "math_attention": "backends.cuda.math_sdp_enabled",
+        "attention_reduction": "backends.cuda.fp16_bf16_reduction_math_sdp_allowed",
         "flash_attention": "backends.cuda.flash_sdp_enabled",
         "efficient_attention": "backends.cuda.mem_efficient_sdp_enabled",
         "default_dtype": "get_default_dtype",
@@ -53,6 +61,9 @@ _FALLBACKS: dict[str, Callable[[Any], object]] = {
 def read_switches() -> dict[str, object]:
     half_of_smallest = sys.float_info.min / 2
     facts: dict[str, object] = {"runtime.flush_to_zero": half_of_smallest == 0}
+    for name, answer in zip(("kernel", "threads"), attempt(loaded_blas) or ()):
+        if answer:
+            facts[f"runtime.blas.{name}"] = answer
     for module, switches in SWITCHES.items():
         for switch, path in switches.items() if module in sys.modules else ():
             name = f"{module.partition('.')[0]}.{switch}"

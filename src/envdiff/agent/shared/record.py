@@ -13,6 +13,16 @@ class Record:
         self.failed: dict[str, str] = {}
         self.evidence: dict[str, Any] = {}
         self.warnings: list[dict[str, str]] = []
+        self.about: dict[str, str] = {}
+
+    @classmethod
+    def of(cls, document: dict[str, Any]) -> Record:
+        record = cls()
+        record.facts, record.complete = dict(document["facts"]), list(document["complete"])
+        record.unknown, record.failed = dict(document["unknown"]), dict(document["failed"])
+        record.evidence, record.about = dict(document["evidence"]), document["about"]
+        record.warnings = list(record.evidence.pop("warnings", ()))
+        return record
 
     def put(self, key: str, value: str | int | float | bool | None, otherwise: str) -> None:
         """Record a value, or the reason why there is none. For "absent", set ``facts`` itself."""
@@ -23,6 +33,17 @@ class Record:
 
     def warn(self, id: str, message: str) -> None:
         self.warnings.append({"id": id, "message": message})
+
+    def forget(self, sections: tuple[str, ...], reason: str) -> None:
+        """Make keys unknown, each given whole or as ``start*``."""
+        starts = tuple(key[:-1] for key in sections if key.endswith("*"))
+
+        def is_kept(key: str) -> bool:
+            return key not in sections and not key.startswith(starts)
+
+        self.facts = {key: value for key, value in self.facts.items() if is_kept(key)}
+        self.complete = list(filter(is_kept, self.complete))
+        self.unknown.update(dict.fromkeys(sections, reason))
 
     def merge(self, other: Record) -> None:
         self.facts.update(other.facts)
@@ -42,4 +63,5 @@ class Record:
             "failed": self.failed,
             "candidates": {},
             "evidence": {**self.evidence, **warnings},
+            "about": self.about,
         }

@@ -19,4 +19,9 @@ class JobEvidence(TypedDict, total=False):
     """Each config file's tree of values."""
     resources: dict[str, float | str | None]
     exit_status: int
-    probes_like_the_job: list[str]
+    as_started: dict[str, str | int | float | bool | None]
+    """The facts that the job changed by setting variables or its import path, as they were."""
+    read_at: dict[str, tuple[str, int] | None]
+    """For each file, variable and failed connection: the job's own file and line that led to it."""
+    tests: dict[str, str]
+    """pytest's outcome of each test."""

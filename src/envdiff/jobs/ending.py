@@ -1,0 +1,62 @@
+"""How ``run`` ends: with warnings, what the file says about the user, and the job's status."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NoReturn
+
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.text import plural
+from envdiff.jobs.signals import exit_as
+from envdiff.measure.outputs import from_document
+
+
+def conclude(
+    document: Mapping[str, Any], destination: str, note: Callable[[str], None]
+) -> NoReturn:
+    evidence, failed = document["evidence"], document["failed"]
+    for warning in evidence.get("warnings", ()):
+        note(f"warning: {warning['message']}")
+    for key, reason in failed.items():
+        note(f"warning: could not record {key}: {reason}")
+    repeats = evidence.get("repeats")
+    if repeats and repeats["runs"] > 1 and not repeats["unstable"]:
+        note(f"the job gave the same output in all {repeats['runs']} runs")
+    note(f"wrote {destination}, with {', '.join(_user_data(document)) or 'none of your data'}")
+    # Writing to stdout itself, the job would have failed.
+    if evidence["exit_status"] == 0 and "output.stdout" in failed:
+        raise EnvdiffError(failed["output.stdout"])
+    exit_as(evidence["exit_status"])
+
+
+def _user_data(document: Mapping[str, Any]) -> Iterator[str]:
+    """What the file holds of the user's own, beyond a snapshot."""
+    evidence = document["evidence"]
+    known = {key for key, value in document["facts"].items() if value is not None}
+    for key, stored in evidence.get("outputs", {}).items():
+        if key in known and (output := from_document(stored)):
+            count = sum(len(part.numbers) for part in output.parts.values())
+            source = "what the job printed" if key == "output.stdout" else key.partition(".")[2]
+            names = " and field names" if output.parts.keys() - {"", "digests"} else ""
+            yield f"{plural(count, 'number') if count else 'a digest'}{names} from {source}"
+    for name in evidence.get("configs", ()):
+        yield f"the values of config {name} (secrets withheld)"
+    for prefix, noun, what in (
+        ("file.", "file", "the names and digests of {} that it read"),
+        ("env.", "variable", "{} that it read (secrets withheld)"),
+        ("runtime.network.", "connection", "the lines of {} that failed"),
+    ):
+        if count := sum(key.startswith(prefix) for key in evidence.get("read_at", ())):
+            yield what.format(plural(count, noun))
+    if evidence.get("tests"):
+        yield f"the names and outcomes of {plural(len(evidence['tests']), 'test')}"
+    if evidence.get("calls"):
+        yield "the lines and names of its calls with digests of their values"
+    for prefix, what in (
+        ("input.", "digests of the inputs"),
+        ("seed.", "the seeds"),
+        ("git.", "the git commit"),
+        ("trace.", "module names and sketches of their tensors"),
+    ):
+        if any(key.startswith(prefix) for key in known):
+            yield what

@@ -1,0 +1,157 @@
+"""Which copy of each package a process loaded, and whether its code is what was installed."""
+
+from __future__ import annotations
+
+import base64
+import contextlib
+import glob
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from envdiff.agent.collectors.distribution import Distribution
+from envdiff.agent.collectors.installed import Installed
+from envdiff.agent.recorder.hooks import is_installed
+from envdiff.agent.shared.host import Host
+from envdiff.agent.shared.record import Record
+from envdiff.jobs.journals import Process
+
+_CODE = (".py", ".so", ".pyd")
+_MOST_FILES = 20_000
+_LARGE_BYTES = 4 << 20
+_VERSION = re.compile(r"\d[\w.+!-]{0,60}")
+
+
+class LoadedCode:
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._tops = {name: file for name, file in process.sources.items() if "." not in name}
+        path = [process.start["cwd"] or "/", *process.start["search_path"]]
+        self.changed_path: list[str] | None = None
+        """The import path, if the job loaded packages from elsewhere than it started with."""
+        self._distributions = self._scan(path) if process.sources else {}
+        owned = {name for found in self._distributions.values() for name in found.modules}
+        # A package's private copies, such as those of setuptools, are part of it.
+        packaged = tuple(os.path.realpath(entry) + os.sep for entry in path if is_installed(entry))
+        first = {self._entry(name) for name in self._misplaced().values()}
+        last = {self._entry(name) for name in self._tops.keys() - owned}
+        last = {f for f in last if glob.glob(os.path.join(glob.escape(f), "*.dist-info"))}
+        first, last = ({f for f in fs if not f.startswith(packaged)} for fs in (first, last))
+        if last := last - set(map(os.path.realpath, path)) | first:
+            self.changed_path = [*sorted(first), *path, *sorted(last)]
+            self._distributions = self._scan(self.changed_path)
+        self._packaged = packaged
+
+    def _scan(self, path: list[str]) -> dict[str, Distribution]:
+        host = Host({"search_path": path})
+        host.prefix = self._process.start["prefix"]
+        return Installed(host).distributions
+
+    def _root(self, module: str) -> str:
+        """A top-level package's folder, or a module's file."""
+        folder, name = os.path.split(self._tops[module])
+        return folder if name.startswith("__init__.") else self._tops[module]
+
+    def _entry(self, module: str) -> str:
+        return os.path.realpath(os.path.dirname(self._root(module)))
+
+    def _misplaced(self) -> dict[str, str]:
+        """The distributions whose main module came from another folder than theirs."""
+        misplaced = {}
+        for name, found in self._distributions.items():
+            loaded = found.modules & {name.replace("-", "_")} or found.modules
+            loaded = loaded & self._tops.keys()
+            is_elsewhere = all(self._entry(module) != found.folder for module in loaded)
+            if loaded and is_elsewhere and not found.is_editable:
+                misplaced[name] = min(loaded)
+        return misplaced
+
+    def _strays(self) -> dict[str, str]:
+        misplaced = self._misplaced().items()
+        return {n: m for n, m in misplaced if not self._entry(m).startswith(self._packaged)}
+
+    def correct_versions(self, record: Record) -> None:
+        """A copy with no metadata has the version that it states itself, and no known build."""
+        for name, module in self._strays().items():
+            if f"package.{name}" in record.facts:
+                stated = self._process.versions.get(module, "")
+                record.facts[f"package.{name}"] = (
+                    stated if _VERSION.fullmatch(stated) else "unknown"
+                )
+                builds = [key for key in record.facts if key.startswith(f"build.{name}.")]
+                record.facts.update(dict.fromkeys(builds, "unknown"))
+
+    def digests(self) -> dict[str, str | None]:
+        """Of each distribution that was loaded. None for a compiled one that is as it
+        was installed, since a snapshot has the digest of its wheel."""
+        process = self._process
+        files = {*process.sources.values(), *process.read, *(process.libraries or ())}
+        folders = {folder: os.path.realpath(folder) for folder in set(map(os.path.dirname, files))}
+        files = {os.path.join(folders[os.path.dirname(f)], os.path.basename(f)) for f in files}
+        by_folder = {
+            folder: {file[len(folder) + 1 :] for file in files if file.startswith(folder + os.sep)}
+            for folder in {found.folder for found in self._distributions.values()}
+        }
+        strays = self._strays()
+        digests: dict[str, str | None] = {}
+        for name, found in self._distributions.items():
+            if name in strays or found.is_editable or not found.files:
+                modules = [strays[name]] if name in strays else self._modules_of(found)
+                if hashes := dict(pair for m in modules for pair in _hashes(self._root(m))):
+                    digests[name] = _digest(hashes)
+            elif loaded := by_folder[found.folder] & found.files.keys():
+                edits = self._edits(found, loaded)
+                hashes = edits if found.is_compiled else {**found.files, **edits}
+                digests[name] = _digest(hashes) if hashes else None
+        return digests
+
+    def _modules_of(self, found: Distribution) -> list[str]:
+        """An editable install lists none, so they are those that lie in its project."""
+        if not found.is_editable:
+            return sorted(found.modules & self._tops.keys())
+        project = unquote(str(found.origin.get("url")).partition("file://")[2])
+        inside = [
+            module
+            for module, file in self._tops.items()
+            if os.path.realpath(file).startswith(os.path.realpath(project) + os.sep)
+            and not is_installed(file)
+        ]
+        declared = {*found.read("top_level.txt").split(), found.name.replace("-", "_")}
+        return sorted(declared.intersection(inside) or inside)
+
+    def _edits(self, found: Distribution, loaded: set[str]) -> dict[str, str]:
+        # conda writes its environment's path into the files that it installs.
+        prefix = self._process.start["prefix"] if found.read("INSTALLER") == "conda" else ""
+        edits = {}
+        for path in loaded if not prefix else (path for path in loaded if path.endswith(".py")):
+            file = os.path.join(found.folder, path)
+            with contextlib.suppress(OSError):
+                status, record = os.stat(file), os.stat(os.path.join(found.path, "RECORD"))
+                is_untouched = status.st_size > _LARGE_BYTES and status.st_mtime <= record.st_mtime
+                if not (is_untouched and found.is_on_disk(path)):
+                    edits[path] = _hash(file, os.fsencode(prefix))
+        return {path: digest for path, digest in edits.items() if digest != found.files[path]}
+
+
+def _hashes(root: str) -> Iterator[tuple[str, str]]:
+    """Of all the code there, since two runs of one job need not load the same of it."""
+    walk = sorted((folder, sorted(names)) for folder, _, names in os.walk(root))
+    files = [os.path.join(folder, name) for folder, names in walk for name in names] or [root]
+    for file in [file for file in files if file.endswith(_CODE)][:_MOST_FILES]:
+        with contextlib.suppress(OSError):
+            yield os.path.relpath(file, os.path.dirname(root)), _hash(file)
+
+
+def _hash(file: str, without: bytes = b"") -> str:
+    """As a wheel's RECORD has it."""
+    digest = hashlib.sha256()
+    with open(file, "rb") as stream:
+        while chunk := stream.read(_LARGE_BYTES):
+            digest.update(chunk.replace(without, b"") if without else chunk)
+    return "sha256=" + base64.urlsafe_b64encode(digest.digest()).decode().rstrip("=")
+
+
+def _digest(hashes: dict[str, str]) -> str:
+    return "sha256:" + hashlib.sha256(ascii(sorted(hashes.items())).encode()).hexdigest()[:16]

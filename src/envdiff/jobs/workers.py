@@ -1,0 +1,100 @@
+"""How the job's other processes differ from the one that speaks for it: ``worker.<key>``."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from envdiff.agent.collectors import variables
+from envdiff.agent.shared.host import Host
+from envdiff.agent.shared.record import Record
+from envdiff.common.errors import EnvdiffError
+from envdiff.jobs.inputs import one_value
+from envdiff.jobs.journals import Process
+from envdiff.jobs.loaded_code import LoadedCode
+from envdiff.jobs.snapshots import Snapshots
+
+_MOST_ENVIRONMENTS = 8
+_MOST_VARIANTS = 200
+
+
+def variable_facts(environ: Mapping[str, str], request: Mapping[str, Any]) -> dict[str, Any]:
+    """As a snapshot records them."""
+    record = Record()
+    variables.collect(Host(request, environ=environ), record)
+    return record.facts
+
+
+def environment_of(process: Process) -> tuple[object, ...]:
+    """Alike for processes that load the same packages."""
+    start = process.start
+    return start["executable"], *start["search_path"]
+
+
+def record_workers(
+    lead: Process,
+    environments: Mapping[tuple[object, ...], tuple[Process, LoadedCode]],
+    processes: Sequence[Process],
+    snapshots: Snapshots,
+    record: Record,
+) -> None:
+    # What only started the job, as conda and poetry do, computes nothing.
+    workers = [
+        p for p in processes if p is not lead and (p.numeric or p.files or p.name > lead.name)
+    ]
+    values: dict[str, set[object]] = defaultdict(set)
+    for key, value in (
+        *_variables(lead, workers, snapshots),
+        *_software(lead, workers, environments, snapshots, record),
+        *(fact for worker in workers for fact in (worker.facts or {}).items()),
+    ):
+        # Two values that differ may have been withheld alike.
+        if value != record.facts.get(key) or key.startswith("env."):
+            values[f"worker.{key}"].add("absent" if value is None else value)
+    record.facts.update({key: one_value(distinct) for key, distinct in values.items()})
+    record.complete.append("worker.*")
+    if any(worker.numeric and worker.facts is None for worker in workers):
+        record.unknown["worker.runtime.*"] = "a worker ended without a chance to report"
+
+
+def _variables(
+    lead: Process, workers: Sequence[Process], snapshots: Snapshots
+) -> Iterator[tuple[str, Any]]:
+    def listed(process: Process) -> frozenset[tuple[str, str]]:
+        return frozenset(snapshots.variables_of(process).items())
+
+    own = listed(lead)
+    variants = {listed(worker) for worker in workers[:_MOST_VARIANTS]} - {own}
+    for variant in variants:
+        names = {name for name, _ in variant ^ own if snapshots.is_listed(name)}
+        facts = variable_facts(dict(variant), snapshots.request) if names else {}
+        yield from ((f"env.{name}", facts.get(f"env.{name}")) for name in names)
+
+
+def _software(
+    lead: Process,
+    workers: Sequence[Process],
+    environments: Mapping[tuple[object, ...], tuple[Process, LoadedCode]],
+    snapshots: Snapshots,
+    record: Record,
+) -> Iterator[tuple[str, Any]]:
+    """The interpreter of each other environment, and the packages that were loaded from it."""
+    used = set(map(environment_of, workers)) - {environment_of(lead)}
+    others = [pair for key, pair in environments.items() if key in used]
+    for process, loaded in others[:_MOST_ENVIRONMENTS]:
+        with contextlib.suppress(EnvdiffError):
+            snapshot = snapshots.plain(process, snapshots.computed_under(process, loaded))
+            loaded.correct_versions(snapshot)
+            digests = loaded.digests()
+            for key, value in snapshot.facts.items():
+                section, name, *_ = key.split(".")
+                is_used = name in digests or process.unreached
+                if section == "python" or (section in ("package", "build") and is_used):
+                    yield key, value
+            names = (name for name in digests if f"package.{name}" in snapshot.facts)
+            yield from ((f"code.{name}", digests[name]) for name in names)
+            used.remove(environment_of(process))
+    if used:
+        record.unknown["worker.package.*"] = "not every environment of the job could be read"

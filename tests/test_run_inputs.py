@@ -1,0 +1,138 @@
+"""What a job read and tried to reach, with no flag."""
+
+import contextlib
+import hashlib
+import os
+import socket
+from pathlib import Path
+
+import pytest
+from run_support import recorded, report, run
+
+from envdiff.jobs import inputs
+
+
+@contextlib.contextmanager
+def port(listening):
+    """One of our own on the loopback. It refuses unless it listens, and never answers."""
+    with socket.socket() as server:
+        server.bind(("127.0.0.1", 0))
+        if listening:
+            server.listen()
+        yield server.getsockname()[1]
+
+
+def section(record, prefix):
+    return {key: value for key, value in record.facts.items() if key.startswith(prefix)}
+
+
+def test_files_that_were_read_have_digests_and_places():
+    os.makedirs("data/many")
+    for name in ("data/x.csv", "state", ".env", "unread", *(f"data/many/{n}" for n in range(60))):
+        Path(name).write_text("1,2\n")
+    record = recorded("""
+        import csv, glob, pathlib, subprocess, numpy
+        numpy.loadtxt("data/x.csv", delimiter=",")
+        [pathlib.Path(name).read_text() for name in (".env", "state", *glob.glob("data/many/*"))]
+        open("state", "w").write("later")
+        open("mine", "w").close(), open("mine").read()
+        subprocess.run("echo 1 > theirs", shell=True), open("theirs").read()
+    """)
+    assert section(record, "file.").keys() == {"file.data/x.csv", "file.data/many/"}
+    assert record.facts["file.data/x.csv"] == "sha256:" + hashlib.sha256(b"1,2\n").hexdigest()
+    assert record.evidence["read_at"]["file.data/x.csv"] == ["job.py", 3]
+    assert {key for key in record.unknown if key.startswith("file.")} == {"file..env", "file.state"}
+
+
+def test_a_far_file_goes_by_its_name_alone(tmp_path_factory):
+    far = tmp_path_factory.mktemp("alice") / "weights.bin"
+    far.write_text("w")
+    os.makedirs("a/b/c")
+    os.chdir("a/b/c")
+    assert section(recorded(f"open({str(far)!r}).read()"), "file.").keys() == {
+        "file..../weights.bin"
+    }
+
+
+def test_a_large_file_is_sampled_and_says_so():
+    def with_end(last):
+        with open("big", "wb") as file:
+            file.seek(inputs._WHOLE_BYTES * 40)
+            file.write(last)
+        return recorded("open('big', 'rb').read(1)")
+
+    a, b = with_end(b"a"), with_end(b"b")
+    assert a.facts["file.big"] != b.facts["file.big"]
+    assert "samples" in a.unknown["file.big"]
+
+
+def test_variables_that_the_job_s_own_code_asked_for():
+    source = """
+        import os, subprocess, sys, tempfile
+        dict(os.environ), os.environ.copy(), tempfile.gettempdir()
+        os.getenv("APP_SCALE"), "APP_FLAG" in os.environ, os.environ["DB_PASSWORD"]
+        subprocess.run([sys.executable, "-c", "import os; os.environ['APP_CHILD']"])
+    """
+    given = {"APP_SCALE": "2.5", "APP_CHILD": "7", "APP_OTHER": "1", "DB_PASSWORD": "hunter2"}
+    record = recorded(source, variables=given)
+    assert section(record, "env.APP") == {
+        "env.APP_SCALE": "2.5",
+        "env.APP_FLAG": None,
+        "env.APP_CHILD": "7",
+    }
+    assert record.evidence["read_at"]["env.APP_SCALE"] == ["job.py", 4]
+    assert "env.TMPDIR" not in record.evidence["read_at"] and "hunter2" not in record.to_json()
+
+
+def test_failed_connections_go_by_line_and_error_and_never_by_address():
+    with port(False) as closed, port(True) as silent:
+        source = f"""
+            import asyncio, contextlib, http.client, socket
+            with contextlib.suppress(OSError):
+                socket.create_connection(("127.0.0.1", {closed}))
+            async def connect(port):
+                with contextlib.suppress(OSError):
+                    await asyncio.open_connection("127.0.0.1", port)
+            asyncio.run(connect({closed})), asyncio.run(connect({silent}))
+            with contextlib.suppress(OSError):
+                web = http.client.HTTPConnection("127.0.0.1", {silent}, timeout=0.2)
+                web.request("GET", "/"), web.getresponse()
+            server = socket.socket()
+            server.bind(("127.0.0.1", 0))
+            while socket.socket().connect_ex(server.getsockname()):
+                server.listen()
+        """
+        record = recorded(source)
+    assert section(record, "runtime.network.") == {
+        "runtime.network.job.py:4": "ConnectionRefusedError",
+        "runtime.network.job.py:7": "ConnectionRefusedError",
+        "runtime.network.job.py:11": "TimeoutError",
+    }
+    assert record.evidence["resources"]["network_seconds"] >= 0.2
+    assert "127.0.0.1" not in record.to_json()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cause", ["file.data.csv", "env.APP_SCALE", "runtime.network.job.py:7"])
+def test_a_changed_input_comes_first_among_other_numeric_differences(cause):
+    source = """
+        import os, socket, sys
+        import numpy as np
+        x = np.loadtxt("data.csv") * float(os.environ.get("APP_SCALE", 1))
+        m = np.random.default_rng(0).normal(size=(200, 200))
+        try:
+            socket.create_connection(("127.0.0.1", int(sys.stdin.read()))).close()
+        except OSError:
+            x = x + 1
+        print(np.linalg.solve(m, m @ np.resize(x, 200)).sum())
+    """
+    other = {"OPENBLAS_CORETYPE": "Sandybridge", "OMP_NUM_THREADS": 1, "TZ": "Asia/Tokyo"}
+    with port(True) as up, port(False) as down:
+        Path("data.csv").write_text("1\n2\n")
+        run(source, to="a.json", input=str(up), env={"OMP_NUM_THREADS": 2})
+        Path("data.csv").write_text("1\n3\n" if cause.startswith("file") else "1\n2\n")
+        other["APP_SCALE"] = 2 if cause.startswith("env") else None
+        done = run(source, to="b.json", input=str(down if "network" in cause else up), env=other)
+    assert report().drift and len(report().findings) > 2
+    assert report().findings[0].key == cause
+    assert "1 file that it read, 1 variable that it read" in done.stderr
