@@ -22,10 +22,12 @@ from typing import NamedTuple
 import click
 
 from envdiff.bisect.judge import FlakyError, Judge
-from envdiff.bisect.runs import Keys, Mix, Run, Tolerance
+from envdiff.bisect.result import count_runs
+from envdiff.bisect.runs import Comparison, Mix, Run
 from envdiff.bisect.search import prove
 from envdiff.bisect.splits import Ties
-from envdiff.measure.outputs import from_text
+from envdiff.jobs.dimensions.plan import Keys
+from envdiff.measure.outputs import Results, from_text
 
 Behaviour = Callable[[Keys], object]
 """What a job prints when these changes have B's value. None is a mix that breaks."""
@@ -43,20 +45,23 @@ def simulate(
     needs: Sequence[tuple[str, str]] = (),
     repeat: int = 1,
 ) -> Answer:
-    def run(mix: Mix, turn: int) -> Run:
-        printed = behaviour(mix.moved)
-        if printed is None:
-            return Run(1, {}, "ImportError")
-        return Run(0, {"stdout": from_text(str(printed))})
+    """In ``needs``, B's value of the first needs B's value of the second."""
 
-    judge = Judge(run, frozenset(odds), Tolerance(), repeat)
+    def run(mix: Mix, turn: int) -> Run:
+        printed = behaviour(frozenset(odds) - mix.from_a)
+        if printed is None:
+            return Run(Results(1, {}, {}), "ImportError")
+        return Run(Results(0, {"output.stdout": from_text(str(printed))}, {}))
+
+    judge = Judge(run, Comparison(), repeat)
+    judge.stand_for_a(Mix(frozenset(odds)))
     try:
-        if judge.check_ends() is None:
-            return Answer("not_reproduced", frozenset(), judge.trials)
-        proof = prove(judge, odds, Ties(odds, needs))
+        proof = judge.check_ends() and prove(judge, odds, Ties(odds, (n[::-1] for n in needs)))
     except FlakyError:
-        return Answer("flaky", frozenset(), judge.trials)
-    return Answer("ambiguous" if proof.unclear else "found", proof.cause, judge.trials)
+        return Answer("flaky", frozenset(), count_runs(judge.table))
+    if not proof:
+        return Answer("not_reproduced", frozenset(), count_runs(judge.table))
+    return Answer("ambiguous" if proof.unclear else "found", proof.cause, count_runs(judge.table))
 
 
 def ranked(count: int) -> dict[str, float]:
@@ -88,11 +93,13 @@ def _scenarios(rng: random.Random) -> Iterator[tuple[str, Keys, Answer]]:
     yield "two that act together", two, simulate(lambda m: two <= m, odds)
     yield "two, either is enough", two, simulate(lambda m: bool(two & m), odds)
     yield "two independent", two, simulate(lambda m: (x in m, y in m), odds)
-    yield "two pairs break if parted", one, simulate(breaking, odds)
+    yield "two pairs break if split", one, simulate(breaking, odds)
     yield "drift in 40%, --repeat 10", one, simulate(sometimes, odds, repeat=10)
     yield "one cause, noise in 10%", one, simulate(noisy, odds)
     yield "flaky: any number", none, simulate(lambda m: rng.random(), odds)
     yield "flaky: a coin", none, simulate(lambda m: rng.random() < 0.5, odds)
+    yield "flaky: a coin, one change", none, simulate(lambda m: rng.random() < 0.5, {x: 1.0})
+    yield "flaky: a coin, --repeat 3", none, simulate(lambda m: rng.random() < 0.5, odds, repeat=3)
 
 
 def _print_table(cases: Sequence[tuple[str, Keys, Answer]]) -> None:
@@ -148,7 +155,7 @@ def _envdiff(folder: Path, *arguments: str) -> dict:
 def _installed_case(count: int, ranks: Sequence[int], combine: str) -> tuple[Keys, Answer]:
     """The job imports every package, so that only the search can tell them apart."""
     with tempfile.TemporaryDirectory() as name:
-        folder, names = Path(name), [f"part{number:03}" for number in range(count)]
+        folder, names = Path(name), [f"lib{number:03}" for number in range(count)]
         later = {n: ("2.0.0", "1.1.0", "1.0.1")[index % 3] for index, n in enumerate(names)}
         for side, versions in enumerate((dict.fromkeys(names, "1.0.0"), later)):
             for package, version in versions.items():

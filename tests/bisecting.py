@@ -56,7 +56,7 @@ class Shop:
         assert done.returncode in (0, 1), done.stderr
         answer = json.loads(done.stdout)
         assert (done.returncode == 0) == (answer["outcome"] == "found")
-        assert not list(self.scratch.glob("envdiff-bisect-*"))
+        assert not list(Path().glob("**/envdiff-trials-*"))
         return answer
 
     def start(self, *flags, **options):

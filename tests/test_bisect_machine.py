@@ -9,8 +9,8 @@ import pytest
 from bisecting import Shop, found
 from support import make_environment, snapshot
 
-from envdiff.bisect.installer import Installer
-from envdiff.bisect.pythons import installed_pythons
+from envdiff.jobs.dimensions.pythons import installed_pythons
+from envdiff.jobs.environments.uv import Uv
 
 pytestmark = pytest.mark.slow
 
@@ -75,7 +75,7 @@ def test_the_number_of_cpus(shop):
 
 
 def test_the_python_version(shop):
-    pythons = [p for p in installed_pythons(Installer()) if p.implementation == "cpython"]
+    pythons = [p for p in installed_pythons(Uv(Path(), None)) if p.implementation == "cpython"]
     series = sorted({p.numbers[:2] for p in pythons if not p.free_threaded})
     if len(series) < 2:
         pytest.skip("needs two series of Python")

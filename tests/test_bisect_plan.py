@@ -8,18 +8,25 @@ import pytest
 from support import pair
 
 from benchmarks.bisect_search import build_wheel
-from envdiff.bisect import indexes
-from envdiff.bisect.installer import Installer, find_uv
-from envdiff.bisect.packages import Packages
-from envdiff.bisect.plan import Plan
-from envdiff.bisect.variables import plan_variables
+from envdiff.bisect.suspects import untested
 from envdiff.common.errors import EnvdiffError
+from envdiff.jobs.dimensions.packages import Packages
+from envdiff.jobs.dimensions.plan import Plan
+from envdiff.jobs.dimensions.variables import Variables
+from envdiff.jobs.environments import Environments, indexes
+from envdiff.jobs.environments.uv import Uv, find_uv
+from envdiff.ranking import rank
+
+
+def plan_of(dimension, facts, **sections):
+    sides = pair(facts, **sections)
+    plan = Plan(sides, rank(*sides), Environments(Path.cwd()))
+    dimension.plan(plan)
+    return plan
 
 
 def planned(name, value):
-    plan = Plan(pair({f"env.{name}": [None, value]}))
-    plan_variables(plan)
-    return plan
+    return plan_of(Variables(), {f"env.{name}": [None, value]})
 
 
 @pytest.mark.parametrize(
@@ -67,14 +74,13 @@ def test_variables_that_are_applied(name, value):
 def test_variables_that_are_untested_instead(name, value):
     plan = planned(name, value)
     assert plan.sides[1].get(f"env.{name}") is None
-    assert list(plan.untested()) == [f"env.{name}"]
+    assert list(untested(plan, plan.changes)) == [f"env.{name}"]
 
 
 def test_only_allow_listed_variables_are_ever_unset(monkeypatch):
     monkeypatch.setenv("OMP_OTHER", "1")
     monkeypatch.setenv("DATA_FOLDER", "data")
-    plan = Plan(pair({}, complete=["env.*"]))
-    plan_variables(plan)
+    plan = plan_of(Variables(), {}, complete=["env.*"])
     assert plan.sides[0]["env.OMP_OTHER"] is None
     assert "env.DATA_FOLDER" not in plan.sides[0]
 
@@ -95,8 +101,8 @@ def test_only_allow_listed_variables_are_ever_unset(monkeypatch):
     ],
 )
 def test_packages_that_are_never_asked_for(facts):
-    packages = Packages(Plan(pair({**facts, "package.good": "2.0+cpu"})))
-    assert packages.wanted == ({"good": "2.0+cpu"}, {"good": "2.0+cpu"})
+    plan = plan_of(Packages(), {**facts, "package.good": "2.0+cpu"})
+    assert list(plan.to_install.values()) == [["good==2.0+cpu", "(and the dependencies of these)"]]
 
 
 def test_pips_settings_fill_in_where_uv_has_none(monkeypatch, tmp_path):
@@ -131,7 +137,7 @@ def test_as_for_pip_an_index_with_no_fitting_wheel_hides_no_other(monkeypatch, t
     monkeypatch.setenv("UV_NO_CONFIG", "1")
     monkeypatch.setenv("PIP_INDEX_URL", (tmp_path / "main").as_uri())
     monkeypatch.setenv("PIP_EXTRA_INDEX_URL", (tmp_path / "extra").as_uri())
-    assert Installer().unavailable(sys.executable, {"tiny": "1.0"}) == set()
+    assert Uv(tmp_path, None).available(sys.executable, {"tiny": "1.0"}) == {"tiny": "1.0"}
 
 
 def test_without_uv(monkeypatch):

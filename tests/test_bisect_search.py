@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.bisect_search import ranked, simulate
+from envdiff.bisect.judge import REPEATS_OF_EACH_RESULT
 
 ODDS = ranked(17)
 KEYS = list(ODDS)
@@ -32,17 +33,24 @@ def test_mixes_that_break_are_never_blamed(keys):
     assert answer[:2] == ("found", {cause})
 
 
-def test_a_median_of_ten_runs_even_without_a_ranking():
+def test_few_runs_besides_the_repeats_even_without_a_ranking():
     even = dict.fromkeys(KEYS, 1.0)
     trials = [simulate(lambda mix, key=key: key in mix, even).trials for key in KEYS]
-    assert statistics.median(trials) <= 10
+    assert statistics.median(trials) <= 8 + 2 * REPEATS_OF_EACH_RESULT
+
+
+@pytest.mark.parametrize(("changes", "heads"), [(1, 0.5), (3, 0.5), (17, 0.5), (3, 0.8)])
+def test_a_tossed_coin_is_never_blamed_on_a_change(changes, heads):
+    rng, odds = random.Random(changes), ranked(changes)
+    outcomes = {simulate(lambda mix: rng.random() < heads, odds).outcome for _ in range(500)}
+    assert outcomes == {"flaky", "not_reproduced"}
 
 
 def test_the_last_of_a_hundred():
     odds = ranked(100)
     answer = simulate(lambda mix: max(odds) in mix, odds)
     assert answer.cause == {max(odds)}
-    assert answer.trials <= 25
+    assert answer.trials <= 21 + 2 * REPEATS_OF_EACH_RESULT
 
 
 def test_a_change_that_matters_only_in_mixes_is_not_a_cause():
@@ -63,7 +71,7 @@ def test_what_the_cause_only_needs_is_not_a_cause(needs, declared):
     assert simulate(behaviour, ODDS, [needs] * declared)[:2] == ("found", {X})
 
 
-def test_changes_that_cannot_be_parted():
+def test_changes_that_cannot_be_told_apart():
     def behaviour(mix):
         return None if (X in mix) != (Y in mix) else X in mix
 

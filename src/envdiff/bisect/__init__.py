@@ -1,5 +1,5 @@
-"""Proving a cause by experiment: rebuild both sides here, and run the job in mixes of them.
+"""Proving a cause by experiment: run the job in mixes of two sides.
 
-``plan`` says what can be varied, ``workshop`` builds a mix and ``job`` runs the command in it.
-``judge`` turns runs into verdicts, and ``search`` chooses the mixes. ``experiment`` joins them.
+``jobs.dimensions`` says what can be varied, and ``jobs.trials`` runs the job. Here ``judge`` turns
+runs into verdicts, ``search`` chooses the mixes, and ``experiment`` joins them.
 """

@@ -6,12 +6,16 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from envdiff.bisect.result import Trial
-from envdiff.bisect.runs import Keys, Mix, Run, Tolerance
+from envdiff.bisect.result import Purpose, Trial, TrialResult
+from envdiff.bisect.runs import Comparison, Mix, Run
+from envdiff.jobs.dimensions.plan import Keys
 
 Verdict = str | None
 """``A``, ``B``, a name for each other result, or None for a mix that is skipped."""
 
+# A job that tosses a coin between two results, however it is weighted, gives each of them this
+# many times where that was predicted in at most one search of 4**7, or 16,384.
+REPEATS_OF_EACH_RESULT = 7
 # The accepted chance that drift which comes and goes hides in every run of a proof.
 _CHANCE_OF_MISSING = 0.002
 _MOST_REPEATS_FACTOR = 10
@@ -31,91 +35,124 @@ class Judge:
     def __init__(
         self,
         run: Callable[[Mix, int], Run],
-        changes: Keys,
-        tolerance: Tolerance,
+        comparison: Comparison,
         repeat: int = 1,
         on_trial: Callable[[Trial], None] = lambda trial: None,
     ) -> None:
-        self.ends = {"A": Mix(frozenset()), "B": Mix(changes)}
+        self.comparison = comparison
+        self.ends = {"B": Mix()}
         self.runs: dict[Mix, list[Run]] = defaultdict(list)
-        self.table: list[Trial] = []
         self.steady: str | None = None
         """The side that repeats itself, if only one does."""
+        self.repeats_needed = REPEATS_OF_EACH_RESULT
         self._run = run
-        self._tolerance = tolerance
         self._repeat = repeat
         self._on_trial = on_trial
+        self._log: list[tuple[Purpose, Mix, int]] = []
         self._results: dict[str, Run] = {}
         self._labels: dict[Mix, list[Verdict]] = defaultdict(list)
-        self._endings: set[tuple[int | None, str]] = set()
 
-    def first_run(self, side: str) -> Run:
-        self._run_until(self.ends[side], 1, "end")
-        return self.runs[self.ends[side]][0]
+    def first_run(self, mix: Mix, purpose: Purpose = "end") -> Run:
+        self._run_until(mix, 1, purpose)
+        return self.runs[mix][0]
+
+    def run_again(self, mix: Mix, purpose: Purpose) -> Run:
+        self._run_until(mix, len(self.runs[mix]) + 1, purpose)
+        return self.runs[mix][-1]
+
+    def expect(self, recorded: Run) -> None:
+        """Until a mix stands for A, this is what A is like."""
+        self.comparison = self.comparison.between(recorded, self.first_run(Mix()))
+        self._results["A"] = recorded
+
+    def stand_for_a(self, mix: Mix) -> None:
+        self.ends = {"B": Mix(), "A": mix}
+        self._relabel(self.comparison.between(self.first_run(mix), self.first_run(Mix())))
 
     def check_ends(self, times: int = 1) -> str | None:
         """How the sides differ, or None if they don't. Raises FlakyError."""
         for side, end in self.ends.items():
-            self._run_until(end, times * max(2, self._repeat), "end")
+            # Where no repeats are needed, other evidence has shown that the job is steady.
+            self._run_until(end, times * max(1 + bool(self.repeats_needed), self._repeat), "end")
+            self._run_afresh(end, "end")
             if self._repeat == 1 and self._wavers(end):
                 raise FlakyError(f"between two runs of {side}, {self._wavering(end)}")
         steady = [side for side, end in self.ends.items() if not self._wavers(end)]
         if not steady:
             raise FlakyError(f"between two runs of A, {self._wavering(self.ends['A'])}")
         self.steady = steady[0] if len(steady) == 1 else None
-        of_a, of_b = (self.runs[end] for end in self.ends.values())
-        pairs = [(of_a[0], run) for run in of_b] + [(run, of_b[0]) for run in of_a]
-        return next(filter(None, (self._tolerance.difference(*pair) for pair in pairs)), None)
+        of_a, of_b = (self.runs[self.ends[side]] for side in "AB")
+        is_same = self.comparison.is_surely_same
+        if self._drift() is None and not any(self.comparison.tolerance):
+            doubts_count = all(is_same(runs[0], runs[-1]) for runs in (of_a, of_b))
+            self._relabel(self.comparison._replace(doubts_count=doubts_count))
+        return self._drift()
 
-    def verdict(self, mix: Mix, purpose: str) -> Verdict:
-        labels = self._labels[mix]
+    def verdict(self, mix: Mix, purpose: Purpose) -> Verdict:
         self._run_until(mix, 1, purpose)
-        is_new = labels[0] not in ("A", "B") and not any(
-            labels[0] in others for other, others in self._labels.items() if other != mix
+        first = self._labels[mix][0]
+        is_new = first not in ("A", "B") and not any(
+            first in labels for other, labels in self._labels.items() if other != mix
         )
         self._settle(mix, max(self._repeat, 1 + is_new), purpose)
         return self._verdict(mix)
 
     def seen(self) -> dict[Keys, Verdict]:
-        return {mix.moved: self._verdict(mix) for mix in self.runs if not mix.pins}
+        between = (m for m in self.runs if m.from_a <= self.ends["A"].from_a and not m.pins)
+        return {mix.from_a: self._verdict(mix) for mix in between}
 
-    def confirm(self, mixes: Iterable[tuple[Mix, str]]) -> bool:
+    def confirm(self, mixes: Iterable[tuple[Mix, Purpose]]) -> bool:
         """Run each again. False if drift that comes and goes has now shown in one of them."""
-        if self.steady is None:
-            for mix, purpose in mixes:
-                self._settle(mix, len(self.runs[mix]) + 1, purpose)
-            return True
-        enough = self._enough_runs()
-        steady = self.ends[self.steady]
-        self._settle(steady, enough, "end")
-        if self._wavers(steady):
-            raise FlakyError(f"between two runs of {self.steady}, {self._wavering(steady)}")
+        if self.steady is not None:
+            steady = self.ends[self.steady]
+            self._settle(steady, self._enough_runs(), "end")
+            if self._wavers(steady):
+                raise FlakyError(f"between two runs of {self.steady}, {self._wavering(steady)}")
         for mix, purpose in mixes:
             before = self._verdict(mix)
-            self._settle(mix, enough, purpose)
+            if self.steady is not None:
+                self._settle(mix, self._enough_runs(), purpose)
+            elif self.repeats_needed:
+                self._settle(mix, len(self.runs[mix]) + 1, purpose)
+            self._run_afresh(mix, purpose)
             if self._verdict(mix) != before:
                 return False
         return True
 
+    def rule_out_chance(self, mix: Mix, purpose: Purpose) -> None:
+        """Repeat a mix until its result has been predicted often enough. Raises FlakyError."""
+        if self.steady is None:
+            alike = (
+                labels for labels in self._labels.values() if labels[:1] == self._labels[mix][:1]
+            )
+            missing = self.repeats_needed - sum(len(labels) - 1 for labels in alike)
+            self._settle(mix, len(self.runs[mix]) + missing, purpose)
+
     @property
-    def trials(self) -> int:
-        return sum(run.installed for runs in self.runs.values() for run in runs)
+    def table(self) -> list[Trial]:
+        return [self._trial(*entry) for entry in self._log]
 
     @property
     def may_waver(self) -> bool:
         return self._repeat > 1
 
+    def _drift(self) -> str | None:
+        of_a, of_b = (self.runs[self.ends[side]] for side in "AB")
+        pairs = [(of_a[0], run) for run in of_b] + [(run, of_b[0]) for run in of_a]
+        return next(filter(None, (self.comparison.difference(*pair) for pair in pairs)), None)
+
     def _enough_runs(self) -> int:
         (labels,) = (self._labels[end] for side, end in self.ends.items() if side != self.steady)
         rate = max(1, sum(label != self._steady_label for label in labels)) / (len(labels) + 1)
         needed = math.ceil(math.log(_CHANCE_OF_MISSING) / math.log1p(-rate))
-        return max(self._repeat + 1, min(needed, _MOST_REPEATS_FACTOR * self._repeat))
+        least = max(self._repeat + 1, REPEATS_OF_EACH_RESULT)
+        return max(least, min(needed, _MOST_REPEATS_FACTOR * self._repeat))
 
     @property
     def _steady_label(self) -> Verdict:
         return self._labels[self.ends[str(self.steady)]][0]
 
-    def _settle(self, mix: Mix, runs: int, purpose: str) -> None:
+    def _settle(self, mix: Mix, runs: int, purpose: Purpose) -> None:
         """Run a mix up to so many times, for as long as another run could change its verdict."""
         labels = self._labels[mix]
         while len(labels) < runs and labels[0] is not None:
@@ -123,6 +160,12 @@ class Judge:
                 return
             self._run_until(mix, len(labels) + 1, purpose)
             if self.steady is None and self._wavers(mix):
+                raise FlakyError(f"between two runs of one mix, {self._wavering(mix)}")
+
+    def _run_afresh(self, mix: Mix, purpose: Purpose) -> None:
+        while self.runs[mix][-1].reused:
+            self.run_again(mix, purpose)
+            if not self.may_waver and self._wavers(mix):
                 raise FlakyError(f"between two runs of one mix, {self._wavering(mix)}")
 
     def _verdict(self, mix: Mix) -> Verdict:
@@ -140,34 +183,44 @@ class Judge:
     def _wavering(self, mix: Mix) -> str:
         first, *rest = self.runs[mix]
         if stuck := next((run for run in rest if run.status is None), None):
-            return f"one {stuck.said}"
-        differences = (self._tolerance.difference(first, run) for run in rest)
+            return f"one {stuck.note}"
+        differences = (self.comparison.difference(first, run) for run in rest)
         return next(filter(None, differences), "the result lies at the edge of the tolerance")
 
-    def _run_until(self, mix: Mix, runs: int, purpose: str) -> None:
-        while len(self._labels[mix]) < runs:
-            run = self._run(mix, len(self._labels[mix]))
-            label = self._label(mix, run)
+    def _run_until(self, mix: Mix, runs: int, purpose: Purpose) -> None:
+        while (turn := len(self._labels[mix])) < runs:
+            run = self._run(mix, turn)
             self.runs[mix].append(run)
-            self._labels[mix].append(label)
-            result = (label or "skipped").partition(" ")[0] if run.installed else "not installed"
-            release = " ".join(f"{key.partition('.')[2]}=={version}" for key, version in mix.pins)
-            row = (result, run.status, round(run.seconds, 2), run.reused, run.said)
-            self.table.append(Trial(purpose, sorted(mix.moved), release or None, *row))
-            self._on_trial(self.table[-1])
+            self._labels[mix].append(self._label(mix, run))
+            self._log.append((purpose, mix, turn))
+            self._on_trial(self._trial(purpose, mix, turn))
+
+    def _relabel(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self._results.clear()
+        self._labels.clear()
+        for mix in dict.fromkeys([*self.ends.values(), *self.runs]):
+            for run in self.runs[mix]:
+                self._labels[mix].append(self._label(mix, run))
 
     def _label(self, mix: Mix, run: Run) -> Verdict:
         side = next((side for side, end in self.ends.items() if end == mix), None)
-        if side is not None:
-            self._endings.add(run.ending)
+        endings = {of_end.ending for end in self.ends.values() for of_end in self.runs[end]}
         # A failure that neither side has is the mix's own, and says nothing of the drift.
-        if run.status is None or (run.status != 0 and run.ending not in self._endings):
+        if run.status is None or (run.status != 0 and run.ending not in endings):
             return None
         # A result within the tolerance of two others goes by its own mix's earlier runs.
-        known = sorted(self._results, key=lambda label: label not in self._labels[mix])
-        for label in known:
-            if self._tolerance.difference(self._results[label], run) is None:
+        for label in sorted(self._results, key=lambda label: label not in self._labels[mix]):
+            if self.comparison.difference(self._results[label], run) is None:
                 return label
         label = side if side and side not in self._results else f"other {len(self._results)}"
         self._results[label] = run
         return label
+
+    def _trial(self, purpose: Purpose, mix: Mix, turn: int) -> Trial:
+        run, label = self.runs[mix][turn], self._labels[mix][turn]
+        names: dict[Verdict, TrialResult] = {"A": "A", "B": "B", None: "skipped"}
+        result = names.get(label, "other") if run.installed else "not installed"
+        release = " ".join(f"{key.partition('.')[2]}=={version}" for key, version in mix.pins)
+        row = (result, run.status, round(run.seconds, 2), run.reused, run.note)
+        return Trial(purpose, sorted(mix.from_a), release or None, *row)

@@ -6,38 +6,59 @@ from collections.abc import Iterator
 
 from packaging.version import Version
 
-from envdiff.bisect.installer import Installer, InstallError
 from envdiff.bisect.judge import Judge, Verdict
-from envdiff.bisect.plan import PACKAGE, PYTHON, Plan, pins_of
 from envdiff.bisect.result import Release
-from envdiff.bisect.runs import Keys, Mix
+from envdiff.bisect.runs import Mix
 from envdiff.bisect.search import Proof
+from envdiff.bisect.splits import Ties
+from envdiff.jobs.dimensions import conditions_of
+from envdiff.jobs.dimensions.packages import PACKAGE, pins_of
+from envdiff.jobs.dimensions.plan import Keys, Plan
+from envdiff.jobs.environments.builder import InstallError
+from envdiff.jobs.environments.uv import Uv
 
 _MOST_RELEASES = 500
 
 
-def first_release(
-    key: str, group: Keys, proof: Proof, plan: Plan, judge: Judge, installer: Installer
-) -> Release | None:
+def first_releases(proof: Proof, ties: Ties, plan: Plan, judge: Judge) -> Iterator[Release]:
+    """For each guilty package, or group of packages that pin each other."""
+    versioned = {
+        PACKAGE + name for name in pins_of(plan.sides[0]).keys() & pins_of(plan.sides[1]).keys()
+    }
+    guilty = sorted((proof.cause & versioned) - plan.guessed)
+    pins = plan.fingerprints[1].evidence.get("dependencies", {})
+    for group in dict.fromkeys(map(ties.group, guilty)):
+        needed = {
+            PACKAGE + name for key in group for name in pins.get(key.removeprefix(PACKAGE), ())
+        }
+        key = min((key for key in guilty if key in group), key=needed.__contains__)
+        if release := _first_release(key, group, proof, plan, judge):
+            yield release
+        else:
+            plan.notes.append(f"The releases of {key} can't be tried on their own.")
+
+
+def _first_release(key: str, group: Keys, proof: Proof, plan: Plan, judge: Judge) -> Release | None:
     """``group`` is the package with those that it pins, which follow each release."""
     sides = _telling_mixes(group, proof, judge)
     if sides is None:
         return None
-    old, new = sorted(sides, key=lambda mix: Version(str(plan.setup(mix)[key])))
-    setup, name = plan.setup(old), key.removeprefix(PACKAGE)
-    python, pins = str(setup[PYTHON]), pins_of(setup)
-    newest = str(plan.setup(new)[key])
-    between = list(_descending(installer, python, name, pins[name], newest))[::-1]
-    versions = [pins[name], *between, newest]
+    uv, name = plan.environments.builder(Uv), key.removeprefix(PACKAGE)
+    ends = {str(plan.sides[key not in mix.from_a][key]): mix for mix in sides}
+    (oldest, old), (newest, new) = sorted(ends.items(), key=lambda end: Version(end[0]))
+    built = plan.environments.build(conditions_of(plan.setup(old.from_a)).contents)
+    pins = {name: distribution.version for name, distribution in built.distributions().items()}
+    versions = [oldest, *list(_descending(uv, built.python, name, oldest, newest))[::-1], newest]
 
     def mix_with(version: str) -> Mix:
+        python = plan.environments.build(conditions_of(plan.setup(old.from_a)).contents).python
         try:
-            needed = installer.closure(python, {name: version}, pins, ())
+            needed = uv.closure(python, {name: version}, pins, ())
         except InstallError:
             needed = {name: version}
         # Any other package that moved could be what changed the result.
         moving = (n for n in needed if PACKAGE + n in group or n not in pins)
-        return Mix(old.moved, tuple((PACKAGE + n, needed[n]) for n in sorted(moving)))
+        return Mix(old.from_a, tuple((PACKAGE + n, needed[n]) for n in sorted(moving)))
 
     before, after = (judge.verdict(mix, "release") for mix in (old, new))
     low, high, skipped = 0, len(versions) - 1, set()
@@ -67,10 +88,10 @@ def _telling_mixes(group: Keys, proof: Proof, judge: Judge) -> tuple[Mix, Mix] |
     return None
 
 
-def _descending(installer: Installer, python: str, name: str, low: str, high: str) -> Iterator[str]:
+def _descending(uv: Uv, python: str, name: str, low: str, high: str) -> Iterator[str]:
     """uv lists no releases, but it can be asked for the newest below the last that it gave."""
     for _ in range(_MOST_RELEASES):
-        version = installer.newest_between(python, name, low, high)
+        version = uv.newest_between(python, name, low, high)
         if version is None or version == high:
             return
         yield version

@@ -1,58 +1,100 @@
-"""A mix of the two sides, and what the command did in it."""
+"""A mix of the two sides, what the command did in it, and whether two such runs agree."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from envdiff.measure.outputs import Output, compare
+from envdiff.common.text import plural, shorten
+from envdiff.jobs import launcher
+from envdiff.jobs.dimensions.plan import Keys
+from envdiff.jobs.signals import describe_status
+from envdiff.measure.outputs import Results, Tolerance, compare_results
 
-Keys = frozenset[str]
+_MISSING_NAME = re.compile(r"^ImportError: (cannot import name '\w+' from '[\w.]+')", re.MULTILINE)
 
 
 class Mix(NamedTuple):
-    """Side A, with B's values for the keys in ``moved``."""
+    """Side B, with A's values for some keys."""
 
-    moved: Keys
+    from_a: Keys = frozenset()
     pins: tuple[tuple[str, str], ...] = ()
     """Versions that neither side has, by key."""
 
 
 class Run(NamedTuple):
-    status: int | None
+    """It is shown and cached, so it holds none of the job's words."""
+
+    results: Results | None
     """None if the mix could not be installed, or the command ran out of time."""
-    outputs: Mapping[str, Output | None]
-    """None for a file that was not written."""
-    error: str = ""
-    """The exception that ended it, which tells a broken mix from a side's own failure."""
-    said: str = ""
+    exception: str = ""
+    """The type that ended it, which tells a broken mix from a side's own failure."""
+    tests: Mapping[str, str] = {}
+    note: str = ""
     seconds: float = 0.0
-    idle: tuple[str, ...] = ()
-    """The installed packages that it did not import."""
+    modules: tuple[str, ...] = ()
     installed: bool = True
     reused: bool = False
 
     @property
+    def status(self) -> int | None:
+        return self.results and self.results.status
+
+    @property
     def ending(self) -> tuple[int | None, str]:
-        return self.status, self.error
+        return self.status, self.exception
+
+    @property
+    def failed_tests(self) -> set[str]:
+        return {test for test, outcome in self.tests.items() if outcome == "failed"}
 
 
-class Tolerance(NamedTuple):
-    rtol: float = 0.0
-    atol: float = 0.0
+def summarize(run: launcher.Run) -> Run:
+    seconds = run.used["seconds"]
+    if run.status is None:
+        return Run(None, note=f"ran out of time after {seconds:.0f} s", seconds=seconds)
+    exception = run.exception or ""
+    if exception.startswith("ImportError") and (missing := _MISSING_NAME.search(run.errors)):
+        exception = f"ImportError: {missing[1]}"
+    tests = {test: outcome for process in run.processes for test, outcome in process.tests.items()}
+    modules = sorted({module for process in run.processes for module in process.modules})
+    note = exception or describe_status(run.status) if run.status else ""
+    return Run(run.results, exception, tests, note, seconds, tuple(modules))
+
+
+class Comparison(NamedTuple):
+    tolerance: Tolerance = Tolerance()
+    passing_only: bool = False
+    """Where the sides differ in what passes, the wording of a failure is no result."""
+    doubts_count: bool = False
+    """Numbers that might be timings are results, if each side repeats them exactly."""
+
+    def between(self, a: Run, b: Run) -> Comparison:
+        """The question that two sides pose."""
+        return self._replace(
+            passing_only=bool(a.status) != bool(b.status) or a.failed_tests != b.failed_tests
+        )
 
     def difference(self, first: Run, second: Run) -> str | None:
         """In words, or None if the runs agree."""
+        if tests := sorted(first.failed_tests ^ second.failed_tests):
+            named = shorten(", ".join(tests), 200)
+            return f"{plural(len(tests), 'test')} failed on one side only: {named}"
         if first.ending != second.ending:
             one, other = (
-                f"{r.status} ({r.error})" if r.error else r.status for r in (first, second)
+                f"{r.status} ({r.exception})" if r.exception else r.status for r in (first, second)
             )
             return f"the exit code is {one} against {other}"
-        for name, output in first.outputs.items():
-            counterpart = second.outputs[name]
-            if output is None or counterpart is None:
-                if output is not counterpart:
-                    return f"{name} is written by only one of them"
-            elif drift := compare(output, counterpart, self.rtol, self.atol):
-                return f"{name} {drift.detail}"
+        if self.passing_only or first.results is None or second.results is None:
+            return None
+        verdict = compare_results(first.results, second.results, self.tolerance)
+        is_unmatched = first.results.outputs.keys() != second.results.outputs.keys()
+        if verdict.same is False or is_unmatched or (verdict.same is None and self.doubts_count):
+            return verdict.detail
         return None
+
+    def is_surely_same(self, first: Run, second: Run) -> bool:
+        return bool(
+            first.results and second.results and compare_results(first.results, second.results).same
+        )

@@ -12,17 +12,18 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from envdiff.bisect.judge import FlakyError, Judge, Verdict
-from envdiff.bisect.runs import Keys, Mix
+from envdiff.bisect.result import Interaction, Purpose
+from envdiff.bisect.runs import Mix
 from envdiff.bisect.splits import Ties, best_split
+from envdiff.jobs.dimensions.plan import Keys
 
-_PURPOSES = {"B": "reproduce", "A": "fix"}
+_PURPOSES: dict[str, Purpose] = {"B": "reproduce", "A": "fix"}
 _MOST_SKIPS_IN_A_ROW = 16
-# A job with only two results can pass a proof by chance, so the proof is run again. A simple
-# search that would end within this many runs repeats only as much of it as still fits.
-_RUN_BUDGET = 10
 
 
 class Proof(NamedTuple):
+    """``reproducing`` and ``fixed`` are mixes, by the keys that have A's value."""
+
     cause: Keys
     reproducing: Keys
     """A with the cause, and with what that can't run without. It behaves like B."""
@@ -30,6 +31,7 @@ class Proof(NamedTuple):
     """B without the cause, and without what can't then run. It behaves like A."""
     unclear: Keys
     """Changes that could not be told from the cause, because the mixes between don't run."""
+    interaction: Interaction | None
 
 
 def prove(judge: Judge, weights: Mapping[str, float], ties: Ties) -> Proof:
@@ -51,24 +53,33 @@ class _Search:
         self._judge = judge
         self._weights = weights
         self._ties = ties
-        self._ends = {"A": frozenset[str](), "B": frozenset(weights)}
+        self._ends = {"B": frozenset[str](), "A": frozenset(weights)}
 
     def run(self) -> Proof:
         while True:
-            blocks, witnesses = self._without_the_needless(self._find())
+            blocks, refutations = self._without_the_needless(self._find())
             cause = frozenset[str]().union(*blocks)
-            reproducing, fixed = self._check(cause, "B"), self._check(cause, "A")
-            checks = [(Mix(reproducing), "reproduce"), (Mix(fixed), "fix")]
-            spare = _RUN_BUDGET - self._judge.trials
-            if len(blocks) == 1 and self._judge.steady is None and 0 <= spare < len(checks):
-                checks = checks[len(checks) - spare :]
-            if self._judge.confirm([*((Mix(mix), "search") for mix in witnesses), *checks]):
+            fixed, reproducing = self._check(cause, "A"), self._check(cause, "B")
+            interaction = self._interaction(blocks)
+            checks: list[tuple[Mix, Purpose]] = [(Mix(mix), "search") for mix in refutations]
+            checks += [(Mix(fixed), "fix"), (Mix(reproducing), "reproduce")]
+            if self._judge.confirm(checks):
+                for mix, purpose in checks[:-3:-1]:
+                    self._judge.rule_out_chance(mix, purpose)
                 untied = (block for block in blocks if block != self._ties.group(min(block)))
-                unclear = (reproducing - fixed - cause).union(*untied)
-                return Proof(cause, reproducing, fixed, unclear)
+                unclear = (fixed - reproducing - cause).union(*untied)
+                return Proof(cause, reproducing, fixed, unclear, interaction)
+
+    def _interaction(self, blocks: list[Keys]) -> Interaction | None:
+        if len(blocks) < 2:
+            return None
+        alone = {self._verdict(self._target(block, "B")) for block in blocks}
+        if alone == {"A"}:
+            return "together"
+        return "mixed" if alone & {"A", None} else "independent"
 
     def _find(self) -> list[Keys]:
-        """Each block is one change, or several that could not be parted."""
+        """Each block is one change, or several that could not be told apart."""
         blocks: list[Keys] = []
         while pair := self._contradiction(frozenset[str]().union(*blocks)):
             # Noise would go on yielding causes until every change was one.
@@ -79,7 +90,7 @@ class _Search:
         return blocks
 
     def _contradiction(self, cause: Keys) -> tuple[Keys, Keys] | None:
-        for side in ("B", "A"):
+        for side in ("A", "B"):
             if pair := self._closest_disagreement(cause):
                 return pair
             self._check(cause, side)
@@ -120,12 +131,12 @@ class _Search:
         nearest = min(runnable, key=lambda mix: len(mix ^ target))
         waiting = [sorted(nearest ^ target, key=lambda key: (self._weights[key], key))]
         while waiting:
-            part = [key for key in waiting.pop() if key in nearest ^ target]
-            mix = nearest ^ self._ties.along(nearest, part)
+            keys = [key for key in waiting.pop() if key in nearest ^ target]
+            mix = nearest ^ self._ties.along(nearest, keys)
             if needed <= mix ^ origin and self._verdict(mix, purpose) is not None:
                 nearest = mix
-            elif len(part) > 1:
-                waiting += [part[len(part) // 2 :], part[: len(part) // 2]]
+            elif len(keys) > 1:
+                waiting += [keys[len(keys) // 2 :], keys[: len(keys) // 2]]
         return nearest
 
     def _target(self, cause: Keys, side: str) -> Keys:
@@ -134,14 +145,14 @@ class _Search:
 
     def _without_the_needless(self, blocks: list[Keys]) -> tuple[list[Keys], list[Keys]]:
         """A change may matter only in mixes. Also gives the mixes that show the rest needed."""
-        witnesses = []
+        refutations = []
         for block in blocks if len(blocks) > 1 else ():
             rest = [other for other in blocks if other != block]
-            witness = self._refutation(frozenset[str]().union(*rest))
-            if witness is None:
+            refutation = self._refutation(frozenset[str]().union(*rest))
+            if refutation is None:
                 return self._without_the_needless(rest)
-            witnesses.append(witness)
-        return blocks, list(dict.fromkeys(witnesses))
+            refutations.append(refutation)
+        return blocks, list(dict.fromkeys(refutations))
 
     def _refutation(self, cause: Keys) -> Keys | None:
         """A mix which shows that these changes are not the whole cause."""
@@ -150,7 +161,7 @@ class _Search:
             checks[side] = self._check(cause, side)
             if self._verdict(checks[side]) != side:
                 return checks[side]
-        return checks["B"] if checks["B"] - checks["A"] - cause else None
+        return checks["B"] if checks["A"] - checks["B"] - cause else None
 
-    def _verdict(self, mix: Keys, purpose: str = "search") -> Verdict:
+    def _verdict(self, mix: Keys, purpose: Purpose = "search") -> Verdict:
         return self._judge.verdict(Mix(mix), purpose)

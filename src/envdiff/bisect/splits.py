@@ -8,7 +8,7 @@ import random
 from collections.abc import Iterable, Iterator, Mapping
 
 from envdiff.bisect.judge import Verdict
-from envdiff.bisect.runs import Keys
+from envdiff.jobs.dimensions.plan import Keys
 
 _EVERY_SUBSET_UP_TO = 4
 _DETOURS = 32
@@ -18,28 +18,28 @@ class Ties:
     """Which changes can't be made without which others."""
 
     def __init__(self, keys: Iterable[str], needs: Iterable[tuple[str, str]]) -> None:
-        """A pair in ``needs`` says that B's value of the first needs B's value of the second."""
+        """A pair in ``needs`` says that A's value of the first needs A's value of the second."""
         direct: dict[str, set[str]] = {key: set() for key in keys}
         for key, needed in needs:
             direct[key].add(needed)
-        self._towards_b = {key: _reachable(key, direct) for key in direct}
-        self._towards_a: dict[str, set[str]] = {key: set() for key in direct}
-        for key, reached in self._towards_b.items():
+        self._towards_a = {key: _reachable(key, direct) for key in direct}
+        self._towards_b: dict[str, set[str]] = {key: set() for key in direct}
+        for key, reached in self._towards_a.items():
             for other in reached:
-                self._towards_a[other].add(key)
+                self._towards_b[other].add(key)
 
     def along(self, start: Keys, flipped: Iterable[str]) -> Keys:
-        """All that must change sides when ``flipped`` do, in the mix that has ``start`` moved."""
+        """All that must change sides when ``flipped`` do, in the mix that has ``start`` from A."""
         return frozenset(
             other
             for key in flipped
-            for other in (self._towards_a if key in start else self._towards_b)[key]
+            for other in (self._towards_b if key in start else self._towards_a)[key]
             if (other in start) == (key in start)
         )
 
     def group(self, key: str) -> Keys:
         """The changes that only ever move together with this one."""
-        return frozenset(self._towards_b[key] & self._towards_a[key])
+        return frozenset(self._towards_a[key] & self._towards_b[key])
 
 
 def _reachable(start: str, edges: Mapping[str, set[str]]) -> set[str]:
@@ -63,15 +63,17 @@ def best_split(
     def worth(mix: Keys) -> float:
         share = math.fsum(weights[key] for key in mix ^ start) / total
         chance = math.prod(1 - _risk(mix, pairs) for pairs in breakages)
-        # A part ties with its complement, and the first of the two may serve in the proof too.
+        # A subset ties with its complement, and the first of the two may serve in the proof too.
         return round(share * (1 - share) * chance, 12)
 
-    mixes = (start ^ (ties.along(start, part) & between) for part in _parts(order, bool(breakages)))
+    mixes = (
+        start ^ (ties.along(start, keys) & between) for keys in _subsets(order, bool(breakages))
+    )
     usable = [m for m in dict.fromkeys(mixes) if m not in (start, goal) and seen.get(m, "new")]
     return max(usable, key=worth, default=None)
 
 
-def _parts(order: list[str], with_detours: bool) -> Iterator[Iterable[str]]:
+def _subsets(order: list[str], with_detours: bool) -> Iterator[Iterable[str]]:
     yield from (order[:size] for size in range(1, len(order)))
     # Where the likeliest change drags all the others along, those must go first.
     yield from (order[size:] for size in range(1, len(order)))

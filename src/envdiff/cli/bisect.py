@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import contextlib
 import math
 import os
 import sys
@@ -11,8 +12,8 @@ from envdiff.cli.console import deliver, note, progress, terminal_width, wants_c
 from envdiff.common.errors import EnvdiffError
 
 if TYPE_CHECKING:
-    from envdiff.bisect.experiment import Experiment
     from envdiff.bisect.result import Trial
+    from envdiff.jobs.dimensions.plan import Plan
 
 
 def _finite(context: click.Context, parameter: click.Parameter, value: float) -> float:
@@ -21,10 +22,23 @@ def _finite(context: click.Context, parameter: click.Parameter, value: float) ->
     return value
 
 
-@click.command()
-@click.argument("a")
-@click.argument("b")
-@click.argument("job", nargs=-1, required=True, metavar="-- COMMAND...")
+class _WithJob(click.Command):
+    """B is optional, so only the ``--`` tells where the files end."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--" in args:
+            ctx.meta["job"] = tuple(args[args.index("--") + 1 :])
+            args = args[: args.index("--")]
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_WithJob)
+@click.argument("words", nargs=-1, required=True, metavar="A [B] -- COMMAND...")
+@click.option(
+    "--export",
+    metavar="FOLDER",
+    help="Write the fix that was tried, and a script that shows the drift without your code.",
+)
 @click.option("-y", "--yes", is_flag=True, help="Install what the files name without asking.")
 @click.option(
     "--rtol",
@@ -67,9 +81,8 @@ def _finite(context: click.Context, parameter: click.Parameter, value: float) ->
 )
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
 def command(
-    a: str,
-    b: str,
-    job: tuple[str, ...],
+    words: tuple[str, ...],
+    export: str | None,
     yes: bool,
     rtol: float,
     atol: float,
@@ -81,35 +94,45 @@ def command(
 ) -> None:
     """Prove which differences cause the drift, by running a job in mixes of A and B.
 
-    Both sides are rebuilt here with uv, in throw-away environments. Exits 0 if a cause is found,
-    and 1 if not. After Ctrl-C, the same command resumes.
+    Without B, that side is this machine, which is varied through throw-away overlays. Exits 0 if
+    a cause is found, and 1 if not. After Ctrl-C, the same command resumes.
 
     \b
-      envdiff bisect dev.json prod.json -- python repro.py
+      envdiff run -o good.json -- python job.py                # where it is right
+      envdiff bisect good.json --export fix -- python job.py   # where it is wrong
     """
     if os.name != "posix":
         raise EnvdiffError("bisect needs Linux or macOS; on Windows, use WSL")
-    from envdiff.bisect.experiment import Experiment, Request
-    from envdiff.bisect.job import Job
-    from envdiff.bisect.runs import Tolerance
+    from envdiff.bisect.experiment import Console, Request, bisect
+    from envdiff.measure.outputs import Tolerance
     from envdiff.readers import read_file
     from envdiff.render.bisection import progress_line, render
 
-    if a == b == "-":
+    job = click.get_current_context().meta.get("job")
+    files, job = (words, job) if job is not None else (words[:2], words[2:])
+    if len(files) > 2 or not job:
+        raise click.UsageError("give one or two files, then -- and the job's command")
+    if files == ("-", "-"):
         raise EnvdiffError("only one of A and B can be stdin; save the other to a file")
-    request = Request((a, b), Job(job, outputs, timeout), Tolerance(rtol, atol), repeat, releases)
-    experiment = Experiment(read_file(a), read_file(b), request)
-    if not yes:
-        _ask(experiment, releases)
-    with progress() as show:
-        trials: list[Trial] = []
+    a, *b = map(read_file, files)
+    request = Request(files, job, outputs, timeout, Tolerance(rtol, atol), repeat, releases, export)
+    with contextlib.ExitStack() as stack:
+        shows = [stack.enter_context(progress())]
+        trials: dict[bool, list[Trial]] = {False: [], True: []}
 
-        def on_trial(trial: Trial) -> None:
-            trials.append(trial)
-            show(progress_line(trials, len(experiment.plan.changes)))
+        def on_trial(trial: Trial, is_call: bool) -> None:
+            trials[is_call].append(trial)
+            shows[-1](progress_line(trials[is_call], is_call))
+
+        def ask(plan: Plan) -> None:
+            if not yes:
+                stack.close()
+                _ask(plan, releases)
+                shows.append(stack.enter_context(progress()))
 
         try:
-            result = experiment.run(show, on_trial)
+            console = Console(lambda message: shows[-1](message), on_trial, ask)
+            result = bisect(a, b[0] if b else None, request, console)
         except KeyboardInterrupt:
             note("interrupted; the same command resumes")
             raise
@@ -118,10 +141,10 @@ def command(
     sys.exit(0 if result.outcome == "found" else 1)
 
 
-def _ask(experiment: Experiment, releases: bool) -> None:
+def _ask(plan: Plan, releases: bool) -> None:
     from envdiff.render.bisection import consent
 
-    click.echo(consent(experiment, releases), err=True)
+    click.echo(consent(plan, releases), err=True)
     if sys.stdin is None or not sys.stdin.isatty():
         raise EnvdiffError("there is no terminal to ask on; pass --yes to install the above")
     click.echo("Install these and run the command? [y/N] ", err=True, nl=False)

@@ -3,52 +3,47 @@
 from __future__ import annotations
 
 import io
+import itertools
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from envdiff.bisect.plan import VARIABLE
-from envdiff.bisect.result import Release, Result, Trial
+from envdiff.bisect.result import Release, Result, Trial, count_runs
 from envdiff.common.text import describe, plural, shorten, visible
-
-if TYPE_CHECKING:
-    from envdiff.bisect.experiment import Experiment
+from envdiff.jobs.dimensions.plan import Plan
+from envdiff.jobs.dimensions.variables import VARIABLE
 
 _RESULTS = {"A": "like A", "B": "like B", "other": "like neither"}
 _STYLES = {"A": "green", "B": "red", "other": "yellow"}
+_RECORDED = {
+    "reproduced": "These are the results that the two sides recorded.",
+    "same_size": "That is the size of the recorded drift, though not its very bits.",
+}
 _NAMED_UP_TO = 3
 
 
-def consent(experiment: Experiment, releases: bool) -> str:
+def consent(plan: Plan, releases: bool) -> str:
     """All that the files would put into a trial. Nothing is left out for brevity."""
-    wanted = experiment.packages.wanted
-    pins = sorted({f"{name}=={v}" for side in wanted for name, v in side.items()})
+    setups = (plan.setup(plan.changes), plan.setup(frozenset()))
     variables = sorted(
         f"{key.removeprefix(VARIABLE)}={value!r}"
-        for key, value in {item for side in experiment.plan.sides for item in side.items()}
+        for key, value in {item for setup in setups for item in setup.items()}
         if key.startswith(VARIABLE) and value is not None
     )
-    if pins and experiment.packages.may_need_more:
-        pins.append("(and the dependencies of these)")
-    if pins and releases:
-        pins.append("(and a guilty package's releases in between, with their dependencies)")
-    sections = {
-        "Python": sorted({python.version for python in experiment.pythons}),
-        "Wheels, from your own index": pins,
-        "Variables": variables,
-    }
+    sections = {**plan.to_install, "Variables": variables}
+    if releases:
+        sections["Later"] = ["a guilty package's releases in between, with their dependencies"]
     lines = ["The trials run in temporary environments with:"]
     for title, words in sections.items():
         lines += _wrapped(f"{title}: {' '.join(words) or 'none'}", 80, "  ", "    ")
     return "\n".join([*lines, "A package can run any code as you, so read the names."])
 
 
-def progress_line(trials: Sequence[Trial], changes: int) -> str:
+def progress_line(trials: list[Trial], is_call: bool) -> str:
     trial = trials[-1]
     how = "kept from before" if trial.reused else f"{trial.seconds:.1f} s"
-    number = sum(earlier.result != "not installed" for earlier in trials)
-    start = "no run" if trial.result == "not installed" else f"run {number} ({how})"
-    return f"{start}: {_mix(trial, changes)}: {_RESULTS.get(trial.result, trial.result)}"
+    start = f"{'the call alone, ' * is_call}run {count_runs(trials)} ({how})"
+    verdict = _RESULTS.get(trial.result, trial.result)
+    return f"{'no run' if trial.result == 'not installed' else start}: {_mix(trial)}: {verdict}"
 
 
 def render(result: Result, width: int, color: bool) -> str:
@@ -56,17 +51,17 @@ def render(result: Result, width: int, color: bool) -> str:
     return "\n".join([*table, *_conclusion(result, width)]) + "\n"
 
 
-def _mix(trial: Trial, changes: int, every: Sequence[str] = ()) -> str:
-    moved = trial.from_b
-    kept = [key for key in every if key not in moved]
-    if trial.release:
-        return trial.release
-    if len(moved) in (0, changes):
-        return "B" if moved else "A"
-    if kept and len(kept) <= _NAMED_UP_TO and (len(kept) < len(moved) or trial.purpose == "fix"):
-        return f"B with A's {', '.join(kept)}"
-    named = ", ".join(moved) if len(moved) <= _NAMED_UP_TO else f"{len(moved)} of {changes} changes"
-    return f"A with B's {named}"
+def _mix(trial: Trial, every: Sequence[str] = ()) -> str:
+    from_a, from_b = trial.from_a, [key for key in every if key not in trial.from_a]
+    if trial.release or not from_a:
+        return trial.release or "B"
+    if every and not from_b and trial.purpose == "end":
+        return "A"
+    if 0 < len(from_b) <= _NAMED_UP_TO and len(from_b) < len(from_a):
+        return f"A with B's {', '.join(from_b)}"
+    if len(from_a) <= _NAMED_UP_TO:
+        return f"B with A's {', '.join(from_a)}"
+    return f"B with {len(from_a)} of A's values"
 
 
 def _table(result: Result, width: int, color: bool) -> str:
@@ -79,17 +74,18 @@ def _table(result: Result, width: int, color: bool) -> str:
         table.add_column(
             title, justify="right" if title in ("Run", "Time") else "left", overflow="fold"
         )
-    number = 0
-    for trial in result.table:
-        ran = trial.result != "not installed"
-        number += ran
+    last = 0
+    for _, group in itertools.groupby(result.table, key=lambda t: t._replace(seconds=0)):
+        trials = list(group)
+        trial, first, last = trials[0], last + 1, last + count_runs(trials)
         verdict = _RESULTS.get(trial.result, trial.result)
+        seconds = sum(each.seconds for each in trials)
         cells = (
-            str(number) if ran else "",
+            "" if last < first else str(last) if last == first else f"{first}-{last}",
             trial.purpose,
-            _mix(trial, len(result.varied), list(result.varied)),
+            _mix(trial, list(result.varied)),
             f"{verdict} ({shorten(trial.note, 70)})" if trial.note else verdict,
-            "kept" if trial.reused else f"{trial.seconds:.1f} s" if ran else "",
+            "kept" if trial.reused else "" if last < first else f"{seconds:.1f} s",
         )
         texts = [Text(visible(cell)) for cell in cells]
         texts[3].stylize(_STYLES.get(trial.result, "dim"), 0, len(verdict))
@@ -103,13 +99,21 @@ def _table(result: Result, width: int, color: bool) -> str:
 
 def _conclusion(result: Result, width: int) -> Iterator[str]:
     if result.drift:
-        yield from _wrapped(f"Between A and B, {result.drift}.", width)
+        recorded = _RECORDED.get(str(result.recorded), "")
+        yield from _wrapped(f"Between A and B, {result.drift}. {recorded}", width)
+    if call := result.call:
+        runs = plural(count_runs(call.table), "time")
+        where = f"{call.file}:{call.line}, in {call.name}"
+        yield from _wrapped(f"Values first differ at {where}, which ran alone {runs}.", width)
     heading = result.outcome.replace("_", " ").capitalize()
     yield from _wrapped(f"{heading}, in {plural(result.trials, 'run')}. {result.summary}", width)
     for key in result.cause or result.candidates:
         change = result.varied[key]
         line = f"{key}: {describe(key, change.a)} -> {describe(key, change.b)}"
         yield from _wrapped(f"{line} ({change.note})" if change.note else line, width, "  ", "    ")
+    if result.unexplained:
+        yield ""
+        yield from _wrapped(f"Left unexplained: {result.unexplained}", width)
     for release in result.releases:
         yield ""
         yield from _wrapped(_release(release), width)
@@ -117,7 +121,9 @@ def _conclusion(result: Result, width: int) -> Iterator[str]:
         yield ""
         yield "To make B behave like A (checked by a trial):"
         yield from (f"  {visible(command)}" for command in result.fix.commands)
-    if result.untested:
+    if result.exported:
+        yield from _wrapped(f"Wrote {', '.join(result.exported)}.", width)
+    if result.untested and result.recorded != "reproduced":
         yield ""
         yield "Not tested, likeliest first:"
         for key, reason in result.untested.items():

@@ -2,28 +2,47 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-from collections.abc import Iterator
 
 from envdiff.agent.collectors import cpu
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
-from envdiff.bisect.plan import Plan, Setup
-from envdiff.knowledge.loader import load_yaml
+from envdiff.jobs.dimensions.plan import Conditions, Dimension, Plan, Setup
+from envdiff.knowledge.pin import held_to
 
 COUNT = "cpu.count"
 SIMD = "cpu.simd"
 KERNEL = "blas.kernel"
 
+_LEVELS = ["sse4", "avx", "avx2", "avx512"]
+# What OPENBLAS_CORETYPE can select, each with the level that it needs.
+_KERNELS = {
+    **dict.fromkeys(("Prescott", "Core2", "Nehalem"), "sse4"),
+    "Sandybridge": "avx",
+    **dict.fromkeys(("Haswell", "Zen"), "avx2"),
+    "SkylakeX": "avx512",
+}
 
-def plan_processor(plan: Plan) -> None:
-    _plan_count(plan)
-    if plan.differs(SIMD) or plan.differs(KERNEL):
-        levels, own = list(load_yaml("bisect.yaml")["simd"]), _own_level()
-        reachable = levels[: levels.index(own) + 1] if own in levels else []
-        _plan_simd(plan, levels, reachable)
-        _plan_kernel(plan, reachable)
+
+class Processor(Dimension):
+    def plan(self, plan: Plan) -> None:
+        _plan_count(plan)
+        if plan.differs(SIMD) or plan.differs(KERNEL):
+            own = _own_level()
+            reachable = _LEVELS[: _LEVELS.index(own) + 1] if own in _LEVELS else []
+            _plan_simd(plan, reachable)
+            _plan_kernel(plan, reachable)
+
+    def apply(self, setup: Setup, conditions: Conditions) -> None:
+        switches = dict(held_to(str(level))) if (level := setup.get(SIMD)) else {}
+        if kernel := setup.get(KERNEL):
+            switches["OPENBLAS_CORETYPE"] = str(kernel)
+        # A variable that a side sets itself would have steered its own CPU too.
+        conditions.variables |= {
+            k: v for k, v in switches.items() if not conditions.variables.get(k)
+        }
+        if count := setup.get(COUNT):
+            conditions.cpus = int(str(count))
 
 
 def _plan_count(plan: Plan) -> None:
@@ -44,9 +63,9 @@ def _own_level() -> object:
     return record.facts.get(SIMD)
 
 
-def _plan_simd(plan: Plan, levels: list[str], reachable: list[str]) -> None:
+def _plan_simd(plan: Plan, reachable: list[str]) -> None:
     stated = [str(level) for level in plan.stated(SIMD)]
-    if not plan.differs(SIMD) or not reachable or not set(stated) <= set(levels):
+    if not plan.differs(SIMD) or not reachable or not set(stated) <= set(_LEVELS):
         return
     a, b = (level if level in reachable else reachable[-1] for level in stated)
     plan.obstacles[SIMD] = f"this CPU has only {reachable[-1]}"
@@ -61,33 +80,10 @@ def _plan_kernel(plan: Plan, reachable: list[str]) -> None:
     finding = next((f for f in plan.report.findings if KERNEL in (f.key, *f.related)), None)
     if finding is None or plan.changes & {finding.key, SIMD}:
         return
-    kernels = load_yaml("bisect.yaml")["kernels"]
-    usable = {name.lower(): name for name, level in kernels.items() if level in reachable}
+    usable = {name.lower(): name for name, level in _KERNELS.items() if level in reachable}
     a, b = (usable.get(str(kernel).lower()) for kernel in plan.stated(KERNEL))
     plan.obstacles[KERNEL] = "this CPU can't run both kernels"
     if a and b and finding.key.startswith(("cpu.", KERNEL)):
         plan.put(KERNEL, a, b)
         plan.emulated.add(KERNEL)
         plan.stand_ins[KERNEL] = "emulated through OPENBLAS_CORETYPE"
-
-
-def emulation(setup: Setup) -> dict[str, str]:
-    variables = dict(load_yaml("bisect.yaml")["simd"].get(setup.get(SIMD), {}))
-    if kernel := setup.get(KERNEL):
-        variables["OPENBLAS_CORETYPE"] = kernel
-    return variables
-
-
-@contextlib.contextmanager
-def confined(setup: Setup) -> Iterator[None]:
-    """A process that is started inside inherits the setup's number of CPUs."""
-    count = setup.get(COUNT)
-    if count is None:
-        yield
-        return
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, sorted(allowed)[: int(count)])
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, allowed)
