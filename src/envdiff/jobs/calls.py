@@ -26,8 +26,7 @@ _INSTALLED = re.compile(r".*-packages/(\w+)")
 _STANDARD = re.compile(r"<frozen|.*/lib\w*/python3[\d.t]*/")
 _LIBRARY = re.compile(r"lib(?:scipy_)?(openblas|mkl|[A-Za-z][A-Za-z_]*)")
 _IN_EVERY_CALL = {"c", "python", "stdc", "gcc_s", "pthread", "dl", "rt"}
-# An idle thread of these spins on a page or two.
-_IDLE_KILOBYTES = {"openblas": 8}
+_PAGE_KILOBYTES = 4
 _NOT_CODE = re.compile(r'""".*?"""|#[^\n]*|\s+', re.DOTALL)
 _FUNCTION_END = re.compile(r"[ \t]*(?=[^\s#)\]\"'])")
 
@@ -38,21 +37,22 @@ def read_calls(folder: str) -> Calls | None:
         return None
     places: dict[str, tuple[Any, ...]] = {}
     ran: dict[str, list[Any]] = {}
-    events, gaps, processes = [], set(), defaultdict(set)
+    events, processes = [], defaultdict(set)
+    names: dict[str, set[str]] = {"gap": set(), "varying": set()}
     for name in sorted(os.listdir(folder)):
         for kind, entry in _entries(os.path.join(folder, name)):
             if kind == "place":
                 places.setdefault(entry[0], entry)
             elif kind == "ran":
                 ran.setdefault(entry[0], entry[1:])
-            elif kind == "gap":
-                gaps.add(entry)
+            elif kind in names:
+                names[kind].add(entry)
             elif entry[2] in places:
                 events.append(entry)
                 processes[entry[2:4]].add(name)
     kept = _within_limit(sorted(events))
     if len(kept) < len(events):
-        gaps.add("the job made many calls, and later rounds were left out")
+        names["gap"].add("the job made many calls, and later rounds were left out")
     indexes = {key: index for index, key in enumerate(dict.fromkeys(event[2] for event in kept))}
     endings = [event[0] for event in kept]
     calls = [
@@ -70,7 +70,8 @@ def read_calls(folder: str) -> Calls | None:
         "version": 1,
         "places": [_place(*places[key], ran=ran.get(key)) for key in indexes],
         "calls": list(map(list, calls)),
-        "gaps": sorted(gaps),
+        "gaps": sorted(names["gap"]),
+        "varying": sorted(names["varying"]),
     }
     return record  # type: ignore[no-any-return]
 
@@ -109,12 +110,15 @@ def _ran(functions: list[tuple[str, int]], is_cut: bool, native: Mapping[str, in
         if package := _package_of(path):
             digests[package].add("" if is_cut else _function_digest(path, line))
     compiled, libraries = set(), {}
+    # On one page, OpenBLAS's idle threads spin, and numpy reads libm's error flags.
+    has_numpy = any(_package_of(path) == "numpy" for path in native or ())
+    idle = {"openblas": _PAGE_KILOBYTES, "m": _PAGE_KILOBYTES * has_numpy}
     for path, kilobytes in (native or {}).items():
         file, package = os.path.basename(path), _package_of(path)
         library = None if ".cpython-" in file or ".abi3" in file else _LIBRARY.match(file)
-        if library is None:
+        if library is None and not file.startswith("mmap."):  # the recorder's own
             compiled.add(package)
-        elif library[1] not in _IN_EVERY_CALL and kilobytes > _IDLE_KILOBYTES.get(library[1], 0):
+        elif library and library[1] not in _IN_EVERY_CALL and kilobytes > idle.get(library[1], 0):
             name = "libm" if library[1] == "m" else library[1].lower().rstrip("_")
             libraries[name] = "" if package == _PYTHON else package
     return {
@@ -172,7 +176,7 @@ def for_fingerprint(
             **place,
             "file": "<excluded>" if is_private(normalize(file.split("/")[0])) else redact(file),
             "name": "<excluded>" if is_hidden else place["name"],
-            "package": package(module) if module in owners else "",
+            "package": package(module),
             "ran": ran
             and {
                 "code": {package(name): d for name, d in ran["code"].items() if package(name)},
@@ -187,4 +191,6 @@ def for_fingerprint(
         }
 
     gaps = list(map(redact, calls["gaps"]))
-    return {**calls, "places": list(map(renamed, calls["places"])), "gaps": gaps}
+    varying = [name for name in calls["varying"] if not is_private(name.partition(".")[0])]
+    places = list(map(renamed, calls["places"]))
+    return {**calls, "places": places, "gaps": gaps, "varying": varying}

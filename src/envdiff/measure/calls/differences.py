@@ -24,6 +24,8 @@ class Executed(NamedTuple):
     """The packages whose extension modules ran."""
     libraries: dict[str, str]
     """Native libraries, such as ``openblas`` and ``libm``, each with the package it came in."""
+    one_sided: set[str]
+    """The packages and libraries that surely ran on one side only."""
     all_packages_seen: bool
     all_libraries_seen: bool
 
@@ -160,4 +162,8 @@ def _executed(a: Place, b: Place) -> Executed:
         for name in sorted(names)
     }
     natively_seen = any(side["libraries"] is not None for side in (first, second))
-    return Executed(packages, compiled, libraries, is_whole, natively_seen)
+    one_sided = first["code"].keys() ^ second["code"].keys() if is_whole else set()
+    if first["libraries"] is not None and second["libraries"] is not None:
+        natives = [{*ran["compiled"], *(ran["libraries"] or ())} for ran in (first, second)]
+        one_sided |= (natives[0] ^ natives[1]) - (first["code"].keys() & second["code"].keys())
+    return Executed(packages, compiled, libraries, one_sided, is_whole, natively_seen)

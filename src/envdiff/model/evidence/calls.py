@@ -40,6 +40,8 @@ class Calls(TypedDict):
     """In the order in which they ended, over all processes."""
     gaps: list[str]
     """What the record leaves out."""
+    varying: list[str]
+    """The callees that give another answer in every run, such as ``os.urandom``."""
 
 
 class CallEvidence(TypedDict, total=False):

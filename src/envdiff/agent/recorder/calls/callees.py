@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from ..hooks import namespace
+from ..hooks import is_installed, is_own_code, namespace
 from .scopes import Observer
 
 TYPE_CHECKING = False
@@ -52,8 +52,17 @@ def name_of(function: Any, spelled: str, imports: dict[str, str]) -> str:
     return owner if receiver is function else f"{owner}.{function.__name__}"
 
 
+def package_named(name: str) -> str:
+    """The top-level module of a callee's name, ``python`` for its own, and none for the job's."""
+    root = name.partition(".")[0]
+    if root not in sys.modules:
+        return "python" if root in vars(sys.modules["builtins"]) else ""
+    file = namespace(sys.modules[root]).get("__file__") or "<frozen>"
+    return root if is_installed(file) else "" if is_own_code(file) else "python"
+
+
 def package_of(value: object) -> str:
-    return str(type(value).__module__).partition(".")[0]
+    return package_named(str(type(value).__module__))
 
 
 def _is_routine(function: object) -> bool:

@@ -70,7 +70,7 @@ def _legacy_state(generator: Any) -> object:
 
 
 def _as_one(reading: Reading, path: str, pieces: list[Any], read: Callable[..., None]) -> None:
-    """Many columns or tensors as one leaf, with the sketch of their numbers side by side."""
+    """Many columns or tensors as one leaf, which has no sketch."""
     inner = type(reading)(reading.allowance)
     for index, piece in enumerate(pieces):
         read(inner, f"[{index}]", piece)

@@ -23,6 +23,7 @@ _DEBUGGING = (b"breakpoint(", b"set_trace(")
 _FileLoader = sys.modules["_frozen_importlib_external"].SourceFileLoader
 _sources: dict[str, Source] = {}
 _spent = [0]
+_replaced_hooks: list[object] = []
 
 
 def start(folder: str, imports: ImportWatcher, hand_over: dict[str, Any] | None) -> None:
@@ -34,7 +35,8 @@ def start(folder: str, imports: ImportWatcher, hand_over: dict[str, Any] | None)
     vars(sys)["_envdiff_observer"] = _find_observer
     if not sys.flags.inspect and sys.argv[0] not in ("", "-", "-c", "-m"):
         sys.path_hooks.insert(0, _claim_script)
-    imports.after_import("runpy", _in_runpy)
+    imports.after_import("multiprocessing.spawn", _in_spawn)
+    imports.after_import("bdb", _in_debugger)
     imports.after_import("_pytest.assertion.rewrite", _in_pytest)
     imports.after_import("IPython.core.compilerop", _in_ipython)
     imports.after_import("numba.core.bytecode", _in_numba)
@@ -110,7 +112,9 @@ def _claim_script(path: str) -> Any:
     """Python compiles a script itself, unless an importer claims its path. Then it asks runpy."""
     if os.path.abspath(path) != os.path.abspath(sys.argv[0]):
         raise ImportError
-    sys.path_hooks.remove(_claim_script)
+    # Python is going through the list, which must neither change nor be freed.
+    _replaced_hooks.append(sys.path_hooks)
+    sys.path_hooks = [hook for hook in sys.path_hooks if hook is not _claim_script]
     code = attempt(_observed_file, path) if os.path.isfile(path) else None
     if code is None:
         raise ImportError
@@ -141,8 +145,9 @@ class _ScriptRunner:
         return partial("{0[0]}".format, defaultdict(partial(exec, self._code, names)))
 
 
-def _in_runpy(runpy: Any) -> None:
-    """This is how a spawned worker loads the main script."""
+def _in_spawn(spawn: Any) -> None:
+    """A spawned worker loads the main script through runpy."""
+    runpy = spawn.runpy
     read = runpy._get_code_from_file
 
     def _get_code_from_file(*arguments: Any) -> Any:
@@ -205,6 +210,26 @@ def _restore(function: object) -> None:
                 return
 
 
+def _restore_all(reason: str) -> None:
+    if not log.leaves_functions_alone:
+        log.leaves_functions_alone = True
+        log.note(f"the job's functions were not followed once it used {reason}")
+        for value in __import__("gc").get_objects():
+            attempt(_restore, value)
+
+
+def _in_debugger(bdb: Any) -> None:
+    """It steps through functions as they were written, and never into the recorder."""
+    reset = bdb.Bdb.reset
+
+    def restoring_reset(debugger: Any) -> None:
+        _restore_all("a debugger")
+        debugger.skip = {*(debugger.skip or ()), f"{__name__.partition('.')[0]}.*"}
+        reset(debugger)
+
+    bdb.Bdb.reset = restoring_reset
+
+
 def _in_numba(bytecode: Any) -> None:
     """numba compiles a function's bytecode, so it gets that of the function as written."""
     read = bytecode.get_code_object
@@ -221,11 +246,7 @@ def _in_dynamo(eval_frame: Any) -> None:
     begin = eval_frame.OptimizeContext.__init__
 
     def __init__(*arguments: Any, **keywords: Any) -> None:
-        if not log.leaves_functions_alone:
-            log.leaves_functions_alone = True
-            log.note("the job's functions were not followed once it used torch.compile")
-            for value in __import__("gc").get_objects():
-                attempt(_restore, value)
+        _restore_all("torch.compile")
         begin(*arguments, **keywords)
 
     eval_frame.OptimizeContext.__init__ = __init__

@@ -9,6 +9,7 @@ from _thread import get_ident
 from itertools import starmap
 from time import monotonic_ns
 
+from .. import inputs
 from ..hooks import attempt
 from . import callees, libraries, noise
 from .builtin import partial
@@ -79,6 +80,8 @@ class Visit:
     def write(self) -> None:
         place = self.place
         self._drop_noise()
+        if self.varies and place.visits == 1:
+            log.write(varying=self.name)
         if not (self.outputs.leaves or (self.inputs.leaves and self.name == _SHOWS)):
             return
         if place.key not in log.described:
@@ -168,11 +171,13 @@ class Call(Place):
         if callees.is_ignored(name) and not varies:
             return None
         visit = Visit(self, name, "own" if callees.is_own(function) else "call")
-        visit.varies, visit.package = varies, name.partition(".")[0]
+        visit.varies, visit.package = varies, callees.package_named(name)
         visit.inputs.read(_given(function, arguments, keywords))
         if visit.is_wanted():
             attempt(_hand_over, function, arguments, keywords)
         if visit.kind == "call" and name != _SHOWS and not varies:
+            for value in (*arguments, *keywords.values()):
+                inputs.note_path(value, frame)
             visit.look_inside()
         return visit
 
@@ -308,6 +313,6 @@ class Comprehension(Operator):
     def _operand(self, frame: int, path: str, value: object) -> None:
         name = callees.name_of(None, self.spelled, self.source.imports)
         visit = self._waiting[frame] = Visit(self, name or "[]", "comprehension")
-        visit.package, visit.varies = name.partition(".")[0], noise.varies(name, ())
+        visit.package, visit.varies = callees.package_named(name), noise.varies(name, ())
         visit.inputs.read([(path, value)]).is_partial = True
         visit.look_inside()

@@ -311,7 +311,8 @@ class _Rewriter:
         at = node
         # A traceback shows a method call at the method's name.
         is_method = spelling[0] not in self._source.imports or len(spelling) > 2
-        if line != node.lineno and is_method and sys.version_info >= (3, 11):
+        since = (3, 11) if node.keywords else (3, 10)
+        if line != node.lineno and is_method and sys.version_info >= since:
             column = max(0, node.func.end_col_offset - len(spelling[-1]))
             at = _copy(node, lineno=line, col_offset=column)
         prepared = self._ask(observer, "call", _start_of(node), inner.func, *inner.args)

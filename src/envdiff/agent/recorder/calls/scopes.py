@@ -114,7 +114,8 @@ class Scope(Observer):
 
     def rounds_so_far(self) -> str:
         """As in ``1.3.24``: the call of the function, then the round of each loop."""
-        return f"{self.parent.rounds_so_far()}.{self.round}" if self.parent else str(self.round)
+        outer = "" if self.parent is None else f"{self.parent.rounds_so_far()}."
+        return f"{outer}{self.round}"
 
     def defined(self, function: Any) -> Any:
         if log.leaves_functions_alone:
@@ -185,13 +186,12 @@ class Loop(Scope):
                 self.round = number
                 stop = following and following - 1
                 self._turns[frame] = iter([take(number - 1, number), take(number, stop)])
+                self.has_skipped |= number not in (stop, length)
                 yield ()
-                self.has_skipped |= stop != number and number != length
                 if ended:
                     return
         finally:
             self._turns.pop(frame, None)
-            self.has_skipped |= self.round >= _FIRST_ROUNDS
 
 
 def _repeated(start: int, stop: int | None) -> Iterable[tuple[()]]:
