@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from support import pair
 
 import envdiff
 
@@ -13,7 +14,7 @@ def test_the_public_names_and_arguments():
         n: list(inspect.signature(f).parameters) for n, f in public.items() if inspect.isfunction(f)
     }
     assert functions == {
-        "compare": ["a", "b"],
+        "compare": ["a", "b", "rtol", "atol"],
         "load": ["path"],
         "snapshot": [],
         "watch": ["name", "array"],
@@ -44,3 +45,13 @@ def test_trouble_is_one_exception():
 
 def test_watch_does_nothing_outside_a_trace():
     assert envdiff.watch("x", object()) is None
+
+
+def test_a_notebook_shows_a_summary_and_a_strangers_text_as_text():
+    a, b = pair({"package.numpy": ["1.26.4", "<script>"]}, about={"label": "<b>dev"})
+    report = envdiff.compare(a, b)
+    assert repr(a) == "<Fingerprint '<b>dev': 1 fact>"
+    assert repr(report).endswith("drift=None, 1 finding, first package.numpy>")
+    assert "<td>numpy 1.26.4</td>" in a._repr_html_()
+    assert "<td>&lt;script&gt;</td>" in report._repr_html_()
+    assert "<b>dev" not in a._repr_html_()

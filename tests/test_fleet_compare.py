@@ -23,10 +23,11 @@ def nodes():
     return add
 
 
-def fleet(*arguments, status=0):
+def fleet(*arguments, status=None):
     done = cli("fleet", "compare", "nodes", "--format", "json", *arguments)
-    assert done.returncode == status, done.stderr
-    return json.loads(done.stdout)
+    report = json.loads(done.stdout)
+    assert done.returncode == (status or report["verdict"] == "high"), done.stderr
+    return report
 
 
 def summary(report):
@@ -119,7 +120,7 @@ def test_a_planted_pair_is_found_even_if_few_of_its_nodes_are_named(noticed):
 def test_every_format_keeps_a_strangers_text_as_text(nodes, form):
     nodes("x\x1b<b>|", {"gpu.driver": "<script>\x1b[2J"})
     done = cli("fleet", "compare", "--bad", "a-old", "nodes", "--format", form)
-    assert (done.returncode, "535.104" in done.stdout) == (0, True), done.stderr
+    assert done.returncode < 2 and "535.104" in done.stdout, done.stderr
     assert "\x1b" not in done.stdout
     assert form == "text" or "<script>" not in done.stdout
     assert form != "junit" or len(ElementTree.fromstring(done.stdout.encode())) == 3

@@ -13,7 +13,7 @@ from support import cli, loaded
 from envdiff.model.fingerprint import Fingerprint
 from envdiff.readers import read
 from envdiff.render.listing import ISSUE_LIMIT, as_markdown, as_text
-from envdiff.render.markdown_text import markdown
+from envdiff.render.markdown import escaped
 
 HOSTILE = (
     "\x1b[2J\u202e a|b `c` ``` <img src=x> @team #12 [d](e) **f** _g_ &amp; http://h.invalid\n# i"
@@ -81,7 +81,7 @@ def test_a_strangers_text_stays_text():
 
 @pytest.mark.parametrize("text", [HOSTILE.partition(" ")[2][:-4], "- a", "1. a", "a\\|b ~~c~~ $d$"])
 def test_escaped_text_renders_as_typed(text):
-    paragraph, inline, _ = RENDERER.parse(markdown(text))
+    paragraph, inline, _ = RENDERER.parse(escaped(text))
     assert paragraph.type == "paragraph_open"
     assert [child.type for child in inline.children] == ["text"]
     assert inline.children[0].content.replace("\u200b", "") == text

@@ -70,3 +70,10 @@ def __getattr__(name: str) -> Any:
     if name not in _TYPE_MODULES:
         raise AttributeError(f"module 'envdiff' has no attribute {name!r}")
     return getattr(importlib.import_module(f"envdiff.{_TYPE_MODULES[name]}"), name)
+
+
+def _as_html(shown: Fingerprint | Report) -> str:
+    """For a notebook. It is here since the model must not import what draws it."""
+    from envdiff.render.html import in_notebook
+
+    return in_notebook(shown)

@@ -1,10 +1,13 @@
 from __future__ import annotations
 
+import os
+
 import click
 
-from envdiff.cli.console import check_output, deliver, note, terminal_width, wants_color
+from envdiff.cli.console import check_output, command_ci, deliver, note, terminal_width, wants_color
 from envdiff.cli.options import FILE, python_option, report_options
 from envdiff.cli.sides import read_sides
+from envdiff.model.report import Report
 from envdiff.policy import Policy, gate
 from envdiff.ranking import rank
 from envdiff.render import View, render
@@ -14,6 +17,7 @@ from envdiff.render import View, render
 @click.argument("a", type=FILE)
 @click.argument("b", type=FILE, required=False)
 @report_options
+@click.option("--github", is_flag=True, help="Also annotate lines, and write the job summary.")
 @python_option
 def command(
     a: str,
@@ -22,6 +26,7 @@ def command(
     output: str | None,
     everything: bool,
     policy: Policy,
+    github: bool,
     python: str | None,
 ) -> int:
     """Rank the differences between A and B.
@@ -38,5 +43,20 @@ def command(
     report = rank(*sides.within(policy), policy)
     gate.check_comparable(report, sides.names)
     view = View(sides.labels(), policy, everything, terminal_width(output), wants_color(output))
+    if report.first_divergence:
+        from envdiff.render.places import source_line
+
+        view = view._replace(source=source_line(report.first_divergence))
     deliver(render(form, report, view), output)
+    if github:
+        _tell_github(report, view._replace(path_of_b=b or ""))
     return gate.exit_status(report, policy, sides.names)
+
+
+def _tell_github(report: Report, view: View) -> None:
+    from envdiff.common.files import append_file
+    from envdiff.render.github import annotate
+
+    command_ci(annotate(report, view))
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        append_file(summary, render("markdown", report, view._replace(everything=False)))

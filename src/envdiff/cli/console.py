@@ -20,6 +20,12 @@ def note(message: str) -> None:
         print(inert_in_logs(f"envdiff: {visible(message)}"), file=sys.stderr, flush=True)
 
 
+def command_ci(commands: str) -> None:
+    """On stderr, which a runner reads too, so that stdout holds the report alone."""
+    with contextlib.suppress(OSError):
+        print(commands, end="", file=sys.stderr, flush=True)
+
+
 def show_log() -> None:
     """Send envdiff's own log to stderr. Other libraries' logs may hold secrets, and stay off."""
     import logging
@@ -33,9 +39,9 @@ def show_log() -> None:
     logger.setLevel(logging.DEBUG)
 
 
-def deliver(text: str, output: str | None, *, for_ci: bool = False) -> None:
-    """Write a result to ``output`` atomically, or to stdout. Only ``for_ci`` can it command one."""
-    text = text if for_ci else inert_in_logs(text)
+def deliver(text: str, output: str | None) -> None:
+    """Write a result to ``output`` atomically, or to stdout."""
+    text = inert_in_logs(text)
     if output not in (None, "-"):
         from envdiff.common.files import write_file
 

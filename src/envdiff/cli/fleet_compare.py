@@ -41,6 +41,7 @@ def command(
 
     Harmless differences split no group, except under --fail-on any. Exits as compare does.
     """
+    from envdiff.cli.sides import public_name
     from envdiff.fleet.report import compare_fleet
     from envdiff.policy import gate
     from envdiff.readers import read_file
@@ -58,7 +59,11 @@ def command(
         raise EnvdiffError(f"{baseline} has no facts; choose another baseline")
     fleet = compare_fleet(folder, reference, names, policy, exact=policy.fail_on == "any")
     view = View(
-        (baseline or "", ""), policy, everything, terminal_width(output), wants_color(output)
+        (public_name(baseline or ""), ""),
+        policy,
+        everything,
+        terminal_width(output),
+        wants_color(output),
     )
     deliver(render_fleet(form, fleet, view), output)
     usual = baseline or fleet.groups[0].nodes[0]

@@ -35,6 +35,11 @@ def write_file(path: str, content: str | bytes) -> None:
         atomic.write(path, content)
 
 
+def append_file(path: str, text: str) -> None:
+    with _explained(path), open(path, "a", encoding="utf-8") as file:
+        file.write(text)
+
+
 def is_same_file(output: str, source: str) -> bool:
     """Through links too. A source of ``-`` is whatever stdin comes from."""
     try:

@@ -42,7 +42,7 @@ class Census:
         try:
             return read_file(node.path)
         except EnvdiffError as error:
-            return _unreadable(error)
+            return _unreadable(error, node.path)
 
     def usual(self, key: str, coverage: int) -> Value | Gap:
         """A key's value on the nodes that don't list it among their departures."""
@@ -54,7 +54,7 @@ class Census:
         try:
             departing, missing = self._read(path)
         except EnvdiffError as error:
-            departing, missing = _unreadable(error), set()
+            departing, missing = _unreadable(error, path), set()
         shape = (
             tuple(departing.complete),
             tuple(departing.unknown),
@@ -94,8 +94,8 @@ def _known(value: Value | Gap) -> Value | Gap:
     return UNKNOWN if isinstance(value, Gap) else value
 
 
-def _unreadable(error: EnvdiffError) -> Fingerprint:
-    return Fingerprint({}, failed={"*": str(error)})
+def _unreadable(error: EnvdiffError, path: str) -> Fingerprint:
+    return Fingerprint({}, failed={"*": str(error).replace(path, os.path.basename(path))})
 
 
 def _files(folder: str) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ import os
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from envdiff import __version__
@@ -47,7 +47,8 @@ def collect(
     """``on_arrival`` hears a node's stem, its outcome, and how many of how many are done."""
     stems = file_stems(engine.nodes)
     paths = {node: os.path.join(folder, f"{stem}.json") for node, stem in stems.items()}
-    kept = {node for node in engine.nodes if retry_failed and _has_answer(paths[node])}
+    earlier = {node: _earlier(path) for node, path in paths.items() if os.path.isfile(path)}
+    kept = {node for node, failed in earlier.items() if retry_failed and "*" not in failed}
     asked = [node for node in engine.nodes if node not in kept]
     _make_folder(folder)
     for node in asked:
@@ -100,11 +101,16 @@ def _make_folder(folder: str) -> None:
         raise EnvdiffError(f"cannot make the folder {folder}: {reason}; choose another") from error
 
 
-def _has_answer(path: str) -> bool:
+def _earlier(path: str) -> Collection[str]:
+    """What failed in the fingerprint that is about to be replaced. No other file may be."""
+    text = read_text(path)
     try:
-        return "*" not in from_document(parse_json(read_text(path))).failed
+        return list(from_document(parse_json(text)).failed)
     except EnvdiffError:
-        return False
+        if text.strip() and not text.startswith('{\n  "about": {'):
+            raise EnvdiffError(f"{path} is no fingerprint, and would be lost; move it") from None
+    # It is one that was cut short.
+    return ["*"]
 
 
 def _failure(node: str, reason: str, transport: str, options: Options) -> Fingerprint:

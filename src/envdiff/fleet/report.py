@@ -9,7 +9,7 @@ from envdiff.fleet.census import Census
 from envdiff.fleet.grouping import Group, group_nodes
 from envdiff.fleet.suspects import Suspect, find_suspects
 from envdiff.model.fingerprint import Fingerprint
-from envdiff.model.report import LEVELS, report_document
+from envdiff.model.report import LEVELS, Level, report_document
 from envdiff.policy import Policy
 
 
@@ -19,7 +19,7 @@ class FleetReport(NamedTuple):
     bad: list[str]
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Level:
         return max((group.report.verdict for group in self.groups), key=LEVELS.index)
 
     def to_json(self) -> str:
@@ -30,10 +30,13 @@ class FleetReport(NamedTuple):
             for group in self.groups
         ]
         document = {"format": 1, "kind": "fleet", "envdiff": __version__, "verdict": self.verdict}
-        suspects = (
-            {} if self.suspects is None else {"suspects": [s._asdict() for s in self.suspects]}
-        )
+        suspects = {} if self.suspects is None else {"suspects": list(map(_plain, self.suspects))}
         return json.dumps({**document, **suspects, "groups": groups}, indent=2) + "\n"
+
+
+def _plain(suspect: Suspect) -> dict[str, object]:
+    keys, values, bad, good, score, why = suspect
+    return {"keys": keys, "values": values, "bad": bad, "good": good, "score": score, "why": why}
 
 
 def compare_fleet(

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from envdiff import _as_html
 from envdiff.agent.shared import canonical
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.patterns import GlobMap
-from envdiff.common.text import shorten
+from envdiff.common.text import plural, shorten
 from envdiff.model.evidence import Evidence, checked
 
 Scalar = str | int | float | bool | None
@@ -66,9 +67,12 @@ class Fingerprint:
 
         write_file(os.fspath(path), self.to_json())
 
+    def _repr_html_(self) -> str:
+        return _as_html(self)
+
     def __repr__(self) -> str:
         label = shorten(repr(self.about.get("label") or self.id[7:19]), 60)
-        return f"<Fingerprint {label}: {len(self.facts):,} facts>"
+        return f"<Fingerprint {label}: {plural(len(self.facts), 'fact')}>"
 
     def _document(self) -> dict[str, Any]:
         return {

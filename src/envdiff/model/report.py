@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypedDict, get_args
 
-from envdiff import __version__
+from envdiff import __version__, _as_html
+from envdiff.common.text import plural, visible
 from envdiff.model.fingerprint import Scalar, Value
 
 Level = Literal["none", "low", "medium", "high"]
@@ -195,9 +196,13 @@ class Report:
         """The text of ``compare --format json``."""
         return json.dumps(report_document(self), indent=2) + "\n"
 
+    def _repr_html_(self) -> str:
+        return _as_html(self)
+
     def __repr__(self) -> str:
         first = f", first {self.findings[0].key}" if self.findings else ""
-        return f"<Report {self.verdict}: drift={self.drift}, {len(self.findings)} findings{first}>"
+        findings = plural(len(self.findings), "finding")
+        return f"<Report {self.verdict}: drift={self.drift}, {findings}{visible(first)}>"
 
 
 def report_document(report: Report) -> dict[str, Any]:

@@ -101,7 +101,9 @@ def build_rule(entry: object, where: str) -> Rule:
         elif name in choices:
             checked[name] = _choice(value, place, choices[name])
         else:
-            checked[name] = _texts(value, place) if name == "changed" else _text(value, place)
+            checked[name] = (
+                _texts(value, place) if name in ("changed", "calls") else _text(value, place)
+            )
     return Rule(**checked)
 
 

@@ -15,6 +15,9 @@ class View(NamedTuple):
     everything: bool = False
     width: int = 80
     color: bool = False
+    source: str | None = None
+    """The job's line at which values first differ, where it is at hand."""
+    path_of_b: str = ""
 
 
 def render(form: str, report: Report, view: View) -> str:

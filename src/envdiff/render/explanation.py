@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from envdiff.agent.shared.names import normalize
+from envdiff.agent.shared.names import normal_key, normalize
 from envdiff.common.errors import EnvdiffError, suggestion
 from envdiff.common.patterns import glob
 from envdiff.knowledge.catalogue import Catalogue, catalogued
@@ -36,7 +36,7 @@ def explain(word: str, policy: Policy, width: int) -> str:
 def _as_key(word: str, catalogue: Catalogue) -> str:
     section, _, name = word.partition(".")
     if section in ("package", "library") and name:
-        return f"{section}.{normalize(name)}"
+        return normal_key(word)
     if (section == "build" and name) or fact(word) is not fact(""):
         return word
     if variable(word):
@@ -61,11 +61,7 @@ def _add_subject(page: Page, key: str, catalogue: Catalogue) -> None:
         "reaches": reaches + (f"; only with a {subject.needs.upper()}" if subject.needs else ""),
         "next": subject.next,
     }
-    for label, text in rows.items():
-        if text:
-            page.add(text.lstrip("; "), f"  {label:<8}")
-    if subject.source:
-        page.add_whole(subject.source, "  source  ")
+    _add_rows(page, rows, subject.source)
 
 
 def _add_rule(page: Page, rule: Rule) -> None:
@@ -79,11 +75,15 @@ def _add_rule(page: Page, rule: Rule) -> None:
         "expect": f"{EFFECTS[rule.effect]} ({rule.effect})",
         "next": rule.next,
     }
+    _add_rows(page, rows, rule.source)
+
+
+def _add_rows(page: Page, rows: Mapping[str, object], source: str) -> None:
     for label, text in rows.items():
         if text:
-            page.add(str(text), f"  {label:<8}")
-    if rule.source:
-        page.add_whole(rule.source, "  source  ")
+            page.add(str(text).lstrip("; "), f"  {label:<8}")
+    if source:
+        page.add_whole(source, "  source  ")
 
 
 def _tests(tests: Mapping[str, Test]) -> str:

@@ -8,10 +8,9 @@ from collections.abc import Iterable
 from envdiff.common.text import describe, plural, shorten
 from envdiff.fleet.grouping import Group
 from envdiff.fleet.report import FleetReport
-from envdiff.fleet.suspects import Suspect
 from envdiff.render import View, markdown, wording
 from envdiff.render.terminal import Page
-from envdiff.render.text import SCREEN_LINES, add_finding, heading
+from envdiff.render.text import SCREEN_LINES, add_finding, add_heading
 
 _MOST_SUSPECTS = 3
 _GROUPS_IN_MARKDOWN = 12
@@ -48,19 +47,20 @@ def _departure(group: Group) -> str:
         return f"have {top.key} {theirs} instead of {usual}"
     if group.report.drift:
         return "have other measured results"
-    if any(gap.kind == "failed" for gap in group.report.not_compared):
+    if wording.failures(group.report):
         return "could not be measured" + " in full" * bool(group.report.compared)
     return "have no difference in what is recorded of both"
 
 
-def trait(suspect: Suspect) -> str:
-    pairs = zip(suspect.keys, suspect.values, strict=True)
-    return " together with ".join(f"{k} {shorten(describe(k, v), 80)}" for k, v in pairs)
-
-
-def fit(suspect: Suspect, fleet: FleetReport) -> str:
-    bad, others = plural(len(fleet.bad), "bad node"), plural(suspect.good, "other")
-    return f"{suspect.bad} of {bad}, and {others}"
+def _suspects(fleet: FleetReport) -> list[tuple[str, str, str]]:
+    """What sets the bad nodes apart, how well it fits, and why it may matter."""
+    rows = []
+    for suspect in fleet.suspects or ():
+        pairs = zip(suspect.keys, suspect.values, strict=True)
+        trait = " together with ".join(f"{k} {shorten(describe(k, v), 80)}" for k, v in pairs)
+        bad, others = plural(len(fleet.bad), "bad node"), plural(suspect.good, "other")
+        rows.append((trait, f"{suspect.bad} of {bad}, and {others}", suspect.why))
+    return rows
 
 
 def title(group: Group, most: int = 4) -> str:
@@ -69,9 +69,11 @@ def title(group: Group, most: int = 4) -> str:
 
 def _notes(group: Group) -> list[str]:
     """What a group's findings don't tell."""
-    failed = [gap for gap in group.report.not_compared if gap.kind == "failed" and gap.side == "b"]
-    symptoms = [f"{symptom.key} {symptom.detail}" for symptom in group.report.symptoms]
+    failed = [gap for gap in wording.failures(group.report) if gap.side == "b"]
+    symptoms = list(map(wording.symptom, group.report.symptoms))
     return [
+        *group.report.opening[:1],
+        *group.report.inconclusive,
         *([wording.some(symptoms, 1)] if symptoms else []),
         *(f"{gap.key} failed: {gap.reason}" for gap in failed),
         *(
@@ -85,8 +87,8 @@ def _notes(group: Group) -> list[str]:
 def _text(fleet: FleetReport, view: View) -> str:
     page = Page(view.width, view.color)
     most = None if view.everything else 2
-    drift = any(group.report.drift for group in fleet.groups)
-    page.add(headline(fleet, view.labels[0]), *heading(fleet.verdict, drift))
+    drifted = any(wording.has_drifted(group.report) for group in fleet.groups)
+    add_heading(page, headline(fleet, view.labels[0]), wording.badge(fleet.verdict, drifted))
     if fleet.suspects is not None:
         page.skip()
         page.add(
@@ -94,12 +96,10 @@ def _text(fleet: FleetReport, view: View) -> str:
             if fleet.suspects
             else "No recorded fact sets the bad nodes apart."
         )
-        for number, suspect in enumerate(fleet.suspects[: most and _MOST_SUSPECTS], 1):
-            page.add(
-                f"{trait(suspect)} ({fit(suspect, fleet)})", f"{number}. ", "strong", most and 3
-            )
+        for number, (trait, fit, why) in enumerate(_suspects(fleet)[: most and _MOST_SUSPECTS], 1):
+            page.add(f"{trait} ({fit})", f"{number}. ", "strong", most and 3)
             if number == 1 or view.everything:
-                page.add(suspect.why, "   ", most=most and 4)
+                page.add(why, "   ", most=most and 4)
     for number, group in enumerate(fleet.groups):
         start = len(page.lines)
         _add_group(page, group, view.everything)
@@ -125,7 +125,7 @@ def _add_group(page: Page, group: Group, everything: bool) -> None:
     findings = group.report.findings
     shown = findings if everything else wording.suspects(group.report, 2)[:2] or findings[:1]
     for number, finding in enumerate(shown, 1):
-        add_finding(page, group.report, finding, number, everything, everything, "there ")
+        add_finding(page, group.report, finding, number, everything, everything, "there")
     if len(findings) > len(shown):
         page.add(f"--all adds {plural(len(findings) - len(shown), 'more finding')}.", "   ")
 
@@ -134,13 +134,14 @@ def _markdown(fleet: FleetReport, view: View) -> str:
     def lines(most: int) -> Iterable[str]:
         yield f"### envdiff fleet: {fleet.verdict}\n"
         yield markdown.cell(headline(fleet, view.labels[0])) + "\n"
-        rows = [(trait(s), fit(s, fleet), s.why) for s in fleet.suspects or ()]
-        yield from markdown.table(("What sets the bad nodes apart", "Matches", "Why"), rows)
+        yield from markdown.table(
+            ("What sets the bad nodes apart", "Matches", "Why"), _suspects(fleet)
+        )
         for group in fleet.groups[:most]:
             yield f"#### {'Reference, ' * group.is_reference}{markdown.cell(title(group))}\n"
             yield from markdown.bullets(_notes(group)[:5])
-            findings = group.report.findings
-            yield from markdown.suspect_table(findings if view.everything else findings[:5])
+            findings = group.report.findings[: None if view.everything else 5]
+            yield from markdown.table(*wording.suspect_table(findings, group.report))
         if len(fleet.groups) > most:
             yield f"{plural(len(fleet.groups) - most, 'more group')} left out; `--all` lists them."
 
@@ -161,7 +162,7 @@ def _html(fleet: FleetReport, view: View) -> str:
         fleet=fleet,
         headline=headline(fleet, view.labels[0]),
         groups=[(group, title(group), _notes(group)) for group in groups],
-        suspects=[(trait(s), fit(s, fleet), s.why) for s in fleet.suspects or ()],
+        suspects=_suspects(fleet),
         usual=list(usual.items())[: None if view.everything else _GRID],
         levels=[
             {key: f.level for f in group.report.findings for key in (f.key, *f.related)}

@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from envdiff import __version__
 from envdiff.common.text import describe, visible
+from envdiff.model.fingerprint import Fingerprint
 from envdiff.model.report import Report
-from envdiff.render import View, pictures, wording
+from envdiff.render import View, listing, pictures, wording
 
 _MOST_SUSPECTS = 8
 _MOST_PICTURED = 5
@@ -24,8 +25,21 @@ def report(report: Report, view: View) -> str:
         labels=view.labels,
         suspects=suspects,
         paths=pictures.path_picture(suspects[:_MOST_PICTURED]),
-        plot=pictures.error_plot(report.error_by_depth),
+        depth=pictures.depth_plot(report),
+        source=view.source,
+        results=wording.results(report),
+        symptoms=[(s.key, s.max_relative_error, s.detail) for s in report.symptoms],
+        tests=[(id, a, b, first and wording.place(first)) for id, a, b, first in report.tests],
     )
+
+
+def in_notebook(shown: Report | Fingerprint) -> str:
+    if isinstance(shown, Fingerprint):
+        sentences, header, rows = [listing.title(shown)], listing.HEADER, listing.rows(shown)
+    else:
+        sentences = [*shown.opening, wording.verdict(shown), *wording.evidence(shown)]
+        header, rows = wording.suspect_table(wording.suspects(shown, _MOST_SUSPECTS), shown)
+    return page("notebook.html", sentences=sentences, header=header, rows=rows)
 
 
 def page(template: str, **values: Any) -> str:
@@ -37,6 +51,8 @@ def page(template: str, **values: Any) -> str:
         lstrip_blocks=True,
         finalize=lambda value: value if isinstance(value, Markup) else visible(str(value)),
     )
-    environment.globals.update(wording=wording, describe=describe, version=__version__)
+    environment.globals.update(
+        wording=wording, pictures=pictures, describe=describe, version=__version__
+    )
     text = environment.get_template(template).render(**values)
     return text.encode("ascii", "xmlcharrefreplace").decode() + "\n"

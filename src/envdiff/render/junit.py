@@ -36,7 +36,14 @@ def suite(name: str, report: Report, policy: Policy) -> ElementTree.Element:
         lines = map(visible, (message, *details))
         ElementTree.SubElement(case, outcome, attributes).text = "\n".join(lines)
 
-    add("summary", "verdict", "system-out", wording.verdict(report), *report.measured)
+    add(
+        "summary",
+        "verdict",
+        "system-out",
+        wording.verdict(report),
+        *report.opening,
+        *report.measured,
+    )
     failed = {finding.key for finding in gate.failing_findings(report, policy)}
     for finding in report.findings:
         add(
@@ -47,15 +54,22 @@ def suite(name: str, report: Report, policy: Policy) -> ElementTree.Element:
             finding.why,
             f"Expect {wording.expectation(finding)}.",
             f"Next: {finding.next}",
-            *(f"With {k}: {wording.change(k, *report.differences[k])}" for k in finding.related),
+            *(f"With {sentence}" for sentence in wording.related(finding, report)),
         )
+    failure, error = ("failure", "error") if is_gated else ("system-out", "system-out")
     for symptom in report.symptoms:
-        add("symptom", symptom.key, "failure" if is_gated else "system-out", symptom.detail)
+        values = ("{}: {} -> {}".format(*wording.value_row(value)) for value in symptom.worst)
+        outcome = "system-out" if symptom.within_tolerance else failure
+        add("symptom", symptom.key, outcome, symptom.detail, *report.opening, *values)
+    for test in report.tests:
+        add("test", test.id, failure, wording.changed_test(test))
+    for number, sentence in enumerate(report.inconclusive, 1):
+        add("inconclusive", f"result {number}", error, sentence)
     for accepted in report.accepted:
         add("accepted", accepted.key, "skipped", f"accepted: {accepted.reason}")
-    blind = set(gate.blind_spots(report, policy)) if is_gated else set()
+    blind = set(gate.blind_spots(report, policy))
     for gap in report.not_compared:
-        outcome = "error" if gap in blind else "skipped"
+        outcome = error if gap in blind else "skipped"
         add("not-compared", f"{gap.key} ({gap.side})", outcome, wording.gap(gap))
     for warning in report.warnings:
         add("warning", f"{warning.id} ({warning.side})", "system-out", warning.message)

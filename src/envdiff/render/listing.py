@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-import textwrap
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from envdiff.common.text import describe, plural, shorten, visible
 from envdiff.knowledge.catalogue import Catalogue
@@ -12,9 +11,11 @@ from envdiff.model.evidence import checked
 from envdiff.model.evidence.environment import EnvironmentEvidence
 from envdiff.model.fingerprint import Fingerprint
 from envdiff.readers.packed import pack
-from envdiff.render.markdown_text import markdown
+from envdiff.render import markdown
+from envdiff.render.terminal import Page
 
-ISSUE_LIMIT = 65_536
+ISSUE_LIMIT = markdown.COMMENT_LIMIT
+HEADER: Sequence[str] = ("Subject", "Facts")
 _ROOM_FOR_THE_REPORT = 5_000
 
 _HEADLINE = {
@@ -82,53 +83,50 @@ def _few(notes: list[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(kind, shorten(visible(text), 240)) for kind, text in notes[:_MOST_NOTES]] + more
 
 
-def _title(fingerprint: Fingerprint) -> str:
+def title(fingerprint: Fingerprint) -> str:
     about = (fingerprint.about.get(name) for name in ("label", "source", "taken_at"))
     parts = [shorten(visible(part), 60) for part in about if isinstance(part, str) and part]
     return ", ".join([*parts, plural(len(fingerprint.facts), "fact"), f"id {fingerprint.id[7:19]}"])
 
 
+def rows(fingerprint: Fingerprint) -> Sequence[Sequence[str]]:
+    subjects = [(subject, ", ".join(phrases)) for subject, phrases in _summary(fingerprint)]
+    return subjects + _few(_notes(fingerprint))
+
+
 def as_text(fingerprint: Fingerprint, width: int, *, everything: bool = False) -> str:
-    def row(label: str, phrases: list[str]) -> str:
-        # A line breaks between facts, and not between a name and its value.
-        text = ", ".join(phrase.replace(" ", "\0") for phrase in phrases)
-        return paragraph(label, text).replace("\0", " ")
-
-    def paragraph(label: str, text: str) -> str:
-        return textwrap.fill(
-            text,
-            width,
-            initial_indent=f"{label:9}",
-            subsequent_indent=" " * 9,
-            break_on_hyphens=False,
-        )
-
-    notes = _notes(fingerprint)
+    page, notes = Page(width), _notes(fingerprint)
+    page.add_whole(title(fingerprint))
+    page.skip()
     if everything:
         entries = {visible(k): describe(k, value) for k, value in _entries(fingerprint).items()}
         column = min(max(map(len, entries), default=0), width // 2)
-        facts = [f"{key:{column}}  {value}" for key, value in entries.items()]
+        for key, value in entries.items():
+            page.add_whole(value, f"{key:{column}}  ")
+        page.skip()
         notes += [("unknown", f"{key}: {why}") for key, why in sorted(fingerprint.unknown.items())]
-        remarks = [f"{kind:9}{visible(text)}" for kind, text in notes]
-        hint = []
-    else:
-        facts = [row(subject, phrases) for subject, phrases in _summary(fingerprint)]
-        remarks = [paragraph(kind, text) for kind, text in _few(notes)]
-        hint = ["--all lists every fact, and what this source can't tell."]
-    parts = ([_title(fingerprint)], facts, remarks, hint)
-    return "\n\n".join("\n".join(part) for part in parts if part) + "\n"
+        for kind, text in notes:
+            page.add_whole(text, f"{kind:9}")
+        return page.text()
+    for subject, phrases in _summary(fingerprint):
+        page.add_list(phrases, f"{subject:9}")
+    page.skip()
+    for kind, text in _few(notes):
+        page.add(text, f"{kind:9}")
+    page.skip()
+    page.add("--all lists every fact, and what this source can't tell.")
+    return page.text()
 
 
 def as_markdown(fingerprint: Fingerprint) -> str:
     """The most readable form that leaves room in an issue, else the shortest."""
     fingerprint = _with_only(fingerprint, _PUBLIC_EVIDENCE)
-    rows = [(subject, ", ".join(phrases)) for subject, phrases in _summary(fingerprint)]
     top = [
-        f"**Environment** ({markdown(_title(fingerprint))})",
+        f"**Environment** ({markdown.escaped(title(fingerprint))})",
         "",
         "| Subject | Facts |",
         "|---|---|",
-        *(f"| {label} | {markdown(text)} |" for label, text in rows + _few(_notes(fingerprint))),
+        *(f"| {label} | {markdown.escaped(text)} |" for label, text in rows(fingerprint)),
         "",
         "<details><summary>All facts. <code>envdiff compare</code> reads this text.</summary>",
         "",
@@ -151,7 +149,7 @@ def _folded_forms(fingerprint: Fingerprint) -> Iterator[str]:
         if key.startswith("package.") and value is not None
     )
     packed = f"```text\n{pack(fingerprint.to_json())}\n```"
-    yield f"Packages: {markdown(packages)}\n\n{packed}"
+    yield f"Packages: {markdown.escaped(packages)}\n\n{packed}"
     yield packed
 
     bare = _with_only(fingerprint, _SMALL_EVIDENCE)

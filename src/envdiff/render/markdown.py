@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
-from envdiff.common.text import describe, shorten
-from envdiff.model.report import Finding, Report
+from envdiff.common.text import describe, shorten, visible
+from envdiff.model.report import Report
 from envdiff.render import View, wording
-from envdiff.render.markdown_text import markdown
 
 COMMENT_LIMIT = 65_536
 _MOST_SUSPECTS = 8
 _MOST_NOTES = 10
 _CELL = 300
+_SPECIAL = re.compile(r"[\\`*\[\]|~$!#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)](?= )")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+# GitHub links mentions, issues, addresses and emoji after it has undone every escape.
+_LINKED = re.compile(r"@|#(?=\d)|:(?=//|[a-z_]\w{0,40}:)|\bwww(?=\.)|\bGH-(?=\d)", re.IGNORECASE)
+_ZERO_WIDTH_SPACE = "&#8203;"
 
 
 def report(report: Report, view: View) -> str:
@@ -26,12 +31,20 @@ def report(report: Report, view: View) -> str:
 
 
 def _lines(report: Report, view: View, rows: int | None) -> Iterable[str]:
-    yield f"### envdiff: {report.verdict}\n"
+    yield f"### envdiff: {wording.badge_of(report)[0]}\n"
+    if report.opening:
+        yield " ".join([f"**{cell(report.opening[0])}**", *map(cell, report.opening[1:])]) + "\n"
+    if view.source:
+        yield f"    {visible(view.source)}\n"
     yield f"{wording.verdict(report)} A is {cell(view.labels[0])}, B is {cell(view.labels[1])}.\n"
-    yield from bullets(report.measured[:_MOST_NOTES])
-    yield from suspect_table(wording.suspects(report, _MOST_SUSPECTS))
-    warnings = [f"Warning ({wording.side(w.side)}): {w.message}" for w in report.warnings]
-    failed = [wording.gap(gap) for gap in report.not_compared if gap.kind == "failed"]
+    yield from bullets(wording.evidence(report, _MOST_NOTES))
+    values = [(s.key, *wording.value_row(v)) for s in wording.results(report) for v in s.worst[:3]]
+    yield from table(("Output", "Where", "A", "B", "Error"), values[:_MOST_NOTES])
+    yield from table(*wording.suspect_table(wording.suspects(report, _MOST_SUSPECTS), report))
+    if step := wording.next_step(report):
+        yield f"**Next:** {escaped(step)}\n"
+    warnings = [f"Warning on {wording.warning(warning)}" for warning in report.warnings]
+    failed = [wording.gap(gap) for gap in wording.failures(report)]
     yield from bullets(failed[:_MOST_NOTES] + warnings[: rows and _MOST_NOTES])
     differences = [
         (finding.level, key, *(describe(key, value) for value in report.differences[key]))
@@ -42,31 +55,25 @@ def _lines(report: Report, view: View, rows: int | None) -> Iterable[str]:
     yield from folded(
         "Symptoms", ("Key", "Result"), [(s.key, s.detail) for s in report.symptoms], rows
     )
+    yield from folded("Tests", ("Test",), [(wording.changed_test(t),) for t in report.tests], rows)
     yield from folded("Accepted", ("Key", "Reason"), report.accepted, rows)
     yield from folded("Not compared", ("Key", "Side", "Kind", "Reason"), report.not_compared, rows)
 
 
+def escaped(text: str) -> str:
+    """Text that reads as typed in a paragraph or a table's cell, and links or notifies nothing."""
+    text = _SPECIAL.sub(r"\\\g<0>", visible(text).translate(_ENTITIES))
+    return _LINKED.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", text)
+
+
 def cell(text: str) -> str:
-    return markdown(shorten(text, _CELL))
+    return escaped(shorten(text, _CELL))
 
 
 def bullets(sentences: Sequence[str]) -> Iterable[str]:
     yield from (f"- {cell(sentence)}" for sentence in sentences)
     if sentences:
         yield ""
-
-
-def suspect_table(findings: Sequence[Finding]) -> Iterable[str]:
-    rows = [
-        (f.level, f.key, describe(f.key, f.a), describe(f.key, f.b), _why(f), f.effect, f.next)
-        for f in findings
-    ]
-    return table(("Level", "Difference", "A", "B", "Why", "Effect", "Next"), rows)
-
-
-def _why(finding: Finding) -> str:
-    pair = f" Together with {wording.some(finding.together_with, 3)}."
-    return finding.why + (pair if finding.together_with else "")
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterable[str]:

@@ -1,19 +1,19 @@
-"""Where things go in the HTML report's two pictures. The templates draw them."""
+"""Where things go in the HTML report's pictures. The templates draw them."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from envdiff.common.text import shorten
-from envdiff.model.report import Finding
+from envdiff.model.report import Finding, Report, Symptom
 
 _WIDTH = 960
 _BOX_HEIGHT = 28
 _ROW = 40
-_PLOT = {"left": 70, "right": _WIDTH - 20, "top": 14, "bottom": 220}
+_PLOT = {"left": 80, "top": 14, "bottom": 190}
 
 
 class Box(NamedTuple):
@@ -58,9 +58,38 @@ def path_picture(findings: Sequence[Finding]) -> dict[str, Any] | None:
     return {"boxes": boxes, "links": links, "size": (_WIDTH, height), "box": (width, _BOX_HEIGHT)}
 
 
-def error_plot(points: Sequence[Mapping[str, Any]]) -> dict[str, Any] | None:
+def shared_start(a: str, b: str) -> int:
+    return next(
+        (n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
+    )
+
+
+def bars(symptom: Symptom) -> list[tuple[int, int, int]]:
+    """Each power of ten, its count, and its bar's length in percent."""
+    most = max(1, *(count for _, count in symptom.error_counts))
+    return [(power, count, 100 * count // most) for power, count in sorted(symptom.error_counts)]
+
+
+def growth_plot(symptom: Symptom) -> dict[str, Any] | None:
+    steps = symptom.error_by_step
+    first = next((step for step, error in steps if error), None)
+    points = [(f"{step:,}", error, step == first) for step, error in steps]
+    return _error_plot(points, _WIDTH // 2) if len(points) > 2 else None
+
+
+def depth_plot(report: Report) -> dict[str, Any] | None:
+    first = report.first_divergence
+    marked = first and (first["name"], first["kind"])
+    points = [
+        (f"{p['name']} ({p['kind']})", p["error"] or 0, (p["name"], p["kind"]) == marked)
+        for p in report.error_by_depth
+    ]
+    return _error_plot(points, _WIDTH)
+
+
+def _error_plot(points: Sequence[tuple[str, float, bool]], width: int) -> dict[str, Any] | None:
     """Relative error on a log scale, with identical results on the floor."""
-    errors = [point["error"] for point in points]
+    errors, right = [error for _, error, _ in points], width - 20
     exponents = [math.log10(error) for error in errors if 0 < error < math.inf]
     if not exponents:
         return None
@@ -70,15 +99,17 @@ def error_plot(points: Sequence[Mapping[str, Any]]) -> dict[str, Any] | None:
         share = (exponent - low) / (high - low)
         return round(_PLOT["bottom"] - share * (_PLOT["bottom"] - _PLOT["top"]), 1)
 
-    spacing = (_PLOT["right"] - _PLOT["left"]) / max(len(points) - 1, 1)
+    spacing = (right - _PLOT["left"]) / max(len(points) - 1, 1)
     dots = [
         {
-            **point,
+            "label": label,
+            "error": error,
+            "is_first": is_first,
             "x": round(_PLOT["left"] + index * spacing, 1),
             "y": height(min(math.log10(error), high) if error > 0 else low),
         }
-        for index, (point, error) in enumerate(zip(points, errors, strict=True))
+        for index, (label, error, is_first) in enumerate(points)
     ]
     exponents_shown = range(low + 1, high + 1, max(1, (high - low) // 7))
     ticks = [("identical", height(low)), *((f"1e{e}", height(e)) for e in exponents_shown)]
-    return {"dots": dots, "ticks": ticks, **_PLOT}
+    return {"dots": dots, "ticks": ticks, "right": right, **_PLOT}

@@ -36,6 +36,13 @@ class Page:
         for number, line in enumerate(wrapped):
             self.lines.append(((" " * len(label) if number else painted) + line).rstrip())
 
+    def add_list(self, phrases: list[str], label: str) -> None:
+        """Lines break between phrases, and not inside one."""
+        start = len(self.lines)
+        # A stand-in for the space that is printable, and that textwrap does not break at.
+        self.add(", ".join(phrase.replace(" ", "\u2423") for phrase in phrases), label)
+        self.lines[start:] = [line.replace("\u2423", " ") for line in self.lines[start:]]
+
     def add_whole(self, text: str, label: str = "") -> None:
         """Never wrapped, so that a command or an address can be copied."""
         self.lines.append(label + visible(text))

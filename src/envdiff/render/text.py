@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from envdiff.common.text import plural, shorten
-from envdiff.model.report import Finding, Report
+from envdiff.model.report import Finding, Level, Report, Symptom
 from envdiff.render import View, wording
 from envdiff.render.terminal import Page
 
@@ -28,35 +26,32 @@ def report(report: Report, view: View) -> str:
     return page.text()
 
 
-def heading(verdict: str, drift: bool) -> tuple[str, str]:
-    """The first word of a report, and its style."""
-    word = "DRIFT" if drift and verdict in ("none", "low") else verdict.upper()
-    return f"{word}  ", "high" if drift else verdict
+def add_heading(page: Page, sentence: str, badge: tuple[str, Level]) -> None:
+    page.add(sentence, f"{badge[0].upper()}  ", badge[1])
 
 
 def _draw(report: Report, view: View, shown: list[Finding], detailed: int) -> Page:
     page = Page(view.width, view.color)
     most = None if view.everything else _MOST_NOTES
-    page.add(wording.verdict(report), *heading(report.verdict, bool(report.drift)))
+    for number, sentence in enumerate(report.opening):
+        page.add(sentence, most=most)
+        if view.source and not number:
+            page.add(view.source, "    | ", most=1)
+    page.skip()
+    add_heading(page, wording.verdict(report), wording.badge_of(report))
     a, b = (shorten(label, 60) for label in view.labels)
     page.add(f"A is {a}, B is {b}; values read A -> B.")
     page.skip()
-    # The sentences sum up probes and traces, but not the job's own outputs.
-    lists_all = view.everything or not report.measured
-    listed = [s for s in report.symptoms if lists_all or s.key.startswith("output.")]
-    for symptom in listed[:most]:
-        page.add(f"{symptom.key} {symptom.detail}", "* ", "strong", most)
-    for sentence in report.measured[: most and most + 1]:
-        page.add(sentence, "* ", "strong", most)
+    _add_results(page, report, most)
     for number, finding in enumerate(shown, 1):
         if finding.level != "none" or shown[number - 2].level != "none" or number == 1:
             page.skip()
         add_finding(page, report, finding, number, number <= detailed, view.everything)
     page.skip()
+    for sentence in wording.ruled_out(report)[: most and 2]:
+        page.add(sentence, "ruled out  ", most=most and 2)
     for warning in report.warnings[:most]:
-        page.add(
-            f"{wording.side(warning.side)}: {warning.message}", "warning  ", "medium", most and 2
-        )
+        page.add(wording.warning(warning), "warning  ", "medium", most)
     if view.everything:
         for accepted in report.accepted:
             page.add(f"{accepted.key}: {accepted.reason}", "accepted  ")
@@ -64,7 +59,30 @@ def _draw(report: Report, view: View, shown: list[Finding], detailed: int) -> Pa
             page.add(wording.gap(gap), "not compared  ")
     else:
         _add_footer(page, report, len(shown))
+    if step := wording.next_step(report):
+        page.skip()
+        page.add_whole(step, "Next: ")
     return page
+
+
+def _add_results(page: Page, report: Report, most: int | None) -> None:
+    for sentence in report.inconclusive[:most]:
+        page.add(sentence, "? ", "medium", most and most + 1)
+    for test in report.tests[: most and most + 2]:
+        page.add(wording.changed_test(test), "* ", "strong", most)
+    listed = report.symptoms if most is None else wording.results(report)
+    for number, symptom in enumerate(listed[:most]):
+        page.add(wording.symptom(symptom), "* ", "strong", most)
+        _add_values(page, symptom, most and (1 if number else most))
+    for sentence in report.measured[: most and most + 1]:
+        page.add(sentence, "* ", "strong", most)
+
+
+def _add_values(page: Page, symptom: Symptom, most: int | None) -> None:
+    rows = [wording.value_row(value) for value in symptom.worst[:most]]
+    places, values = (max((len(row[n]) for row in rows), default=0) for n in (0, 1))
+    for place, a, b, _ in rows:
+        page.add(f"{place:{min(places, 30)}}  {a:>{min(values, 24)}} -> {b}", "    ", most=2)
 
 
 def add_finding(
@@ -74,36 +92,41 @@ def add_finding(
     number: int,
     detailed: bool,
     everything: bool,
-    place: str = "on B  ",
+    place: str = "on B",
 ) -> None:
     most = None if everything else 2
+
+    def row(label: str, text: str | None, most: int | None = most) -> None:
+        if text:
+            page.add(text, f"   {label:<7}", most=most)
+
     values = wording.change(finding.key, finding.a, finding.b, 20_000 if everything else 44)
-    page.add(f"{finding.key}: {values}", f"{number}. {finding.level:<7}", finding.level, most)
+    label = f"{number}. {wording.rating(finding, report):<7}"
+    page.add(f"{finding.key}: {values}", label, finding.level, most)
+    # Where the job is known to have drifted, what usually happens is no longer news.
+    is_brief = report.scores_are_chances and not everything
     if finding.level != "none":
         page.add(finding.why, "   ", most=most)
-        if finding.together_with:
-            page.add(wording.some(finding.together_with, 3), "   paired ", most=most)
-        if detailed and (reasoning := wording.reasoning(finding)):
-            page.add(reasoning, "   note   ", most=most)
-        if detailed and finding.paths and len(finding.paths[0]) > 2:
-            page.add(" -> ".join(finding.paths[0]), "   path   ", most=most)
+        row("paired", wording.some(finding.together_with, 3))
+        row("note", wording.reasoning(finding, report) if detailed else None)
+        if detailed and finding.paths and len(finding.paths[0]) > 2 and not is_brief:
+            row("path", " -> ".join(finding.paths[0]))
     if everything:
-        for key in finding.related:
-            page.add(f"{key}: {wording.change(key, *report.differences[key])}", "   with   ")
+        for sentence in wording.related(finding, report):
+            row("with", sentence)
     elif detailed and (related := _telling(finding)):
         named = [f"{related[0]} {wording.change(related[0], *report.differences[related[0]], 16)}"]
-        page.add(wording.some(named + related[1:], 1), "   with   ", most=1)
+        row("with", wording.some(named + related[1:], 1), 1)
     if finding.level == "none":
         return
-    page.add(wording.expectation(finding), "   expect ")
-    is_command = finding.next == finding.command
-    if not is_command and (detailed or not finding.command):
-        page.add(finding.next, "   next   ", most=most)
+    row("expect", None if is_brief else wording.expectation(finding))
+    has_advice = finding.next != finding.command and not (is_brief and report.next)
+    row("next", finding.next if has_advice and (detailed or not finding.command) else None)
     # A command that is cut or wrapped would do something else.
-    if finding.command and (everything or len(finding.command) < page.width - 10):
-        page.add_whole(finding.command, f"   {place} ")
+    if finding.command and (everything or len(finding.command) < 2 * page.width):
+        page.add_whole(finding.command, f"   {place:<7}")
     elif finding.command:
-        page.add("Give B the same value as A; --all has the command.", "   next   ")
+        row("next", "Give B the same value as A; --all has the command.")
     for source in finding.sources if everything else ():
         page.add_whole(source, "   source ")
 
@@ -115,19 +138,19 @@ def _telling(finding: Finding) -> list[str]:
 
 
 def _add_footer(page: Page, report: Report, shown: int) -> None:
-    failed = [gap for gap in report.not_compared if gap.kind == "failed"]
-    for gap in failed[:_MOST_NOTES]:
+    for gap in wording.failures(report)[:_MOST_NOTES]:
         page.add(wording.gap(gap), "failed   ", "high", 1)
-    rest = Counter(finding.level for finding in report.findings[shown:])
-    hidden = [
-        rest and f"{plural(rest.total(), 'more finding')} ({wording.tally(rest)})",
-        report.symptoms and plural(len(report.symptoms), "symptom"),
-        report.accepted and f"{len(report.accepted)} accepted",
-        report.warnings[_MOST_NOTES:]
-        and plural(len(report.warnings) - _MOST_NOTES, "more warning"),
-    ]
-    if any(hidden):
-        page.add(f"--all adds {', '.join(str(part) for part in hidden if part)}.")
+    rest = report.findings[shown:]
+    counts = {
+        "more test": len(report.tests[_MOST_NOTES + 2 :]),
+        "more symptom": len(report.symptoms) - len(wording.results(report)[:_MOST_NOTES]),
+        "more warning": len(report.warnings[_MOST_NOTES:]),
+    }
+    hidden = [f"{plural(len(rest), 'more finding')} ({wording.tally(rest)})"] if rest else []
+    hidden += [plural(count, noun) for noun, count in counts.items() if count]
+    hidden += [f"{len(report.accepted)} accepted"] if report.accepted else []
+    if hidden:
+        page.add(f"--all adds {', '.join(hidden)}.")
     keys = list(dict.fromkeys(gap.key for gap in report.not_compared))
     if keys:
         page.add(f"Not compared ({len(keys)}): {wording.some(keys, 5)}.", most=2)

@@ -1,4 +1,4 @@
-"""The sentences that every format shares. They are plain text: each format escapes them."""
+"""What every format says, and in which words. It is plain text: each format escapes it."""
 
 from __future__ import annotations
 
@@ -8,11 +8,24 @@ from itertools import pairwise
 
 from envdiff.common.text import describe, plural, shorten
 from envdiff.knowledge.subject import EFFECTS
-from envdiff.model.report import LEVELS, Finding, Level, NotCompared, Report
+from envdiff.model.report import (
+    LEVELS,
+    ChangedTest,
+    DifferingValue,
+    Divergence,
+    Finding,
+    Hazard,
+    Level,
+    NotCompared,
+    Report,
+    Symptom,
+)
+from envdiff.policy.gate import failing_symptoms
 
-_OPENINGS: dict[str | bool, str] = {
-    True: "Drift was measured",
-    False: "No drift was measured",
+Table = tuple[Sequence[str], Sequence[Sequence[str]]]
+"""A header and its rows."""
+
+_OUTLOOKS: dict[Level, str] = {
     "high": "Drift is likely",
     "medium": "Drift is possible",
     "low": "Drift is unlikely",
@@ -21,51 +34,163 @@ _OPENINGS: dict[str | bool, str] = {
 _SIDES = {"a": "A", "b": "B", "both": "both"}
 
 
+def has_drifted(report: Report) -> bool:
+    return bool(failing_symptoms(report) or report.tests)
+
+
+def badge(verdict: Level, drifted: bool, unsure: bool = False) -> tuple[str, Level]:
+    """The word that a report is headed with, and the level whose colour it takes."""
+    if verdict in ("none", "low") and (drifted or unsure):
+        return ("drift", "high") if drifted else ("unsure", "medium")
+    return verdict, "high" if drifted else verdict
+
+
+def badge_of(report: Report) -> tuple[str, Level]:
+    return badge(report.verdict, has_drifted(report), bool(report.inconclusive))
+
+
 def verdict(report: Report) -> str:
-    opening = _OPENINGS[report.verdict if report.drift is None else report.drift]
+    measured = None
+    if has_drifted(report):
+        measured = "Drift was measured"
+    elif report.inconclusive:
+        measured = "The results could not all be compared"
+    elif report.symptoms:
+        measured = "Drift is within the tolerance"
+    elif report.drift is False:
+        measured = "No drift was measured"
     if report.findings:
-        counts = Counter(finding.level for finding in report.findings)
-        return f"{opening}: {plural(len(report.findings), 'finding')} ({tally(counts)})."
+        counts = f"{plural(len(report.findings), 'finding')} ({tally(report.findings)})"
+        return f"{measured or _OUTLOOKS[report.verdict]}: {counts}."
     others = "other " * bool(report.accepted)
-    if report.drift is None:
+    if measured is None:
         return f"No {others}differences in {plural(report.compared, 'fact')}."
-    return f"{opening}, and no {others}recorded fact differs."
+    return f"{measured}, and no {others}recorded fact differs."
 
 
-def tally(counts: Counter[Level]) -> str:
+def tally(findings: Sequence[Finding]) -> str:
+    counts = Counter(finding.level for finding in findings)
     return ", ".join(f"{counts[level]} {level}" for level in reversed(LEVELS) if counts[level])
 
 
 def suspects(report: Report, most: int) -> list[Finding]:
-    """Those worth a full entry: medium and up, or else the best of the low ones."""
-    likely = [finding for finding in report.findings if finding.level in ("high", "medium")]
+    """Those worth an entry: medium and up, or else the best of the low ones."""
+    likely = [f for f in report.findings if f.level in ("high", "medium") or f.key in report.tied]
     return likely[:most] or [finding for finding in report.findings if finding.level == "low"][:3]
+
+
+def rating(finding: Finding, report: Report) -> str:
+    if not report.scores_are_chances:
+        return finding.level
+    return "<1%" if finding.score < 0.005 else f"{min(finding.score, 0.99):.0%}"
 
 
 def change(key: str, a: object, b: object, width: int = 200) -> str:
     return f"{shorten(describe(key, a), width)} -> {shorten(describe(key, b), width)}"
 
 
+def related(finding: Finding, report: Report) -> list[str]:
+    return [f"{key}: {change(key, *report.differences[key])}" for key in finding.related]
+
+
 def expectation(finding: Finding) -> str:
     return f"{EFFECTS[finding.effect]} ({finding.effect}, {finding.evidence})"
+
+
+def reasoning(finding: Finding, report: Report) -> str | None:
+    """What reach or measurement made of it, which its ``why`` doesn't tell."""
+    # Where scores are chances, the last step only turns one into the other.
+    steps = finding.steps[:-1] if report.scores_are_chances else finding.steps
+    moves = sorted(pairwise(steps), key=lambda move: -abs(move[1].score - move[0].score))
+    notes = [now.note for _, now in moves if now.step == "evidence"]
+    lowered = [now.note for then, now in moves if now.score < then.score]
+    return finding.cleared or next(iter(notes + lowered), None)
+
+
+def suspect_table(findings: Sequence[Finding], report: Report) -> Table:
+    def why(finding: Finding) -> str:
+        pair = f" Together with {some(finding.together_with, 3)}."
+        return finding.why + (pair if finding.together_with else "")
+
+    return ("Level", "Difference", "A", "B", "Why", "Effect", "Next"), [
+        (
+            rating(f, report),
+            f.key,
+            *(describe(f.key, v) for v in (f.a, f.b)),
+            why(f),
+            f.effect,
+            f.next,
+        )
+        for f in findings
+    ]
+
+
+def evidence(report: Report, most: int = 10) -> list[str]:
+    """All that was measured, or could not be, in sentences."""
+    return [
+        *report.inconclusive[:most],
+        *map(changed_test, report.tests[:most]),
+        *map(symptom, results(report)[:most]),
+        *report.measured[:most],
+        *(f"Ruled out {sentence}" for sentence in ruled_out(report)[:3]),
+    ]
+
+
+def ruled_out(report: Report) -> list[str]:
+    """What the job's record clears, of the differences that one would else suspect."""
+    keys: dict[str, list[str]] = {}
+    suspected = sorted(report.findings, key=lambda f: -max((s.score for s in f.steps), default=0))
+    for finding in suspected if has_drifted(report) else ():
+        if finding.cleared:
+            keys.setdefault(finding.cleared, []).append(finding.key)
+    return [f"{some(cleared, 3)}: {reason}" for reason, cleared in keys.items()]
+
+
+def next_step(report: Report) -> str | None:
+    doubt = f"The evidence can't tell {some(report.tied, 3)} apart. " if report.tied else ""
+    return report.next and doubt + report.next
+
+
+def results(report: Report) -> list[Symptom]:
+    """The symptoms to name one by one. The report's sentences sum up probes and traces."""
+    is_summed_up = bool(report.measured or report.opening)
+    listed = [s for s in report.symptoms if not is_summed_up or s.key.startswith("output.")]
+    return sorted(listed, key=lambda symptom: bool(symptom.within_tolerance))
+
+
+def symptom(entry: Symptom) -> str:
+    is_said = not entry.within_tolerance or "tolerance" in entry.detail
+    return f"{entry.key} {entry.detail}" + ("" if is_said else ", within the tolerance")
+
+
+def value_row(value: DifferingValue) -> tuple[str, str, str, str]:
+    """Place, A, B and relative error."""
+    a, b = (shorten(describe("", side), 60) for side in (value.a, value.b))
+    return value.place, a, b, "" if value.error is None else f"{value.error:.0e}"
+
+
+def place(first: Divergence) -> str:
+    line = f"{first.get('file')}:{first.get('line')}, " if first.get("file") else ""
+    return f"{line}in {first['name']}"
+
+
+def changed_test(test: ChangedTest) -> str:
+    where = f"; it first differs at {place(test.first_divergence)}" if test.first_divergence else ""
+    return f"{test.id}: {test.a or 'not run'} -> {test.b or 'not run'}{where}"
+
+
+def warning(entry: Hazard) -> str:
+    return f"{_SIDES[entry.side]}: {entry.message}"
+
+
+def gap(entry: NotCompared) -> str:
+    return f"{entry.key} {entry.kind} on {_SIDES[entry.side]}: {entry.reason}"
+
+
+def failures(report: Report) -> list[NotCompared]:
+    return [entry for entry in report.not_compared if entry.kind == "failed"]
 
 
 def some(names: Sequence[str], most: int) -> str:
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
-
-
-def reasoning(finding: Finding) -> str | None:
-    """What reach or measurement made of it, which its ``why`` doesn't tell."""
-    moves = sorted(pairwise(finding.steps), key=lambda move: -abs(move[1].score - move[0].score))
-    notes = [now.note for _, now in moves if now.step == "evidence"]
-    sunk = [now.note for then, now in moves if now.score < then.score]
-    return next(iter(notes + sunk), None)
-
-
-def side(name: str) -> str:
-    return _SIDES.get(name, name)
-
-
-def gap(entry: NotCompared) -> str:
-    return f"{entry.key} {entry.kind} on {side(entry.side)}: {entry.reason}"
