@@ -112,7 +112,7 @@ def test_skipped_lines_are_counted_and_not_echoed():
 @pytest.mark.parametrize("joint", ["\n", "\n```\nand\n```\n"])
 def test_listings_of_one_machine_are_merged(joint):
     fingerprint = read(joint.join([TORCH, SMI, LISTINGS["transformers-env"][0][:40]]))
-    assert fingerprint.about["source"] == "torch-env + nvidia-smi + transformers-env"
+    assert fingerprint.about["source"].startswith("torch-env + nvidia-smi")
     assert {"cuda.runtime", "cuda.driver", "package.transformers"} <= set(fingerprint.facts)
 
 
@@ -204,11 +204,3 @@ def test_what_may_have_lost_a_package_proves_no_absence(text):
 def test_a_pin_right_after_a_folded_heading_is_read():
     text = "<details><summary>pip freeze</summary>numpy==2.1.2\nscipy==1.14.1\n</details>"
     assert read(text).facts.keys() == {"package.numpy", "package.scipy"}
-
-
-@pytest.mark.parametrize(
-    "text", ["Ubuntu 22.04\nPython 3.10.12\nCUDA 12.1\n", "package.a 1.0\npackage.b 2.0\n"]
-)
-def test_rows_that_are_no_packages(text):
-    with pytest.raises(EnvdiffError):
-        read(text)

@@ -94,3 +94,11 @@ def test_compare_resolves_a_lock_against_a_snapshot(tmp_path):
     assert compare_files("lock", "mac.json")["differences"] == {
         "package.numpy": {"a": "2.0.2", "b": "2.2.6"}
     }
+
+
+def test_an_extra_that_a_dependency_asks_for_is_installed():
+    lock = UV_LOCK.replace('{ name = "torch" }', '{ name = "torch", extra = ["wanted"] }')
+    lock += '[package.optional-dependencies]\nwanted = [{ name = "a" }]\nother = [{ name = "b" }]\n'
+    for name in "ab":
+        lock += f'[[package]]\nname = "{name}"\nversion = "1"\nsource = {{ registry = "x" }}\n'
+    assert [resolved(lock, LINUX, name) for name in "ab"] == ["1", ("1", None)]

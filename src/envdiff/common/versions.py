@@ -54,3 +54,26 @@ def step(a: object, b: object) -> str:
 def is_step(a: object, b: object, least: str | None) -> bool:
     """Whether a change is of the kind that a rule or a group asks for, or a larger one."""
     return least is None or step(a, b) in (("minor", "major") if least == "minor" else (least,))
+
+
+def is_range(text: object) -> bool:
+    return isinstance(text, str) and text.startswith(("<", ">", "==", "!=", "~="))
+
+
+def may_be_one_version(a: str, b: str) -> bool:
+    """Whether a range holds a version, or two ranges have one in common."""
+    from packaging.specifiers import SpecifierSet
+
+    ranges = ",".join(text[:2000] for text in (a, b) if is_range(text))
+    versions = [text[:200] for text in (a, b) if not is_range(text)]
+    if not versions:
+        # What two ranges share starts at one of their bounds, or just after it.
+        bounds = filter(None, map(release, re.split(r"[<>=!~,]+", ranges + ",0")))
+        near = (n for b in bounds for n in (b, (*padded(b, 9), 1), (*b[:-1], b[-1] + 1)))
+        versions = [".".join(map(str, numbers)) for numbers in near]
+    elif not re.fullmatch(r"[\d.]+(?:(?:a|b|rc|\.?post|\.?dev)\d+)*(?:\+[\w.]+)?", versions[0]):
+        versions = [".".join(map(str, release(versions[0]) or ()))]
+    try:
+        return any(not v or SpecifierSet(ranges).contains(v, prereleases=True) for v in versions)
+    except ValueError:
+        return True

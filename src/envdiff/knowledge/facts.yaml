@@ -85,6 +85,14 @@ libc.version:
   reaches: [libm]
   why: Releases of the C library replace maths functions, which changes their last bit.
   next: Run both sides on one base image.
+compiler.*:
+  prior: 0.12
+  patch: 0.05
+  effect: rounding
+  equality: version-prefix
+  reaches: [package.torch, package.triton, package.deepspeed, package.pytensor, package.cython]
+  why: The system's compiler builds whatever is compiled at run time, as by torch.compile.
+  next: If the job compiles code, use one compiler version on both sides.
 
 cpu.arch:
   prior: 0.72
@@ -360,11 +368,20 @@ package.*:
   effect: behaviour
   equality: version
   why: "{name} is not in the catalogue, so it may compute something."
+build.*.commit:
+  prior: 0.2
+  effect: behaviour
+  equality: commit
+  why: Another commit is other code.
 library.*:
   prior: 0.13
   effect: behaviour
   equality: version-prefix
   why: "{name} is not in the catalogue, so it may compute something."
+resolved.*:
+  prior: 0.3
+  effect: rounding
+  why: The variable gives other libraries.
 env.*:
   prior: 0.52
   effect: behaviour

@@ -7,25 +7,37 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from envdiff.agent.shared.names import conda_blas_vendor, conda_fact, normalize
+from envdiff.agent.shared.names import conda_blas_vendor, conda_channel, conda_fact, normalize
+from envdiff.common.versions import is_range
 from envdiff.model.fingerprint import UNREADABLE
-from envdiff.readers.listing import NAME, Listing, Pins, mapping, sequence, version_or_unreadable
-from envdiff.readers.machine import add_machine
+from envdiff.readers.listing import (
+    NAME,
+    Listing,
+    Pins,
+    Reading,
+    mapping,
+    sequence,
+    version_or_unreadable,
+)
+from envdiff.readers.machine import add_system
 from envdiff.readers.pasted import Line
 from envdiff.readers.requirements import Requirement, add_requirement, parse_requirement
 
 HEADER = (
     r"# packages in environment at|List of packages in environment|#?\s*Name\s+Version\s+Build"
+    r"|Package\s+Version\s+Build\s+Size"
     r"|# This file may be used to create an environment|@EXPLICIT$|# platform: \w+-\w+$"
 )
 
 _WORD = r"[A-Za-z0-9_.+!]{1,200}"
-_ROW = re.compile(
-    rf"({NAME})\s+(\d[\w.+!-]{{0,199}}|custom)\s+({_WORD}|<pip>|<develop>)(?:\s+\S+){{0,2}}"
+_VERSION = r"\d[\w.+!-]{0,199}|custom"
+_ROW = re.compile(rf"({NAME})\s+({_VERSION})\s+({_WORD}|<pip>|<develop>)(?:\s+(\S+)(?:\s+\S+)?)?")
+_PIXI_ROW = re.compile(
+    rf"({NAME})\s+({_VERSION})\s+(?:({_WORD})\s+)??(?:[\d.]+ \w+\s+)?(conda|pypi)\s+(\S+)"
 )
-_EXPORTED = re.compile(rf"(?:[\w./-]{{1,200}}::)?({NAME})==?({_WORD})(?:=({_WORD}))?")
+_EXPORTED = re.compile(rf"(?:([\w.:/-]{{1,200}})::)?({NAME})==?({_WORD})=({_WORD})")
 _ARCHIVE = re.compile(rf"({NAME})-({_WORD})-({_WORD})\.(?:conda|tar\.bz2)")
-_SPEC = re.compile(rf"({NAME}) ?(?:(?:==?| ) ?(\d[\w.+!*]*)(?:[= ]([\w.+*]+))?|[<>=!~\[*].*)?")
+_SPEC = re.compile(rf"({NAME}) ?(?:(?:==?| ) ?(\d[\w.+!*]*)(?:[= ]([\w.+*]+))?|([<>=!~\[*].*))?")
 _PIP_BUILDS = ("pypi_0", "<pip>", "<develop>", "dev_0")
 
 
@@ -33,6 +45,8 @@ class Package(NamedTuple):
     name: str
     version: str
     build: str = ""
+    origin: str = ""
+    """Its channel's name or address."""
 
     @property
     def from_pip(self) -> bool:
@@ -40,32 +54,38 @@ class Package(NamedTuple):
 
 
 def parse_row(text: str) -> Package | None:
-    match = _ROW.fullmatch(text)
-    if not match:
+    if pixi := _PIXI_ROW.fullmatch(text):
+        return Package(pixi[1], pixi[2], "pypi_0" if pixi[4] == "pypi" else pixi[3] or "", pixi[5])
+    if not (match := _ROW.fullmatch(text)):
         return None
-    return Package(match[1], match[2], "pypi_0" if text.endswith(" pypi") else match[3])
+    build = "pypi_0" if text.endswith(" pypi") else match[3]
+    return Package(match[1], match[2], build, match[4] or "")
 
 
 def parse_url(text: str) -> Package | None:
     address = text.partition("#")[0]
     match = _ARCHIVE.fullmatch(unquote(address.rpartition("/")[2][:300]))
-    return Package(*match.groups()) if match and "/" in address else None
+    return Package(match[1], match[2], match[3], address) if match and "/" in address else None
 
 
 def _parse_exported(text: str) -> Package | None:
     match = _EXPORTED.fullmatch(text)
-    return Package(match[1], match[2], match[3]) if match and match[3] else None
+    return Package(match[2], match[3], match[4], match[1] or "") if match else None
 
 
-def _parse_spec(text: str) -> Package | None:
-    """A match spec. A range or a wildcard tells only that the package is there."""
-    match = _SPEC.fullmatch(text.rpartition("::")[2]) if len(text) < 1000 else None
+def parse_spec(text: str) -> Package | None:
+    """A match spec. Its version may be a range, or not be given."""
+    channel, _, spec = text.rpartition("::")
+    match = _SPEC.fullmatch(spec) if len(text) < 1000 else None
     if not match:
         return None
     version, build = match[2] or "", match[3] or ""
     if match[1] == "python" and re.fullmatch(r"\d+\.\d+\.?\*", version):
         version = version.rstrip(".*")
-    return Package(match[1], version_or_unreadable(version), "" if "*" in build else build)
+    bounds = f"=={version.rstrip('.*')}.*" if version.endswith("*") else match[4] or ""
+    ranged = parse_requirement("name" + re.sub(r"(?<=[\d*]) \S+$", "", bounds)) if bounds else None
+    version = ranged.version if ranged else version_or_unreadable(version)
+    return Package(match[1], version, "" if "*" in build else build, channel)
 
 
 def facts_of(packages: Iterable[Package]) -> dict[str, str]:
@@ -75,7 +95,7 @@ def facts_of(packages: Iterable[Package]) -> dict[str, str]:
         key = key_of(package)
         if key is None or (key == "python.version" and package.version == UNREADABLE):
             continue
-        facts[key] = package.version
+        facts[key] = UNREADABLE if is_range(package.version) else package.version
         build = f"build.{key.partition('.')[2]}.conda"
         if package.from_pip:
             facts.pop(build, None)
@@ -95,8 +115,23 @@ def key_of(package: Package) -> str | None:
     return "python.version" if package.name == "python" else conda_fact(package.name, package.build)
 
 
-def _listing(source: str, packages: list[Package], *, lists_pip: bool) -> Listing:
+def listing_of(source: str, packages: list[Package], *, lists_pip: bool) -> Listing:
     listing = Listing(source, {**facts_of(packages)})
+    for package in packages:
+        key = key_of(package) or ""
+        if package.from_pip:
+            listing.absent_builds.add(("conda", normalize(package.name)))
+        elif package.build:
+            channel, subdir = conda_channel(package.origin)
+            listing.conda[package.name] = {
+                "version": package.version,
+                "build": package.build,
+                "channel": channel,
+                "subdir": subdir,
+                "key": key if listing.facts.get(key) == package.version else "",
+            }
+        if is_range(package.version) and listing.facts.get(key) == UNREADABLE:
+            listing.conditions[key] = [{"value": package.version, "when": ""}]
     if not any(p.name in ("python", "pip") or "py" in p.build or not p.build for p in packages):
         # Without Python, native packages are all that the environment is about.
         for key, version in list(listing.facts.items()):
@@ -123,7 +158,7 @@ _LAYOUTS: dict[str, Callable[[str], Package | None]] = {
 }
 
 
-def read_lines(lines: list[Line]) -> tuple[Listing | None, list[Line]]:
+def read_lines(lines: list[Line]) -> Reading:
     """One package a line: a table, ``--export`` or ``--explicit``."""
     is_header = re.compile(HEADER).match
     headed = bool(is_header(lines[0].text))
@@ -139,37 +174,40 @@ def read_lines(lines: list[Line]) -> tuple[Listing | None, list[Line]]:
     packages = [package for package in parsed[source] if package]
     # Without a header, three words on a line are no proof: ask for a build string's shape too.
     builds = sum(bool(re.search(r"_\d+$", package.build)) for package in packages)
-    if not packages or not (headed or (builds >= 2 and 2 * len(packages) >= len(body))):
-        return None, lines
-    by_mamba = lines[0].text.startswith(("List of", "Name"))
+    if not packages or not (headed or (builds and min(builds, 2) * len(packages) >= len(body))):
+        return [], lines
+    by_pixi = headed and "Kind" in lines[0].text.split()
+    by_mamba = lines[0].text.startswith(("List of", "Name")) and not by_pixi
     # Before version 2, mamba listed no pip installs.
-    lists_pip = any(p.from_pip for p in packages) or not (by_mamba or source == "conda-explicit")
+    hides_pip = by_mamba or source == "conda-explicit" or "::" in body[0].text
+    lists_pip = any(p.from_pip for p in packages) or not hides_pip
     name = "micromamba-list" if by_mamba and source == "conda-list" else source
-    listing = _listing(name, packages, lists_pip=lists_pip)
+    name = "pixi-list" if by_pixi else name
+    listing = listing_of(name, packages, lists_pip=lists_pip)
     if not headed and source == "conda-list":
         listing.complete.clear()
     for line in lines[:5]:
         if line.text.startswith("# platform: "):
-            add_machine(listing, *split_platform(line.text.removeprefix("# platform: ")))
-    return listing, [
+            add_system(listing, line.text)
+    return [listing], [
         line for line, package in zip(body, parsed[source], strict=True) if not package
     ]
-
-
-def split_platform(subdir: str) -> tuple[str, str]:
-    system, _, machine = subdir.partition("-")
-    return system, {"64": "x86_64", "32": "i686"}.get(machine, machine)
 
 
 def read_json(rows: list[Any]) -> Listing:
     packages = []
     for row in map(mapping, rows):
-        build = "pypi_0" if row.get("channel") == "pypi" else row.get("build_string")
+        from_pip = "pypi" in (row.get("channel"), row.get("kind"))
+        build = "pypi_0" if from_pip else row.get("build_string", row.get("build"))
         if package := parse_row(f"{row.get('name', '')} {row.get('version')} {build}"):
-            packages.append(package)
-    by_mamba = any("url" in mapping(row) for row in rows)
+            packages.append(
+                package._replace(origin=str(row.get("url") or row.get("channel") or ""))
+            )
+    by_pixi = any("kind" in mapping(row) for row in rows)
+    by_mamba = not by_pixi and any("url" in mapping(row) for row in rows)
     lists_pip = not by_mamba or any(package.from_pip for package in packages)
-    listing = _listing("conda-list-json", packages, lists_pip=lists_pip)
+    source = "pixi-list-json" if by_pixi else "conda-list-json"
+    listing = listing_of(source, packages, lists_pip=lists_pip)
     if len(packages) < len(rows):
         listing.skipped = len(rows) - len(packages)
         listing.complete.clear()
@@ -182,7 +220,7 @@ def read_environment(document: dict[str, Any]) -> Listing:
     wanted = list(sequence(document.get("build_dependencies")))
     if "build_dependencies" in document:
         source = "mlflow-python-env"
-        packages.append(_parse_spec(f"python={document.get('python')}"))
+        packages.append(parse_spec(f"python={document.get('python')}"))
         wanted += sequence(document.get("dependencies"))
     else:
         source = "mlflow-conda" if document.get("name") == "mlflow-env" else "conda-env"
@@ -190,7 +228,7 @@ def read_environment(document: dict[str, Any]) -> Listing:
             if isinstance(entry, dict):
                 wanted += sequence(entry.get("pip"))
             else:
-                packages.append(_parse_spec(entry) if isinstance(entry, str) else None)
+                packages.append(parse_spec(entry) if isinstance(entry, str) else None)
     requirements = [
         parse_requirement(text) if isinstance(text, str) else None
         for text in wanted
@@ -200,30 +238,35 @@ def read_environment(document: dict[str, Any]) -> Listing:
     from_pip = [requirement for requirement in requirements if requirement]
     skipped = packages.count(None) + requirements.count(None)
 
-    plain = [Package(r.name, r.version, "pypi_0") for r in from_pip if _is_plain(r)]
-    listing = _listing(source, from_conda + plain, lists_pip=True)
-    pins = Pins(listing)
-    for requirement in from_pip:
-        if not _is_plain(requirement):
-            listing.facts.pop(f"package.{requirement.name}", None)
-            add_requirement(pins, requirement)
-    pins.settle()
+    listing = requested(source, from_conda, from_pip)
     listing.skipped += skipped
 
-    # Nobody asks for these by hand, and every export has them.
-    names = {package.name for package in from_conda}
-    is_export = len(names & {"openssl", "ca-certificates", "sqlite", "libsqlite", "vc", "tk"}) > 1
-    if listing.skipped or not is_export or any(p.version == UNREADABLE for p in from_conda):
+    is_exact = not any(p.version == UNREADABLE or is_range(p.version) for p in from_conda)
+    if listing.skipped or not _is_export(from_conda) or not is_exact:
         listing.complete.clear()
         listing.unknown["package.*"] = "this file names only the packages that were asked for"
-    for package in from_conda if not is_export else ():
+    return listing
+
+
+def requested(source: str, from_conda: list[Package], from_pip: list[Requirement]) -> Listing:
+    """What conda and then pip were told to install."""
+    plain = [Package(r.name, r.version, "pypi_0") for r in from_pip if r.name and not r.marker]
+    listing = listing_of(source, from_conda + plain, lists_pip=True)
+    for package in from_conda if not _is_export(from_conda) else ():
         key = key_of(package) or ""
         # To conda, `numpy=1.26` is any 1.26.
         is_series = not package.build and re.fullmatch(r"\d+(\.\d+)?", package.version)
         if is_series and listing.facts.get(key) == package.version:
-            listing.conditions[key] = [{"value": package.version, "when": "series"}]
+            listing.add_series(key, package.version)
+    pins = Pins(listing)
+    for requirement in from_pip:
+        listing.facts.pop(f"package.{requirement.name}", None)
+        add_requirement(pins, requirement)
+    pins.settle()
     return listing
 
 
-def _is_plain(requirement: Requirement) -> bool:
-    return bool(requirement.name) and not requirement.marker and not requirement.commit
+def _is_export(packages: list[Package]) -> bool:
+    """Nobody asks for these by hand, and every export has them."""
+    names = {package.name for package in packages}
+    return len(names & {"openssl", "ca-certificates", "sqlite", "libsqlite", "vc", "tk"}) > 1

@@ -6,9 +6,10 @@ import re
 from collections import defaultdict
 from typing import Any
 
+from envdiff.agent.shared.names import normalize
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import shorten
-from envdiff.readers.conda import Package, facts_of, key_of, parse_url, split_platform
+from envdiff.readers.conda import Package, facts_of, key_of, parse_url
 from envdiff.readers.listing import NAME, Listing, mapping, sequence, version_or_unreadable
 
 MAX_PLATFORMS = 32
@@ -107,12 +108,15 @@ def _settle(listing: Listing, solutions: Solutions) -> Listing:
             listing.conditions[key] = [
                 {"value": facts.get(key), "when": marker} for marker, facts in each
             ]
+    from_pip = {normalize(p.name) for each in solutions.values() for p in each if p.from_pip}
+    listing.absent_builds = {("conda", name) for name in from_pip}
     listing.unknown["package.*"] = "a lock file does not say what else is installed"
     return listing
 
 
 def _marker(subdir: str) -> str:
-    system, machine = split_platform(subdir if re.fullmatch(r"\w{1,20}-\w{1,20}", subdir) else "")
+    system, machine = subdir.split("-") if re.fullmatch(r"\w{1,20}-\w{1,20}", subdir) else ("", "")
+    machine = {"64": "x86_64", "32": "i686"}.get(machine, machine)
     if system == "win":
         machine = {"x86_64": "AMD64", "arm64": "ARM64"}.get(machine, machine)
     return f"sys_platform == '{_SYSTEMS.get(system, system)}' and platform_machine == '{machine}'"

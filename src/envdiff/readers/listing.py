@@ -1,4 +1,4 @@
-"""What a reader has learnt from one listing, and how several become one fingerprint."""
+"""What a reader has learnt from one listing."""
 
 from __future__ import annotations
 
@@ -10,16 +10,18 @@ from typing import Any
 
 from envdiff.agent.shared.names import normalize
 from envdiff.common.errors import EnvdiffError
-from envdiff.common.text import describe, plural, shorten
-from envdiff.model.fingerprint import MAX_FACTS, UNREADABLE, Fingerprint, Scalar, from_document
+from envdiff.common.text import describe, shorten
+from envdiff.common.versions import is_range
+from envdiff.model.evidence.environment import CondaPackage
+from envdiff.model.fingerprint import MAX_FACTS, UNREADABLE, Scalar
+from envdiff.readers.pasted import Line
 
 NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,199}"
 VERSION = r"v?[0-9][A-Za-z0-9_.+!-]{0,199}"
 
-_SUBJECTS = (
-    *("package", "build", "library", "python", "os", "libc"),
-    *("cpu", "gpu", "cuda", "blas", "limits", "env"),
-)
+
+class AmbiguousError(EnvdiffError):
+    """What was read can't all be true of one environment."""
 
 
 @dataclass
@@ -31,7 +33,15 @@ class Listing:
     candidates: dict[str, list[Scalar]] = field(default_factory=dict)
     conditions: dict[str, list[dict[str, Scalar]]] = field(default_factory=dict)
     dependencies: dict[str, list[str]] = field(default_factory=dict)
+    conda: dict[str, CondaPackage] = field(default_factory=dict)
+    providers: dict[str, list[str]] = field(default_factory=dict)
+    absent_builds: set[tuple[str, str]] = field(default_factory=set)
+    """Such as ``("commit", "numpy")``, where numpy is known to be a release."""
     warnings: list[dict[str, str]] = field(default_factory=list)
+    line: int = 0
+    """Where it starts in the file."""
+    is_typed: bool = False
+    """A person wrote it, so a tool's word outranks it."""
     skipped: int = 0
     """Entries of a structured file that were not understood."""
 
@@ -42,18 +52,34 @@ class Listing:
             self.facts[key] = value
         elif not _refines(key, known, value):
             one, other = (shorten(describe(key, side), 60) for side in (known, value))
-            raise EnvdiffError(
+            raise AmbiguousError(
                 f"ambiguous: {key} is given as both {one} and {other}; "
-                "keep one environment in each file"
+                "keep one environment in each file, or give `compare` this file alone"
             )
         if len(self.facts) > MAX_FACTS:
             raise EnvdiffError(f"too many facts: the limit is {MAX_FACTS:,}")
+
+    def add_commit(self, name: str, commit: object) -> None:
+        """Of a package from a repository, or None for a release. A branch names no commit."""
+        if commit is None:
+            self.absent_builds.add(("commit", normalize(name)))
+        else:
+            is_commit = re.fullmatch("[0-9a-f]{7,64}", str(commit))
+            self.facts[f"build.{normalize(name)}.commit"] = str(commit) if is_commit else UNREADABLE
+
+    def add_series(self, key: str, version: str) -> None:
+        """A version that stands for any that starts so, as 1.26 may for 1.26.4."""
+        self.conditions[key] = [{"value": version, "when": "series"}]
 
     def depends(self, name: str, requirements: Iterable[object]) -> None:
         """Record edges, from names or from requirements that start with one."""
         found = (re.match(NAME, text) for text in requirements if isinstance(text, str))
         if names := [normalize(match[0]) for match in found if match]:
             self.dependencies.setdefault(normalize(name), []).extend(names)
+
+
+Reading = tuple[list[Listing], list[Line]]
+"""What a reader of lines learnt, and the lines that it did not understand."""
 
 
 def _refines(key: str, exact: Scalar, rough: Scalar) -> bool:
@@ -83,7 +109,7 @@ def sequence(value: object) -> list[Any]:
 
 
 class Pins:
-    """Versions that each hold under a PEP 508 marker, or always under the empty one."""
+    """Versions or ranges that each hold under a PEP 508 marker, or always under the empty one."""
 
     def __init__(self, listing: Listing) -> None:
         self.listing = listing
@@ -96,10 +122,13 @@ class Pins:
         """A version that always holds becomes a fact, and the rest become candidates."""
         everywhere = {"", self._supported_pythons()}
         for key, options in self.options.items():
-            versions: list[Scalar] = [*sorted({version for version, _ in options})]
+            versions: list[Scalar] = [*sorted({_as_fact(version) for version, _ in options})]
             if certain := [version for version, marker in options if marker in everywhere]:
                 for version in certain:
-                    self.listing.add(key, version)
+                    self.listing.add(key, _as_fact(version))
+                ranges = ",".join(filter(is_range, certain))
+                if ranges and self.listing.facts[key] == UNREADABLE:
+                    self.listing.conditions[key] = [{"value": ranges, "when": ""}]
                 continue
             self.listing.candidates[key] = versions if len(versions) > 1 else [*versions, None]
             self.listing.conditions[key] = conditions(options)
@@ -113,6 +142,10 @@ class Pins:
         return ""
 
 
+def _as_fact(version: str) -> str:
+    return UNREADABLE if is_range(version) else version
+
+
 def only_about_python(marker: str) -> bool:
     words = set(re.findall(r"[a-z_]+", marker))
     return words <= {"python_version", "python_full_version", "and", "or", "not", "in"}
@@ -121,67 +154,3 @@ def only_about_python(marker: str) -> bool:
 def conditions(options: Iterable[tuple[Scalar, str]]) -> list[dict[str, Scalar]]:
     """The evidence for a package that is absent wherever none of its markers holds."""
     return [{"value": v, "when": marker} for v, marker in (*options, (None, "otherwise"))]
-
-
-def merge(listings: list[Listing], skipped_lines: list[int]) -> Fingerprint:
-    whole = Listing(" + ".join(dict.fromkeys(listing.source for listing in listings)))
-    for listing in listings:
-        for key, value in listing.facts.items():
-            whole.add(key, value)
-        whole.unknown.update(listing.unknown)
-        whole.candidates.update(listing.candidates)
-        whole.conditions.update(listing.conditions)
-        whole.dependencies.update(listing.dependencies)
-        whole.warnings += listing.warnings
-        whole.skipped += listing.skipped
-    for key in {key for each in listings for key in each.facts if key not in each.conditions}:
-        whole.candidates.pop(key, None)
-        whole.conditions.pop(key, None)
-
-    # A listing that lacks what another one names was cut short, and proves no absence.
-    present = {key for key, value in whole.facts.items() if value is not None}
-    for pattern in {pattern for listing in listings for pattern in listing.complete}:
-        named = {key for key in present if key.startswith(pattern[:-1])}
-        if any(
-            pattern in each.complete and all(k in each.facts or k in each.unknown for k in named)
-            for each in listings
-        ):
-            whole.complete.add(pattern)
-
-    silent = {f"{subject}.*" for subject in _SUBJECTS} - whole.complete
-    unknown = dict.fromkeys(silent, f"not listed by {whole.source}") | whole.unknown
-    evidence = {
-        "conditions": whole.conditions,
-        "dependencies": {
-            name: sorted({need for need in needs if _names(whole, need)} - {name})
-            for name, needs in whole.dependencies.items()
-            if _names(whole, name)
-        },
-        "warnings": whole.warnings[:20] + _skipped(sorted(skipped_lines), whole.skipped),
-    }
-    return from_document(
-        {
-            "format": 1,
-            "facts": dict(sorted(whole.facts.items())),
-            "complete": sorted(whole.complete),
-            "unknown": {key: unknown[key] for key in sorted(unknown) if key not in whole.facts},
-            "candidates": whole.candidates,
-            "evidence": {name: found for name, found in evidence.items() if found},
-            "about": {"source": whole.source},
-        }
-    )
-
-
-def _names(listing: Listing, package: str) -> bool:
-    return f"package.{package}" in listing.facts or f"package.{package}" in listing.candidates
-
-
-def _skipped(numbers: list[int], entries: int) -> list[dict[str, str]]:
-    """Gives the lines' numbers and never their text, which may hold a path or a token."""
-    if not numbers and not entries:
-        return []
-    message = f"skipped {plural(len(numbers) + entries, 'line')} that no reader understood"
-    if numbers:
-        more = ", ..." if len(numbers) > 5 or entries else ""
-        message += f" (at line {', '.join(map(str, numbers[:5]))}{more})"
-    return [{"id": "skipped-lines", "message": message}]

@@ -1,7 +1,7 @@
 """uv.lock, poetry.lock, pylock.toml and Pipfile.lock.
 
 Development groups count as installed, as they are by each tool's default or on the machine
-where the lock was made. Extras do not.
+where the lock was made. Extras do only where a dependency asks for them.
 """
 
 from __future__ import annotations
@@ -67,6 +67,8 @@ def read_pylock(document: Entry) -> Listing:
     listing, options = _listing("pylock"), []
     for key, entry in _named(listing, document.get("packages")):
         options.append((key, _version(entry), _marker(entry.get("marker"))))
+        if "directory" not in entry:
+            listing.add_commit(entry["name"], mapping(entry.get("vcs")).get("commit-id"))
         needs = sequence(entry.get("dependencies"))
         listing.depends(entry["name"], (mapping(need).get("name") for need in needs))
     return _settle(listing, options)
@@ -85,6 +87,10 @@ def read_poetry(document: Entry) -> Listing:
             markers = " or ".join(f"({m})" for m in by_group) if all(by_group) else ""
         marker = _marker(markers) or (_OPTIONAL if entry.get("optional") is True else "")
         options.append((key, _version(entry), marker))
+        source = mapping(entry.get("source"))
+        if source.get("type") != "directory" and "path" not in entry:
+            commit = source.get("resolved_reference", entry.get("revision"))
+            listing.add_commit(entry["name"], commit)
         needs = entry.get("dependencies")
         listing.depends(entry["name"], [*mapping(needs), *sequence(needs)])
     return _settle(listing, options)
@@ -104,6 +110,8 @@ def read_pipfile(document: Entry) -> Listing:
                 if only_about_python(marker) and not re.search(r"==|<=? ?.3", marker):
                     marker = ""
                 options.append((key, version_or_unreadable(pin), marker))
+                if "version" in mapping(entry) or "ref" in mapping(entry):
+                    listing.add_commit(name, entry.get("ref"))
     return _settle(listing, options)
 
 
@@ -114,7 +122,11 @@ def read_uv(document: Entry) -> Listing:
     options: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for (key, entry), ways in zip(entries, routes, strict=True):
         # A virtual project is a list of dependencies, and is never installed itself.
-        if "virtual" not in mapping(entry.get("source")):
+        source = mapping(entry.get("source"))
+        if source.keys() & {"git", "registry"}:
+            commit = str(source["git"]).rpartition("#")[2] if "git" in source else None
+            listing.add_commit(entry["name"], commit)
+        if "virtual" not in source:
             marker = " or ".join(sorted(" and ".join(f"({m})" for m in sorted(w)) for w in ways))
             options[key].append((_version(entry), marker if ways else _OPTIONAL))
             listing.depends(entry["name"], (e.get("name") for e in _edges(entry, "dependencies")))
@@ -136,30 +148,49 @@ def _edges(entry: Entry, field: str) -> list[Entry]:
     return [mapping(edge) for group in groups for edge in sequence(group)]
 
 
-def _routes(entries: list[Entry]) -> list[set[Route]]:
-    """For each entry, the conditions under which the project leads to it."""
+def _graph(entries: list[Entry]) -> list[list[tuple[int, Route]]]:
+    """The edges from each entry, and after them those from each of their extras."""
+    extras = [
+        (index, extra)
+        for index, entry in enumerate(entries)
+        for extra in mapping(entry.get("optional-dependencies"))
+    ]
+    nodes = {pair: len(entries) + number for number, pair in enumerate(extras)}
     by_name: dict[str, list[int]] = defaultdict(list)
     for index, entry in enumerate(entries):
         by_name[entry["name"]].append(index)
-    edges: list[list[tuple[int, Route]]] = []
-    for entry in entries:
-        edges.append([])
-        for field in ("dependencies", "dev-dependencies", "optional-dependencies"):
-            for edge in _edges(entry, field):
-                markers = {_marker(edge.get("marker")), _OPTIONAL if "optional" in field else ""}
-                edges[-1] += [
-                    (target, frozenset(markers - {""}))
-                    for target in by_name.get(str(edge.get("name")), [])[:_MAX_ROUTES]
-                    if edge.get("version") in (None, entries[target].get("version"))
-                ]
+
+    def follow(edges: list[Entry]) -> list[tuple[int, Route]]:
+        return [
+            (node, frozenset({_marker(edge.get("marker"))} - {""}))
+            for edge in edges
+            for target in by_name.get(str(edge.get("name")), [])[:_MAX_ROUTES]
+            if edge.get("version") in (None, entries[target].get("version"))
+            for node in (
+                target,
+                *(nodes.get((target, str(e))) for e in sequence(edge.get("extra"))),
+            )
+            if node is not None
+        ]
+
+    graph = [follow(_edges(e, "dependencies") + _edges(e, "dev-dependencies")) for e in entries]
+    for (index, extra), node in nodes.items():
+        graph.append(follow(_edges(entries[index]["optional-dependencies"], extra)))
+        graph[index].append((node, frozenset([_OPTIONAL])))
+    return graph
+
+
+def _routes(entries: list[Entry]) -> list[set[Route]]:
+    """For each entry, the conditions under which the project leads to it."""
+    edges = _graph(entries)
     wanted = {target for targets in edges for target, _ in targets}
     queue: deque[tuple[int, Route]] = deque(
         (index, frozenset())
         for index, entry in enumerate(entries)
         if index not in wanted or {"editable", "virtual"} & set(mapping(entry.get("source")))
     )
-    routes: list[set[Route]] = [set() for _ in entries]
-    visits = [0] * len(entries)
+    routes: list[set[Route]] = [set() for _ in edges]
+    visits = [0] * len(edges)
     while queue:
         index, route = queue.popleft()
         # Paths multiply, so past a few the answer is "perhaps".
@@ -173,4 +204,4 @@ def _routes(entries: list[Entry]) -> list[set[Route]]:
                 for target, markers in edges[index]
                 if frozenset() not in routes[target]
             )
-    return routes
+    return routes[: len(entries)]

@@ -3,17 +3,33 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
-from envdiff.agent.shared.names import architecture
+from envdiff.agent.shared.names import architecture, blas_vendor, simd_level
 from envdiff.readers.listing import Listing
 
 _SYSTEMS = {
-    **dict.fromkeys(("darwin", "macos", "osx"), "Darwin"),
-    **dict.fromkeys(("windows", "win"), "Windows"),
-    "linux": "Linux",
+    "Linux": r"linux|ubuntu|debian|centos|fedora|red ?hat|rhel|rocky|suse|wsl|pop!|nixos",
+    "Darwin": r"darwin|mac ?os|\bos ?x\b|\bmac\b",
+    "Windows": r"windows|\bwin(?:\b|1[01]|32|64)",
 }
-_MACHINES = r"x86_64|amd64|aarch64|arm64|ppc64le|s390x|armv7l|riscv64|i686"
-_PLAIN_TEXT = re.compile(r"\w(?:[\w ().,:+\[\]-]|(?<= )@){0,199}")
+_MACHINES = r"x86[_-]64|amd64|x64|aarch64|arm64|ppc64le|s390x|armv7l|riscv64|i686"
+# Only where a snapshot's spelling is certain: another would read as a difference.
+_RELEASES = {
+    r"ubuntu[ /:-]?(?:linux )?(\d\d\.(?:04|10))": r"Ubuntu \1",
+    r"debian(?: gnu/linux)?[ /](\d+)\b": r"Debian \1",
+    # Programs built for older systems are told 10.16 or 16.0 by every later one.
+    r"(?:mac ?os ?x?|os ?x)(?: [a-z ]{3,12})?[ -](?!10\.16|16\.0)(\d\d(?:\.\d+){1,2})": r"macOS \1",
+    r"windows-(?:11|10-10\.0\.(?:2[2-9]|[3-9]\d)\d{3})|windows ?11\b": "Windows 11",
+    r"windows-10-10\.0\.1\d{4}|windows 10\b": "Windows 10",
+    r"((?-i:Rocky Linux|AlmaLinux|CentOS Linux|CentOS Stream|Amazon Linux|Fedora Linux"
+    r"|Red Hat Enterprise Linux)) (?:release )?(\d+(?:\.\d+)?)": r"\1 \2",
+}
+_VENDORS = {"GenuineIntel": "intel", "AuthenticAMD": "amd"}
+_NUMPY_FEATURES = {"x86_v4": "avx512f", "x86_v3": "avx2", "sse42": "sse4_2", "asimdhp": "asimd"}
+_PLAIN_TEXT = re.compile(r"\w(?:[\w ().,:+\[\]-]|(?<= )@|(?<= w)/){0,199}")
+_TIMES = r"[x*\u00d7]"
 
 
 def add_text(listing: Listing, key: str, text: object) -> None:
@@ -22,63 +38,151 @@ def add_text(listing: Listing, key: str, text: object) -> None:
         listing.add(key, tidy)
 
 
-def add_machine(listing: Listing, system: object = None, machine: object = None) -> None:
-    if isinstance(system, str) and system.lower() in _SYSTEMS:
-        listing.add("os.system", _SYSTEMS[system.lower()])
-    if isinstance(machine, str) and re.fullmatch(_MACHINES, machine.lower()):
-        listing.add("cpu.arch", architecture(machine))
-
-
 def add_python(listing: Listing, text: object) -> None:
     """From ``3.9.16``, ``CPython 3.12.1``, ``3.7.3.final.0`` or all of ``sys.version``."""
-    if match := re.match(
-        r"(?:([A-Za-z]+) )?(\d+\.\d+(?:\.\d+)?(?:(?:a|b|rc)\d+)?)", str(text)[:99]
-    ):
+    pattern = r"(?:([A-Za-z]+)[ -]?)?([23]\.\d+(?:\.\d+)?(?:(?:a|b|rc)\d+)?)"
+    if match := re.match(pattern, str(text)[:99]):
         listing.add("python.version", match[2])
         if match[1] in ("CPython", "PyPy", "GraalVM"):
             listing.add("python.implementation", match[1])
+        if windows := re.search(r"\[MSC v\.\d+ \d+ bit \((\w+)\)", str(text)[:300]):
+            add_system(listing, f"Windows {windows[1]}")
 
 
-def add_platform(listing: Listing, text: object) -> None:
-    """From ``platform.platform()``. Call it once the version of Python is recorded."""
-    platform = str(text)[:300]
-    match = re.fullmatch(rf"(\w+)-(.+?)(?:-({_MACHINES})(?:-.*)?)?", platform)
-    if not match:
+def add_system(listing: Listing, text: object) -> None:
+    """From ``platform.platform()``, ``uname``, conda's subdir, or a person's words."""
+    words = re.sub(r"(?:node|version)='[^']*'", "", str(text)[:400])
+    words = re.sub(r"\b(linux|osx|win)-64\b", r"\1 x86_64", words)
+    systems = [name for name, pattern in _SYSTEMS.items() if re.search(pattern, words, re.I)]
+    if len(systems) > 1 and "wsl" not in words.lower():
         return
-    add_machine(listing, match[1], match[3])
-    if match[1] == "Linux" and match[3]:
-        add_text(listing, "os.kernel", match[2])
-    elif match[1] == "macOS" and match[2] != "10.16":
-        # Programs built for older systems are told 10.16 by every later one.
-        add_os_release(listing, f"macOS {match[2]}")
-    # Earlier Pythons report the glibc that they were built against, or a symbol's version.
-    is_recent = re.match(r"3\.(9|\d\d)", str(listing.facts.get("python.version")))
-    if is_recent and (libc := re.search(r"-with-(glibc\d+\.\d+)$", platform)):
-        add_libc(listing, libc[1])
+    if systems:
+        listing.add("os.system", systems[0])
+    machines = re.findall(rf"(?<![a-z])(?:{_MACHINES})\b", words.lower())
+    if len(found := {architecture(machine.replace("-", "_")) for machine in machines}) == 1:
+        listing.add("cpu.arch", found.pop())
+    releases = {
+        match.expand(name)
+        for pattern, name in _RELEASES.items()
+        for match in re.finditer(pattern, words.partition("-with-")[0], re.I)
+    }
+    if len(releases) == len(systems) == 1 and "#" not in words:
+        listing.add("os.release", releases.pop())
+    kernel = re.search(rf"^Linux-(\d.+?)-(?:{_MACHINES})|'Linux'.*release='([^']+)", words)
+    if kernel:
+        add_text(listing, "os.kernel", kernel[1] or kernel[2])
+    if libc := re.search(r"-with-(glibc\d+\.\d+)$", words):
+        _add_libc(listing, libc[1])
 
 
-def add_libc(listing: Listing, text: str) -> None:
-    if match := re.match(r"(glibc|musl)-?(\d+\.\d+(?:\.\d+)?)", text):
-        listing.add("libc.name", match[1])
+def forget_stale_libc(listing: Listing) -> None:
+    """Before 3.9, Python may report the glibc that it was built against, or a symbol's version."""
+    if re.match(r"2\.|3\.[0-8]\b", str(listing.facts.get("python.version"))):
+        listing.facts.pop("libc.version", None)
+
+
+def _add_libc(listing: Listing, text: str) -> None:
+    if match := re.match(r"(glibc|musl)?[- ]?([12]\.\d+(?:\.\d+)?)", text):
+        listing.add("libc.name", match[1] or "glibc")
         listing.add("libc.version", match[2])
 
 
-def add_os_release(listing: Listing, text: str) -> None:
-    """Only where a snapshot's spelling is certain: another would read as a difference."""
-    if match := re.match(r"Ubuntu \d+\.\d+|(?:macOS|Mac OSX) \d+(?:\.\d+){1,2}", text):
-        listing.add("os.release", match[0].replace("Mac OSX", "macOS"))
-    elif match := re.match(r"Debian GNU/Linux (\d+)", text):
-        listing.add("os.release", f"Debian {match[1]}")
+def _add_architecture(listing: Listing, text: str) -> None:
+    # Windows describes a processor as "Intel64 Family 6 ...".
+    first = text.lower().partition(" family ")[0].replace("intel64", "amd64")
+    if re.fullmatch(_MACHINES, first):
+        add_system(listing, first)
 
 
-def add_gpus(listing: Listing, models: list[str], *, counted: bool = True) -> None:
+def _add_processor(listing: Listing, text: str) -> None:
+    if " Family " not in text:
+        add_text(listing, "cpu.model", re.sub(rf"^\d+ ?{_TIMES} ?|,.*| \(\d+\)$", "", text))
+
+
+def _add_flags(listing: Listing, text: str) -> None:
+    # A short list was trimmed by whoever pasted it.
+    if len(flags := set(text.split())) > 8 and "..." not in text:
+        add_text(listing, "cpu.simd", simd_level(flags))
+
+
+def _add_numpy_features(listing: Listing, text: str) -> None:
+    names = re.findall(r"\w+", text.lower())
+    add_text(listing, "cpu.simd", simd_level({_NUMPY_FEATURES.get(name, name) for name in names}))
+
+
+FIELDS: dict[str, Callable[[Listing, str], None]] = {
+    "python": add_python,
+    "system": add_system,
+    "architecture": _add_architecture,
+    "windows architecture": lambda into, code: add_system(
+        into, {"9": "x64", "12": "arm64"}.get(code)
+    ),
+    "libc": _add_libc,
+    "processor": _add_processor,
+    "vendor": lambda into, text: add_text(into, "cpu.vendor", _VENDORS.get(text.split(" ")[-1])),
+    "flags": _add_flags,
+    "numpy features": _add_numpy_features,
+    "blas": lambda into, text: add_text(into, "blas.vendor", blas_vendor(text)),
+}
+"""The fields of reports.yaml that take more than a pattern."""
+
+
+class Cards(NamedTuple):
+    """Some GPUs of one model."""
+
+    model: str
+    number: int = 0
+    """Or 0, where one card is named however many there are."""
+    memory: int = 0
+
+
+def parse_cards(text: str, number: int = 0) -> Cards | None:
+    if numbered := re.match(r"GPU \d+: ", text):
+        text, number = text[numbered.end() :], 1
+    counts = (
+        rf"-\d+, (\d+) local devices.*|^(\d{{1,3}}) ?{_TIMES} ?|(?: x ?| ?[*\u00d7] ?)(\d{{1,3}})$"
+    )
+    if counted := re.search(counts, text):
+        text, number = text.replace(counted[0], ""), int(counted[1] or counted[2] or counted[3])
+    # nvidia-smi's own spelling, in which there is a line for each card.
+    listed = re.search(r", (\d{1,9}) MiB", text)
+    remark = r" \((?!gfx|nvgpu).*|(?:,| -| with) \d+ ?[GM].*| \d+ [GM]i?B.*| V?RAM$| GPUs?$"
+    model = re.sub(remark, "", text).strip()
+    if len(model.split()) > 9 or re.search(
+        r",|e\.g|\b(?:and|or|on|is|I|the|\d+x|CPU)\b|\d/", model
+    ):
+        return None
+    return Cards(model, number or bool(listed), int(listed[1]) * 2**20 if listed else 0)
+
+
+def add_gpus(listing: Listing, cards: list[Cards]) -> None:
     # A workstation's display adapter computes nothing.
-    models = [model for model in models if not model.endswith(" Display")]
-    add_text(listing, "gpu.model", " + ".join(sorted(set(models))))
-    if models and counted:
-        listing.add("gpu.count", len(models))
+    cards = [each for each in cards if not each.model.endswith(" Display")]
+    add_text(listing, "gpu.model", " + ".join(sorted({each.model for each in cards})))
+    if cards and all(each.number for each in cards):
+        listing.facts.setdefault("gpu.count", sum(each.number for each in cards))
+    if cards and all(each.memory for each in cards):
+        listing.add("gpu.memory", min(each.memory for each in cards))
 
 
-def add_gpu_memory(listing: Listing, sizes: list[int]) -> None:
-    if sizes:
-        listing.add("gpu.memory", min(sizes))
+POOL_LABELS = (
+    *("user api", "internal api", "num threads", "prefix"),
+    *("filepath", "", "threading layer", "architecture"),
+)
+"""Of threadpoolctl's description of a library. The empty one is its version."""
+
+
+def add_blas(listing: Listing, pools: list[dict[str, str]]) -> None:
+    """SciPy's wheel loads a BLAS of its own, and the facts are about numpy's."""
+    pools = [pool for pool in pools if pool.get("user api") == "blas"]
+    numpys = [pool for pool in pools if re.search(r"[/\\]numpy[./\\]", pool.get("filepath", ""))]
+    others = [p for p in pools if not re.search(r"[/\\]scipy[./\\]", p.get("filepath", ""))]
+    if len(found := numpys or others) == 1:
+        add_text(listing, "blas.vendor", found[0].get("internal api"))
+        # MKL gives its version in another scheme than its package does.
+        if version := re.match(r"0\.\d+\.\d+", found[0].get("", "")):
+            listing.add("blas.version", version[0])
+        if found[0].get("architecture") != "None":
+            add_text(listing, "blas.kernel", found[0].get("architecture"))
+        if re.fullmatch(r"[0-9]{1,6}", found[0].get("num threads", "")):
+            listing.add("blas.threads", int(found[0]["num threads"]))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 
-from envdiff.readers.listing import Listing
-from envdiff.readers.machine import add_gpu_memory, add_gpus
+from envdiff.readers.listing import Listing, Reading
+from envdiff.readers.machine import Cards, add_gpus
 from envdiff.readers.pasted import Line
 
 HEADER = r"\| *NVIDIA-SMI "
@@ -19,8 +20,9 @@ _DEVICE = re.compile(r"\| ?\d+ ([^|]+?)(?: (?:On|Off|WDDM|TCC|MCDM|N/A))? ?\| ?(
 _MEMORY = re.compile(r"MiB / ?(\d{1,9})MiB")
 
 
-def read(lines: list[Line]) -> tuple[Listing | None, list[Line]]:
-    rows = [" ".join(line.text[:300].split()) for line in lines if line.text.startswith("|")]
+def read(lines: list[Line]) -> Reading:
+    table = list(itertools.takewhile(lambda line: line.text.startswith(("|", "+-")), lines))
+    rows = [" ".join(line.text[:300].split()) for line in table if line.text.startswith("|")]
     listing = Listing("nvidia-smi")
     models, sizes = [], []
     # MIG devices and processes follow in tables of their own, also led by a GPU's index.
@@ -33,13 +35,13 @@ def read(lines: list[Line]) -> tuple[Listing | None, list[Line]]:
             models.append(device[1])
         elif memory := _MEMORY.search(row):
             sizes.append(int(memory[1]) * 2**20)
-    table = [line for line in lines if line.text.startswith(("|", "+-"))]
     is_whole = end is not None or table[-1].text.startswith("+-")
     if any(model.endswith("...") for model in models):
         listing.unknown["gpu.model"] = "nvidia-smi cut the name short"
         if is_whole:
             listing.add("gpu.count", len(models))
     else:
-        add_gpus(listing, models, counted=is_whole)
-    add_gpu_memory(listing, sizes)
-    return listing, [line for line in lines if not line.text.startswith(("|", "+-"))]
+        add_gpus(listing, [Cards(model, is_whole) for model in models])
+    if sizes:
+        listing.add("gpu.memory", min(sizes))
+    return [listing], lines[len(table) :]

@@ -47,6 +47,8 @@ class Block:
     lines: list[Line] = field(default_factory=list)
     partial: bool = False
     """It was filtered or shortened, so it proves no absence."""
+    announced: bool = False
+    """The line above it names the command whose output it is."""
 
 
 def blocks(text: str) -> list[Block]:
@@ -56,10 +58,13 @@ def blocks(text: str) -> list[Block]:
     for line in _lines(text):
         if fence := _FENCE.match(line.text):
             # A command often stands just above the fence that holds its output.
-            found.append(Block(partial=found[-1].partial and not found[-1].lines))
+            above = found[-1]
+            caption = fence[0] + (above.lines[-1].text[-300:] if above.lines else "")
+            announced = bool(_LISTER.search(caption)) or (above.announced and not above.lines)
+            found.append(Block([], above.partial and not above.lines, announced))
             line = line._replace(text=line.text[fence.end() :].strip())
         if _is_prompt(line.text):
-            found.append(Block(partial=bool(_FILTER.search(line.text))))
+            found.append(Block([], bool(_FILTER.search(line.text)), announced=True))
         elif line.text.endswith("```"):
             found[-1].lines.append(line._replace(text=line.text.rstrip("` ")))
             found.append(Block())
@@ -82,6 +87,10 @@ def _is_prompt(text: str) -> bool:
 
 def _lines(text: str) -> Iterator[Line]:
     text = _INVISIBLE.sub("", text).replace("\xa0", " ").replace("\u202f", " ")
+    # An issue's template gives its examples in comments.
+    first, *rest = text.split("<!--")
+    cuts = (part.partition("-->") for part in rest)
+    text = first + "".join("\n" * a.count("\n") + b if end else a for a, end, b in cuts)
     for number, raw in enumerate(text.split("\n"), 1):
         for prefix in (_LOG_TIME, _QUOTE):
             if match := prefix.match(raw):
@@ -89,6 +98,20 @@ def _lines(text: str) -> Iterator[Line]:
         if stripped := raw.strip():
             margin = raw[: len(raw) - len(raw.lstrip())]
             yield Line(number, stripped, len(margin[:1000].expandtabs(4)))
+
+
+def joined(lines: list[Line]) -> Iterator[Line]:
+    """Lines that end in a backslash, as one."""
+    pending: list[Line] = []
+    for line in lines:
+        pending.append(line)
+        if not line.text.endswith("\\") or line.text.startswith("#") or line is lines[-1]:
+            parts = [part.text.removesuffix("\\").strip() for part in pending]
+            # One of a requirement's many hashes tells all that they do.
+            hashes = [part for part in parts if part.startswith("--hash")]
+            kept = [part for part in parts if not part.startswith("--hash")] + hashes[:1]
+            yield pending[0]._replace(text=" ".join(kept))
+            pending = []
 
 
 def as_text(lines: list[Line]) -> str:

@@ -9,45 +9,44 @@ from envdiff.readers.listing import (
     NAME,
     VERSION,
     Listing,
+    Reading,
     mapping,
     package_key,
     sequence,
     version_or_unreadable,
 )
-from envdiff.readers.machine import add_machine, add_text
+from envdiff.readers.machine import add_system, add_text
 from envdiff.readers.pasted import Line
 
-TABLE_HEADER = r"Package\s+Version(?:\s+(?:Build|Editable|Location|Installer|Latest)\b.*)?$"
+TABLE_HEADER = (
+    r"Package\s+Version(?:\s+(?:Build(?!\s+Size)|Editable|Location|Installer|Latest)\b.*)?$"
+)
 
 _ROW = re.compile(rf"({NAME})\s+({VERSION})(?:\s+(?:\d\S*|[/~.].*|[A-Za-z]:[\\/].*))?")
 _WIDE_ROW = re.compile(rf"({NAME})\s+({VERSION})(?:\s.*)?")
-# People describe their system in this shape too, and `envdiff show` lists facts in it.
-_NO_PACKAGE = r"(?i:python|cuda|cudnn|ubuntu|debian|centos|macos|windows)\s"
-_NO_PACKAGE += r"|(?:package|library|build|python|os|libc|gpu|cuda|blas|limits|env)\."
-_DOTTED_ROW = re.compile(rf"(?!{_NO_PACKAGE})({NAME})\s+((?=\d+\.\d){VERSION})")
+_DOTTED_ROW = re.compile(rf"({NAME})\s+((?=\d+\.\d){VERSION})")
 _LEGACY_ROW = re.compile(rf"({NAME}) \(({VERSION})(?:, .*)?\)")
 
 
-def read_table(lines: list[Line]) -> tuple[Listing | None, list[Line]]:
+def read_table(lines: list[Line]) -> Reading:
     header = lines[0].text.split()
     rows = [line for line in lines[1:] if line.text.strip("- \t")]
     listing, unread = _read_rows(rows, _WIDE_ROW if len(header) > 2 else _ROW)
     # `--outdated` adds this column, and drops the packages that are up to date.
     if "Latest" not in header and not any(_DOTTED_ROW.match(line.text) for line in unread):
         listing.complete.add("package.*")
-    return listing, unread
+    return [listing], unread
 
 
-def read_bare_rows(lines: list[Line]) -> tuple[Listing | None, list[Line]]:
-    """The layout of pip 9, which had no header, or rows that were cut from a table."""
-    for row in (_LEGACY_ROW, _DOTTED_ROW):
-        matched = sum(bool(row.fullmatch(line.text)) for line in lines)
-        if matched >= 2 and (matched > 10 or 2 * matched >= len(lines)):
-            listing, unread = _read_rows(lines, row)
-            if row is _LEGACY_ROW and "package.pip" in listing.facts:
-                listing.complete.add("package.*")
-            return listing, unread
-    return None, lines
+def read_legacy(lines: list[Line]) -> Reading:
+    """The layout of pip 9, which had no header."""
+    matched = sum(bool(_LEGACY_ROW.fullmatch(line.text)) for line in lines)
+    if matched <= 10 and (matched < 2 or 2 * matched < len(lines)):
+        return [], lines
+    listing, unread = _read_rows(lines, _LEGACY_ROW)
+    if "package.pip" in listing.facts:
+        listing.complete.add("package.*")
+    return [listing], unread
 
 
 def _read_rows(lines: list[Line], row: re.Pattern[str]) -> tuple[Listing, list[Line]]:
@@ -74,6 +73,11 @@ def read_inspect(document: dict[str, Any]) -> Listing:
     for entry in sequence(document["installed"]):
         metadata = mapping(mapping(entry).get("metadata"))
         if _add(listing, metadata):
+            origin = mapping(entry.get("direct_url"))
+            if "dir_info" not in origin:
+                listing.add_commit(
+                    metadata["name"], mapping(origin.get("vcs_info")).get("commit_id")
+                )
             needs = sequence(metadata.get("requires_dist"))
             listing.depends(metadata["name"], (n for n in needs if "extra ==" not in str(n)))
     if not listing.skipped:
@@ -81,7 +85,7 @@ def read_inspect(document: dict[str, Any]) -> Listing:
     markers = mapping(document.get("environment"))
     add_text(listing, "python.version", markers.get("python_full_version"))
     add_text(listing, "python.implementation", markers.get("platform_python_implementation"))
-    add_machine(listing, markers.get("platform_system"), markers.get("platform_machine"))
+    add_system(listing, f"{markers.get('platform_system')} {markers.get('platform_machine')}")
     if listing.facts.get("os.system") == "Linux":
         add_text(listing, "os.kernel", markers.get("platform_release"))
     return listing

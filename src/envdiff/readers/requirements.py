@@ -5,16 +5,17 @@
 
 from __future__ import annotations
 
+import itertools
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from envdiff.agent.shared.names import normalize
+from envdiff.common.versions import is_range
 from envdiff.knowledge.catalogue import catalogued
 from envdiff.model.fingerprint import UNREADABLE
-from envdiff.readers.listing import NAME, VERSION, Listing, Pins
-from envdiff.readers.pasted import Line
+from envdiff.readers.listing import NAME, VERSION, Listing, Pins, Reading, mapping, sequence
+from envdiff.readers.pasted import Line, joined
 
 _NAMED = re.compile(rf"({NAME}) ?(\[[\w ,.-]*\])? ?(.*)")
 _PIN = re.compile(rf"===? ?({VERSION})")
@@ -31,8 +32,10 @@ class Requirement(NamedTuple):
     name: str
     """Empty for a folder or a repository that is given no name."""
     version: str = UNREADABLE
+    """Or a range."""
     marker: str = ""
-    commit: str = ""
+    commit: str | None = ""
+    """Of a repository, or its branch. None for a release, and empty if that is not known."""
     frozen: bool = True
     """``pip freeze`` could have printed it."""
 
@@ -59,25 +62,29 @@ def _parse_target(text: str) -> Requirement | None:
     if not (named := _NAMED.fullmatch(text)):
         return None
     name, extras, rest = normalize(named[1]), named[2], named[3]
+    # People write it, but the project of that name on PyPI only says to install torch.
+    name = "torch" if name == "pytorch" else name
+    if bracketed := re.fullmatch(r"\(([<>=!~][^()]*)\)", rest):
+        extras, rest = "()", bracketed[1]
     if pin := _PIN.fullmatch(rest):
-        return Requirement(name, pin[1], frozen=not extras)
+        return Requirement(name, pin[1], commit=None, frozen=not extras)
     if rest.startswith("@") and _LOCATION.match(rest[1:].strip()):
         return _from_location(rest[1:].strip(), name)
     if not rest or _RANGE.fullmatch(rest):
-        return Requirement(name, frozen=False)
+        return Requirement(name, rest.replace(" ", "").rstrip(",") or UNREADABLE, frozen=False)
     return None
 
 
 def _from_location(location: str, name: str) -> Requirement:
     """Only a name, a version and a commit are kept: the rest may hold a token."""
     address = re.split("[#?]", location, maxsplit=1)[0]
-    commit = re.search(r"@([0-9a-f]{40})$", address)
     if egg := re.search(rf"[#&]egg=({NAME})", location):
         name = name or normalize(re.split(r"-\d", egg[1])[0])
     archive = _ARCHIVE.fullmatch(unquote(re.split(r"[/\\]", address)[-1][:300]))
     if archive and name in ("", normalize(archive[1])):
         return Requirement(normalize(archive[1]), archive[2])
-    return Requirement(name, commit=commit[1] if commit else "")
+    is_repository = re.match(r"(?:git|hg|svn|bzr)\+", address)
+    return Requirement(name, commit=address.rpartition("@")[2] if is_repository else "")
 
 
 def add_requirement(pins: Pins, requirement: Requirement) -> None:
@@ -85,11 +92,39 @@ def add_requirement(pins: Pins, requirement: Requirement) -> None:
         pins.listing.skipped += 1
         return
     pins.add(f"package.{requirement.name}", requirement.version, requirement.marker)
-    if requirement.commit and not requirement.marker:
-        pins.listing.facts[f"build.{requirement.name}.commit"] = requirement.commit
+    if requirement.commit != "" and not requirement.marker:
+        pins.listing.add_commit(requirement.name, requirement.commit)
 
 
-def read_requirements(lines: list[Line]) -> tuple[Listing | None, list[Line]]:
+def read_project(document: dict[str, Any]) -> Listing:
+    """pyproject.toml, less its extras and groups."""
+    project = mapping(document["project"])
+    pins = Pins(Listing("pyproject"))
+    for text in sequence(project.get("dependencies")):
+        add_requirement(pins, parse_requirement(str(text)) or Requirement(""))
+    python = str(project.get("requires-python")).replace(" ", "")
+    if _RANGE.fullmatch(python):
+        pins.add("python.version", python)
+    pins.settle()
+    return pins.listing
+
+
+def read_requirements(lines: list[Line]) -> Reading:
+    """A line of prose between two pins of one package starts another listing."""
+    starts, prose = [0], 0
+    seen: dict[str, int] = {}
+    for index, line in enumerate(lines):
+        if pin := re.fullmatch(rf"({NAME})=={VERSION}", line.text):
+            if starts[-1] <= seen.get(normalize(pin[1]), -1) < prose:
+                starts.append(prose)
+            seen[normalize(pin[1])] = index
+        elif not parse_requirement(line.text) or re.fullmatch(NAME, line.text):
+            prose = index
+    readings = [_read_one(lines[a:b]) for a, b in itertools.pairwise([*starts, len(lines)])]
+    return [x for found, _ in readings for x in found], [x for _, rest in readings for x in rest]
+
+
+def _read_one(lines: list[Line]) -> Reading:
     listing = Listing("pip-freeze")
     found: list[Requirement] = []
     unread: list[Line] = []
@@ -97,7 +132,7 @@ def read_requirements(lines: list[Line]) -> tuple[Listing | None, list[Line]]:
     frozen = True
     announced: Requirement | None = None
     in_via = False
-    for line in _joined(lines):
+    for line in joined(lines):
         if line.text.startswith("#"):
             comment = line.text.lstrip("# ")
             if editable := _EDITABLE.match(line.text):
@@ -121,9 +156,14 @@ def read_requirements(lines: list[Line]) -> tuple[Listing | None, list[Line]]:
             frozen &= not re.match(rf"{NAME}(?: ?==| @)|-[rc] ", line.text)
             unread.append(line)
 
-    pinned = sum(requirement.version != UNREADABLE for requirement in found)
+    # In code or prose, `loss<2` is no requirement.
+    pinned = sum(
+        not (is_range(each.version) and unread and not catalogued().get(each.name))
+        for each in found
+        if each.version != UNREADABLE or each.commit
+    )
     if not pinned or (pinned < 3 and len(unread) + len(words) > 3 * len(found) + 2):
-        return None, lines
+        return [], lines
     # A lone word is a package inside a tidy file, but may be a heading or a greeting.
     inside = set() if unread else {line.number for line in lines[1:-1]}
     for word in words:
@@ -145,18 +185,5 @@ def read_requirements(lines: list[Line]) -> tuple[Listing | None, list[Line]]:
     else:
         listing.complete.add("package.*")
         listing.unknown = {f"package.{name}": "pip freeze leaves it out" for name in _FREEZE_OMITS}
-    return listing, unread
-
-
-def _joined(lines: list[Line]) -> Iterator[Line]:
-    """Lines that end in a backslash, as one."""
-    pending: list[Line] = []
-    for line in lines:
-        pending.append(line)
-        continues = line.text.endswith(" \\") and not line.text.startswith("#")
-        if not continues or line is lines[-1]:
-            parts = [part.text.removesuffix(" \\") for part in pending]
-            hashes = [part for part in parts if part.startswith("--hash")]
-            kept = [part for part in parts if not part.startswith("--hash")] + hashes[:1]
-            yield pending[0]._replace(text=" ".join(kept))
-            pending = []
+    listing.line = next((line.number for line in lines if "==" in line.text), 0)
+    return [listing], unread

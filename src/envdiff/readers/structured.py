@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,9 +10,9 @@ from typing import Any, NamedTuple
 from envdiff.common.documents import parse_json, parse_toml, parse_yaml
 from envdiff.common.errors import EnvdiffError
 from envdiff.model.fingerprint import Fingerprint, from_document
-from envdiff.readers import conda, conda_locks, locks, packed, pip, show_versions, wandb
-from envdiff.readers.listing import Listing, mapping, sequence
-from envdiff.readers.pasted import Line, as_text
+from envdiff.readers import conda, conda_locks, locks, packed, pip, report, requirements, wandb
+from envdiff.readers.listing import NAME, Listing, mapping, sequence
+from envdiff.readers.pasted import Line, as_text, blocks
 
 
 class ForeignError(EnvdiffError):
@@ -24,9 +25,9 @@ class Span(NamedTuple):
     language: str
 
 
-_JSON_START = re.compile(r'\{\s*(?:["}]|$)|\[\s*(?:[\[{\]]|$)')
+_JSON_START = re.compile(r'\{\s*(?:["}]|$)|\[\s*(?:[\[\]]|\{(?!\')|$)')
 _JSON_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
-_TOML_SIGN = re.compile(r"\[\[(?:packages?|distribution)\]\]|lock-version = ")
+_TOML_SIGN = re.compile(r"\[\[(?:packages?|distribution)\]\]|lock-version = |\[project\]$")
 _TOML_LINE = re.compile(r"""\[\[?[\w."-]+\]\]?$|[\w."'-]+ = |[#\]{"]|\}\]""")
 _YAML_SIGN = re.compile(r"(?:(?:build_)?dependencies|environments|package):\s*(?:[\[#].*)?$")
 _YAML_START = re.compile(
@@ -49,7 +50,9 @@ def find(lines: list[Line]) -> Span | None:
             return Span(start, end + 1, "TOML")
         if _JSON_START.match(line.text):
             return Span(index, _json_end(lines, index), "JSON")
-        if _YAML_SIGN.match(line.text):
+        # A report may have such a heading too, above its labels.
+        below = lines[min(index + 1, len(lines) - 1)]
+        if _YAML_SIGN.match(line.text) and not re.match(rf"(?:- )?{NAME} *: +\d+\.", below.text):
             return _yaml_span(lines, index)
     return None
 
@@ -103,13 +106,18 @@ def _interpret(document: Any, language: str) -> Fingerprint | Listing:
     rows = sequence(fields.get("packages") if "log_history" in fields else document)
     columns = {column for row in rows for column in mapping(row)}
     if {"name", "version"} <= columns:
-        is_conda = "build_string" in columns
+        is_conda = "build_string" in columns or {"build", "kind"} <= columns
         return conda.read_json(rows) if is_conda else pip.read_json(rows)
     if document == [] and language == "JSON":
         raise ForeignError("is an empty list, with no packages in it")
-    if (reader := _reader(fields)) is None:
-        raise ForeignError(f"is {language}, but not a fingerprint or a listing that envdiff reads")
-    return reader(fields)
+    if reader := _reader(fields):
+        return reader(fields)
+    # pandas and numpy print as JSON what they otherwise print as a report.
+    text = json.dumps(fields, indent=1, default=str) if len(repr(fields)) < 100_000 else ""
+    labelled = [line for block in blocks(text.replace(": null", ": None")) for line in block.lines]
+    for listing in report.read(labelled, tools_only=True)[0]:
+        return listing
+    raise ForeignError(f"is {language}, but not a fingerprint or a listing that envdiff reads")
 
 
 def _reader(fields: dict[str, Any]) -> Callable[[dict[str, Any]], Listing] | None:
@@ -127,8 +135,8 @@ def _reader(fields: dict[str, Any]) -> Callable[[dict[str, Any]], Listing] | Non
         (locks.read_uv, has("version") and isinstance(first.get("source"), dict)),
         (conda_locks.read_conda_lock, has("package") and "manager" in first),
         (conda_locks.read_pixi, has("environments", "packages")),
+        (requirements.read_project, isinstance(fields.get("project"), dict)),
         (wandb.read, has("os", "python")),
-        (show_versions.read_pandas_json, has("system", "dependencies")),
         (conda.read_environment, isinstance(fields.get("dependencies"), list)),
         (conda.read_environment, has("build_dependencies")),
     )

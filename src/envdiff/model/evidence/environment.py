@@ -9,7 +9,7 @@ class Notice(TypedDict):
 
 
 class Condition(TypedDict):
-    """A lock file's version of a package, and the marker under which it is installed."""
+    """A package's version, or a range such as ``<2``, and the marker under which it holds."""
 
     when: str
     value: str | None
@@ -42,6 +42,14 @@ class EnvironmentEvidence(TypedDict, total=False):
     modules: dict[str, list[str]]
     """The distributions that own each top-level module."""
     conditions: dict[str, list[Condition]]
+    absent_builds: dict[str, list[str]]
+    """By the last part of a build fact, such as ``commit``: the packages known to have none."""
+    providers: dict[str, list[str]]
+    """For a package that a report names by its module, the others that provide that module."""
+    lacking: list[str]
+    """Dependencies that a listing should have had, if it was whole."""
+    revision: int
+    """Of the collectors. corrections.yaml has what those before it misread."""
     conda: dict[str, CondaPackage]
     """By conda's own name for each."""
     probes: Probes

@@ -1,0 +1,169 @@
+"""Labels and their values, from lines, bullets, tables, headings and printed dictionaries."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+from envdiff.knowledge.loader import load_yaml
+from envdiff.readers.pasted import Line
+
+Shape = Literal["labelled", "columns", "words", "pin", "text"]
+"""``a: 1``; ``a   1`` or a table's row; ``a 1``; a requirement; or no label at all."""
+
+VARIABLE = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]{1,80}|LANG|TZ|PYTHON[A-Z]{4,20}")
+
+_LONGEST = 4_000
+_TAG = re.compile(r"\[(pip|uv|conda)3?\] ?(.*)")
+_BULLET = re.compile(r"(?:[-*+\u2022\u00b7]|\d{1,2}[.)]|>>>)\s+(?:\[[ xX]\] )?|-(?=[A-Za-z])")
+_MARKUP = re.compile(
+    r"\*\*|`|</?(?:b|strong|code|li|br|p) ?/?>|[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
+)
+_LABEL = r"(?:[^:\uff1a=(\[\t]|\([^()]{0,200}\)|\[[^\]]{0,200}\]){1,120}?"
+_SIGN = r"[:\uff1a](?!//)|(?<![<>~!=])==?(?!=)"
+_LABELLED = re.compile(rf"({_LABEL})(?: *({_SIGN})| (\.{{2,}}|-) |  | ?\t)\s*(.*)")
+_WORDS = re.compile(r"([A-Za-z][\w.+-]{0,60}(?: [A-Za-z][\w.]{0,20}){0,3}) (v?\d+\.\d.*)")
+_PAIR = re.compile(r"([A-Za-z][\w. -]{0,30}?)(?:: ?| ?==? ?| )(v?\d+\.\d[\w.+]*)\.?")
+_QUESTION = re.compile(
+    r"^(?:what|which) (?:is )?|(?:are|do) you (?:using|use|running|run)(?: on)?$"
+)
+_FILLER = re.compile(r"\b(?:versions?(?: of| number| used)?|ver|your|installed|the)\b|版本")
+_DEVICES = re.compile(r"^(gpu|xpu) ?(\d+(?: \d+)*)(?= |$)")
+
+
+@cache
+def vocabulary() -> dict[str, Any]:
+    """reports.yaml, with ``labels``: the fields that each label tells."""
+    words = load_yaml("reports.yaml")
+    labels: dict[str, list[str]] = {label: [] for label in words["ignored"]}
+    for name, described in words["fields"].items():
+        for label in described["labels"]:
+            labels.setdefault(label, []).append(name)
+    return {**words, "labels": labels}
+
+
+@dataclass
+class Entry:
+    line: Line
+    shape: Shape
+    written: str
+    """The label, as it stands."""
+    value: str
+    label: str = ""
+    """As reports.yaml spells labels."""
+    heading: str = ""
+    devices: int = 0
+    """How many a label such as ``GPU 0,1`` counts."""
+    columns: list[str] = field(default_factory=list)
+    """A table's cells after the value."""
+    items: list[Entry] = field(default_factory=list)
+    """The lines without a label that follow it."""
+
+    def __post_init__(self) -> None:
+        bare = re.sub(r"\([^()]*\)|\[[^\]]*\]", " ", self.written.lower())
+        words = _QUESTION.sub("", " ".join(re.findall(r"[^\W_]+\+*", bare)))
+        self.label = self.label or " ".join(_FILLER.sub("", words).split())
+        if numbered := _DEVICES.match(self.label):
+            self.label = numbered[1] + self.label[numbered.end() :]
+            self.devices = len(numbered[2].split())
+
+    @property
+    def whole(self) -> str:
+        return f"{self.written} {self.value}".strip()
+
+    @property
+    def answer(self) -> str:
+        """Its value. An issue's form has it on the next line."""
+        return (self.value or "".join(item.whole for item in self.items[:1]))[:300]
+
+
+def entries(lines: list[Line]) -> list[Entry]:
+    """At least one for each line, so that a reader can tell what it has left unread."""
+    found: list[Entry] = []
+    headings: list[Entry] = []
+    owner: Entry | None = None
+    for entry in (entry for line in lines for entry in _parse(line)):
+        found.append(entry)
+        if owner and (entry.shape == "text" or (entry.shape == "words" and not owner.value)):
+            owner.items.append(entry)
+        if entry.shape == "text":
+            continue
+        is_heading = not entry.value
+        # A heading holds what follows at its own margin, unless something was indented under it.
+        ends_one = is_heading or (len(found) > 1 and found[-2].line.indent > entry.line.indent)
+        while headings and headings[-1].line.indent + ends_one > entry.line.indent:
+            headings.pop()
+        entry.heading = headings[-1].label if headings else ""
+        headings += [entry] * is_heading
+        # As in `pip show`, or under a heading that names a package.
+        if entry.written == "Version" and owner and (owner.written == "Name" or not owner.value):
+            name = f"{owner.value or owner.written} version"
+            found[-1] = entry = Entry(entry.line, entry.shape, name, entry.value)
+        owner = entry
+    return found
+
+
+def by_pattern(table: list[dict[str, Any]], line: Line) -> list[Entry]:
+    """From the ``lines`` or the ``images`` of reports.yaml."""
+    return [
+        Entry(line, "labelled", label, value)
+        for row in table
+        if (match := re.search(row["pattern"], line.text[:300].lstrip("-* ")))
+        for label, template in row["gives"].items()
+        if (value := match.expand(template))
+    ]
+
+
+def _parse(line: Line) -> Iterator[Entry]:
+    text = line.text[:_LONGEST]
+    if tag := _TAG.match(text):
+        yield Entry(line, "labelled", "", tag[2], "[conda]" if tag[1] == "conda" else "[pip]")
+        return
+    if known := by_pattern(vocabulary()["lines"], line):
+        yield from known
+        return
+    if re.match(r"[\w.\[\],-]+ ?(?:[<>~!]=|[<>]|=== ?\d|@ )", text):
+        yield Entry(line, "pin", "", text)
+        return
+    bullet = _BULLET.match(text)
+    is_heading = re.fullmatch(r"#+ [^:]*|#{2,} .*:|\*\*[^*:]+\*\*|>>> \S+", text)
+    text = _MARKUP.sub("", text[bullet.end() if bullet else 0 :]).removeprefix("##").strip()
+    if is_heading and not _WORDS.fullmatch(text.lstrip("# ")):
+        yield Entry(line, "labelled", text.strip("#: "), "")
+    elif text.startswith(("|", "\u2502", "\u2503")):
+        cells = [cell.strip() for cell in re.split("[|\u2502\u2503]", text)[1:]]
+        label, value, *columns = [*filter(None, cells), "", ""]
+        yield Entry(line, "columns", label, value, columns=[*filter(None, columns)])
+    elif text.startswith("# ") and line.text.startswith("# "):
+        yield Entry(line, "text", "", line.text)
+    else:
+        yield from _labelled(line, text.lstrip("#[{ "), bool(bullet))
+
+
+def _labelled(line: Line, text: str, is_bullet: bool) -> Iterator[Entry]:
+    match = _LABELLED.fullmatch(text)
+    for listed in (text, match[4] if match else ""):
+        pairs = [_PAIR.fullmatch(part.strip()) for part in re.split("[,;] | [/+] ", listed[:300])]
+        if len(pairs) > 1 and all(pairs):
+            yield from (Entry(line, "words", pair[1], pair[2]) for pair in pairs if pair)
+            return
+    words = _WORDS.fullmatch(text)
+    if words and not (match and match.end(1) <= words.end(1)):
+        yield Entry(line, "words", words[1], words[2])
+    elif match and (match[2] or match[3]):
+        is_pin = match[2] == "==" and not is_bullet
+        yield Entry(line, "pin" if is_pin else "labelled", match[1].strip("'\" "), _bare(match[4]))
+    elif match:
+        value, *columns = re.split(r"\s{2,}|\t", match[4])
+        yield Entry(line, "columns", match[1], value, columns=columns)
+    else:
+        yield Entry(line, "text", "", _bare(text))
+
+
+def _bare(value: str) -> str:
+    """Without the quotes and brackets of JSON, or of a dictionary that Python printed."""
+    quoted = re.fullmatch(r"""\[?(['"])([^'"]*)\1[\]},]*""", value)
+    return quoted[2] if quoted else "" if value in ("{", "[") else re.sub(r"[},]+\]?$", "", value)

@@ -1,0 +1,124 @@
+"""Which labels in a report are packages. ``lr: 0.001`` and ``host: 10.0.0.1`` are not."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from envdiff.agent.shared.names import normalize
+from envdiff.knowledge.catalogue import catalogued
+from envdiff.readers.entries import VARIABLE, Entry, vocabulary
+from envdiff.readers.listing import Listing
+
+# The label's own word may come again, or git's description of the commit; a remark may follow.
+VERSION_AND_REMARK = re.compile(
+    r"(?:v\S+-g[0-9a-f]+ |(?P<again>[A-Za-z][\w-]*?)(?: ?==? ?|[ -]))?v?"
+    r"(?P<version>\d+(?:\.\d+)*(?:[.+-]?[a-z][\w.+-]*?|\+[\w.]+?)??)(?:\.[x*])?\.?(?:$|\s*[(\[{@|,;<>"
+    r"=!~#]|\s+(?:[-/\\]|[A-Z]:\\|(?:with|from|via|on|built|installed|cuda|for|pypi_0)\b))",
+    re.I,
+)
+NOT_ONE_VALUE = re.compile(
+    r"\be\.g\b|^[<>]=? ?\d|^[\d.]+\+(?:\s|$)|\bor (?:later|newer|higher|above)"
+    r"|^[^(\[]*?\d\.[\dx][\w.+]*\s*(?:[,/&~]|->|\u2192|- |and|or|to|vs\.?)\s*v?\d+\.\d"
+)
+_THREE_NUMBERS = re.compile(r"\d+\.\d+\.\d")
+_ADDRESS_OR_MEASURE = re.compile(
+    r"(?:\d{1,3}\.){3}\d{1,3}$|0\.0\d|\d+\.\d{4}|[\d.]+e-?\d|[\d.]+[a-z]+$"
+)
+# `envdiff show` lists facts in this shape too.
+_FACT = re.compile(r"(?:package|library|build|python|os|libc|[cg]pu|cuda|blas|limits|env)\.")
+_LIST_LENGTH = 4
+
+
+class Row(NamedTuple):
+    entry: Entry
+    name: str
+    version: str
+    is_known: bool
+
+
+def known_package(label: str) -> str | None:
+    names = vocabulary()["names"]
+    spellings = (label.replace(" ", "-"), label.replace(" ", "")) if label.count(" ") < 4 else ()
+    # A family such as "torch*" vouches for a name, but not for a phrase.
+    is_listed = catalogued().values.get if " " in label else catalogued().get
+    return next(
+        (names.get(name, name) for name in spellings if name in names or is_listed(name)), None
+    )
+
+
+def version_in(entry: Entry) -> str:
+    match = VERSION_AND_REMARK.match(entry.answer)
+    if not match or NOT_ONE_VALUE.search(entry.answer):
+        return ""
+    again = (match["again"] or "version").lower()
+    own = known_package(entry.label) or entry.label
+    return (
+        match["version"][:200]
+        if again in ("version", entry.label) or known_package(again) == own
+        else ""
+    )
+
+
+def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Iterator[Entry]:
+    """Gives the entries that it read. ``is_vouched`` if the run is known to be about a machine."""
+    rows = [row for row in map(_row, run) if row]
+    versions = [row.version for row in rows if row.version]
+    exact = sum(bool(_THREE_NUMBERS.match(version)) for version in versions)
+    has_known = any(row.is_known and "." in row.version for row in rows)
+    is_list = not listing.is_typed or (exact >= _LIST_LENGTH and 2 * exact > len(versions))
+    spellings = {normalize(row.entry.written) for row in rows}
+    for row in rows:
+        entry, key = row.entry, f"package.{row.name}"
+        if _is_version(row, is_list, is_vouched or has_known):
+            # PyPI has stubs under modules' names, such as sklearn 0.0.
+            own = normalize(entry.written)
+            if own in vocabulary()["names"] and (row.name in spellings or row.version[:3] == "0.0"):
+                key = f"package.{own}"
+            _add(listing, key, row.version)
+            yield entry
+        elif _is_absent(row, is_list, has_known):
+            listing.facts.setdefault(key, None)
+            yield entry
+
+
+def _row(entry: Entry) -> Row | None:
+    bare = re.sub(r"(?i)\W*\(.*|[ _.]+version\W*$|^\W+", "", entry.written)
+    if entry.shape == "pin" or not entry.label or _FACT.match(bare):
+        return None
+    if name := known_package(entry.label):
+        return Row(entry, name, version_in(entry), True)
+    is_name = re.fullmatch(r"[A-Za-z][\w.-]{1,99}", bare) and not VARIABLE.fullmatch(bare)
+    return Row(entry, normalize(bare), version_in(entry), False) if is_name else None
+
+
+def _is_version(row: Row, is_list: bool, is_vouched: bool) -> bool:
+    if row.is_known:
+        return "." in row.version or (is_list and len(row.version) > 1)
+    if "." not in row.version or _ADDRESS_OR_MEASURE.match(row.version):
+        return False
+    is_named_one = "version" in row.entry.written.lower()
+    return is_list or (is_vouched and bool(is_named_one or _THREE_NUMBERS.match(row.version)))
+
+
+def _is_absent(row: Row, is_list: bool, has_known: bool) -> bool:
+    words = re.sub(r"^[<(\[]|[>)\]].*| \(.*|\.$", "", row.entry.value.lower())
+    if words in vocabulary()["absent"]:
+        return has_known
+    # Settings are None too, but they are indented under a heading of their own.
+    is_setting = not row.is_known and "config" in row.entry.heading
+    return words in vocabulary()["absent in a list"] and is_list and not is_setting
+
+
+def _add(listing: Listing, key: str, version: str) -> None:
+    if listing.facts.get(key) is not None:
+        return
+    listing.facts[key] = version
+    name = key.partition(".")[2]
+    # People write 2.1 for 2.1.2, and cv2 gives three of its distribution's four numbers.
+    numbers = 3 if name == "opencv-python" else 2 if listing.is_typed else 0
+    if re.fullmatch(r"[\d.]+", version) and version.count(".") + 1 == numbers:
+        listing.add_series(key, version)
+    if others := vocabulary()["providers"].get(name):
+        listing.providers[key] = [f"package.{other}" for other in others]

@@ -1,0 +1,256 @@
+"""Any list of labels and values that describes an environment, in the words of reports.yaml.
+
+A line gives a fact only if its label is known, or if it stands in a list of packages. Prose,
+settings and metrics have labels and numbers too, and must give none.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from envdiff.readers import machine
+from envdiff.readers.collect_env import add_tagged
+from envdiff.readers.entries import VARIABLE, Entry, entries, vocabulary
+from envdiff.readers.listing import AmbiguousError, Listing, Reading
+from envdiff.readers.packages import (
+    NOT_ONE_VALUE,
+    VERSION_AND_REMARK,
+    add_packages,
+    known_package,
+    version_in,
+)
+from envdiff.readers.pasted import Line
+from envdiff.readers.variables import add_variables, mark_complete
+
+_MAX_REPORTS = 100
+_LONG_LIST = 10
+_NEVER_PACKAGES = ("python", "cuda", "cudnn")
+_UNSET = ("None", "<not set>", "Not Set")
+
+
+def read(lines: list[Line], *, tools_only: bool = False) -> Reading:
+    parts = (part for side in _columns(entries(lines)) for part in _reports(side))
+    found = [_Report(part) for part, _ in zip(parts, range(_MAX_REPORTS), strict=False)]
+    found = [each for each in found if each.listing.facts and (each.tool or not tools_only)]
+    understood = {number for each in found for number in each.understood}
+    return [each.listing for each in found], [li for li in lines if li.number not in understood]
+
+
+def facts_of(found: list[Entry]) -> Listing:
+    return _Report(found).listing
+
+
+def _columns(found: list[Entry]) -> Iterator[list[Entry]]:
+    """A table may have a column of versions for each environment."""
+    yield found
+    rows = [entry for entry in found if entry.columns and _is_known(entry) and version_in(entry)]
+    twice = [row for row in rows if VERSION_AND_REMARK.match(row.columns[0][:300])]
+    heads = " ".join(cell for entry in found[:50] for cell in entry.columns).lower()
+    if twice and 2 * len(twice) >= len(rows) and not re.search("latest|requir|minim|want", heads):
+        for column in range(min(2, *(len(row.columns) for row in twice))):
+            others = (entry for entry in found if entry.columns[column:])
+            yield [dataclasses.replace(entry, value=entry.columns[column]) for entry in others]
+
+
+def _reports(found: list[Entry]) -> Iterator[list[Entry]]:
+    """Cuts where the labels begin again, if the first is repeated or a version has changed."""
+    start = 0
+    seen: dict[str, str] = {}
+    repeated: dict[str, tuple[int, str]] = {}
+    for index, entry in enumerate(found):
+        if entry.devices or not entry.answer or not _is_known(entry):
+            continue
+        label, version = entry.written.lower(), version_in(entry)
+        value = version or entry.answer
+        if label not in seen:
+            seen[label], repeated = value, {}
+            continue
+        repeated.setdefault(label, (index, value))
+        is_restart = seen[label] == value and label == next(iter(seen)) and len(seen) > 4
+        if is_restart or (seen[label] != value and "." in version):
+            cut = next(iter(repeated.values()))[0]
+            yield found[start:cut]
+            start, seen, repeated = cut, {name: v for name, (_, v) in repeated.items()}, {}
+    yield found[start:]
+
+
+def _is_known(entry: Entry) -> bool:
+    is_field = vocabulary()["labels"].get(entry.label)
+    return entry.shape != "pin" and bool(is_field or known_package(entry.label))
+
+
+def _tool(found: list[Entry]) -> dict[str, Any]:
+    """The entry of ``reports`` that fits, or an empty one."""
+    values = {entry.label: entry.value for entry in reversed(found) if entry.shape != "pin"}
+    for tool in vocabulary()["reports"]:
+        barred = (
+            re.search(p, values.get(label, "")) for label, p in tool.get("unless", {}).items()
+        )
+        if all(values.keys() & sign.split("|") for sign in tool["signs"]) and not any(barred):
+            return dict(tool)
+    return {}
+
+
+class _Report:
+    def __init__(self, found: list[Entry]) -> None:
+        self.entries = found
+        self.tool = _tool(found)
+        self.labels = {**vocabulary()["labels"], **self.tool.get("labels", {})}
+        self.listing = Listing(self.tool.get("name", "report"), is_typed=not self.tool)
+        self.listing.unknown["package.*"] = "this report lists only some packages"
+        self.understood: set[int] = set()
+        self.cards: dict[str, list[machine.Cards]] = defaultdict(list)
+        """By the label that names them, since a report may name the same cards twice."""
+        self._read_libraries()
+        for run in self._runs():
+            self._read_run(run)
+        if self.cards:
+            machine.add_gpus(self.listing, self.cards.get("") or next(iter(self.cards.values())))
+        add_tagged(self.listing, found)
+        if self.listing.facts:
+            self._read_variables()
+            self._settle()
+
+    def _note(self, entry: Entry) -> None:
+        answers = entry.items[:1] if not entry.value else []
+        self.understood.update(each.line.number for each in (entry, *answers))
+
+    def _runs(self) -> Iterator[list[Entry]]:
+        """The lists, which prose keeps apart. A tool's report is one list."""
+        run: list[Entry] = []
+        for entry in self.entries:
+            is_prose = entry.shape == "text" and re.search(r"\w", entry.value)
+            if run and not self.tool and (is_prose or entry.line.number > run[-1].line.number + 3):
+                yield run
+                run = []
+            if entry.shape != "text" and entry.line.number not in self.understood:
+                run.append(entry)
+        yield run
+
+    def _read_run(self, run: list[Entry]) -> None:
+        known = len(self.understood)
+        # In a list of packages, cmake and ffmpeg are the PyPI packages of those names.
+        rows = [e for e in run if e.shape != "labelled" or e.heading == "packages"]
+        listed = {
+            e.line.number for e in rows if re.fullmatch(r"[a-z]+", e.written) and version_in(e)
+        }
+        listed = listed if len(listed) > _LONG_LIST else set()
+        others = [
+            entry
+            for entry in run
+            if (
+                entry.label not in _NEVER_PACKAGES
+                and (entry.shape == "pin" or entry.line.number in listed)
+            )
+            or not self._read_field(entry)
+        ]
+        # With nothing around them, rows of a name and a version are what grep left of `pip list`.
+        is_alone = len(run) == len(self.entries) and all(e.shape != "labelled" for e in run)
+        if self.tool.get("packages") != "no":
+            is_vouched = is_alone or len(self.understood) > known
+            for entry in add_packages(self.listing, others, is_vouched=is_vouched):
+                self._note(entry)
+
+    def _read_field(self, entry: Entry) -> bool:
+        """Whether the label is one of the vocabulary's, whatever its value."""
+        label = f"{entry.heading} {entry.label}".strip()
+        if label not in self.labels:
+            label = entry.label
+        for name in self.labels.get(label, ()):
+            if name == "gpu":
+                self._read_cards(entry)
+                continue
+            for key, fact in _facts(name, entry).items():
+                self._note(entry)
+                # Of two labels for one fact, the first is the more telling.
+                with contextlib.suppress(AmbiguousError):
+                    self.listing.add(key, fact)
+        return label in self.labels
+
+    def _read_cards(self, entry: Entry) -> None:
+        items = entry.items if self.tool else entry.items[: not entry.value]
+        for each, text in ((entry, entry.value), *((item, item.whole) for item in items)):
+            is_listed = each is not entry and each.line.text.startswith(("- ", "* "))
+            cards = machine.parse_cards(
+                text[:300], entry.devices or (is_listed and bool(self.tool))
+            )
+            if cards and re.search(vocabulary()["fields"]["gpu"]["fits"], cards.model):
+                is_numbered = entry.devices or text.startswith("GPU ")
+                self.cards["" if is_numbered else entry.written].append(cards)
+                self.understood |= {entry.line.number, each.line.number}
+
+    def _read_libraries(self) -> None:
+        """threadpoolctl's list, as scikit-learn and numpy print it."""
+        if not any(entry.label == "user api" for entry in self.entries):
+            return
+        pools: list[dict[str, str]] = [{}]
+        for entry in self.entries:
+            if entry.label in machine.POOL_LABELS and entry.shape == "labelled":
+                if entry.label in pools[-1] or entry.line.text.startswith(("{", "[")):
+                    pools.append({})
+                pools[-1][entry.label] = entry.value
+                self._note(entry)
+        machine.add_blas(self.listing, pools)
+
+    def _read_variables(self) -> None:
+        named = [entry for entry in self.entries if VARIABLE.fullmatch(entry.written)]
+        assigned = {e.written for e in named if e.line.text.startswith(f"{e.written}=")}
+        # Outside a tool's report, and before a command, NAME=value is an instruction.
+        found = [
+            entry
+            for entry in named
+            if entry.written not in assigned or (self.tool and not re.search(r" \w", entry.value))
+        ]
+        values = {entry.written: None if entry.value in _UNSET else entry.value for entry in found}
+        add_variables(self.listing, values)
+        recorded = (entry for entry in found if f"env.{entry.written}" in self.listing.facts)
+        self.understood |= {entry.line.number for entry in recorded}
+        if "variables" in self.tool and assigned & values.keys():
+            mark_complete(self.listing, [*assigned], self.tool["variables"], self.tool["hides"])
+
+    def _settle(self) -> None:
+        listing, facts = self.listing, self.listing.facts
+        machine.forget_stale_libc(listing)
+        if facts.get("os.system", "Linux") != "Linux":
+            facts.pop("os.kernel", None)
+        build = re.search(r"\+cu(\d+)(\d)$", str(facts.get("package.torch")))
+        if not self.tool and build and facts.get("cuda.toolkit") == f"{build[1]}.{build[2]}":
+            facts.setdefault("cuda.runtime", facts.pop("cuda.toolkit"))
+        used = [entry for entry in self.entries if entry.line.number in self.understood]
+        listing.line = (used or self.entries)[0].line.number
+        are_rows = all(e.shape != "labelled" and e.line.text[0].isalnum() for e in used)
+        if self.tool:
+            self.understood.update(e.line.number for e in self.entries if self._is_no_loss(e))
+        elif are_rows and all(key.startswith("package.") for key in facts):
+            listing.source, listing.providers = "pip-list", {}
+
+    def _is_no_loss(self, entry: Entry) -> bool:
+        """A tool prints much that is no fact. Only what might have been one counts as skipped."""
+        if entry.shape == "text":
+            return len(re.findall("[a-z]+ ", entry.value)) < 5
+        is_version = "." in version_in(entry) and entry.label not in ("", *self.labels)
+        return entry.shape != "pin" and not is_version
+
+
+def _facts(name: str, entry: Entry) -> dict[str, Any]:
+    """What one field of the vocabulary makes of an entry."""
+    field, told = vocabulary()["fields"][name], Listing("")
+    is_wrapped = name in ("flags", "numpy features")
+    value = " ".join(e.whole for e in (entry, *entry.items)) if is_wrapped else entry.answer
+    # "Python 3.10 is what I use" is how a sentence begins.
+    is_terse = VERSION_AND_REMARK.match(re.sub(r"^[A-Za-z]+ ?(?=\d)", "", entry.answer))
+    is_vague = NOT_ONE_VALUE.search(entry.answer) and entry.label != "cuda cudnn"
+    if is_vague or (not is_terse and (name == "python" or entry.shape == "words")):
+        return {}
+    if not (match := re.search(field.get("value") or field.get("fits", ""), value)):
+        return {}
+    if "value" not in field:
+        machine.FIELDS[name](told, value)
+        return told.facts
+    text = f"{field.get('as', '')} {match[1]}".strip()
+    return {name: int(text) if name.endswith("count") else text}

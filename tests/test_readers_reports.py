@@ -1,0 +1,313 @@
+"""Lists of labels and values, from tools and from people."""
+
+from pathlib import Path
+
+import pytest
+from listings import PLATFORM, SMI, TORCH, VLLM, block
+
+from envdiff.common.errors import EnvdiffError
+from envdiff.model.fingerprint import Gap, lookup
+from envdiff.readers import read, read_environments
+
+PYTHON = "3.11.9 (main, Apr  6 2024, 17:59:24) [GCC 11.4.0]"
+REPORTS = {
+    "deepspeed-report": (
+        """
+        fused_adam ............. [NO] ....... [OKAY]
+        torch version .................... 2.3.1+cu121
+        deepspeed install path ........... ['/home/s3cret/deepspeed']
+        deepspeed info ................... 0.14.4, unknown, unknown
+        torch cuda version ............... 12.1
+        torch hip version ................ None
+        nvcc version ..................... 12.4
+        deepspeed wheel compiled w. ...... torch 2.0, cuda 11.7
+        """,
+        "torch=2.3.1+cu121 deepspeed=0.14.4 cuda.runtime=12.1 cuda.toolkit=12.4",
+    ),
+    "ultralytics-checks": (
+        """
+        Ultralytics 8.3.9 \U0001f680 Python-3.11.9 torch-2.3.1+cu121 CUDA:0 (Tesla T4, 15102MiB)
+        Install             pip
+        RAM                 12.67 GB
+        CPU                 Intel Xeon 2.00GHz
+        GPU                 Tesla T4, 15102MiB
+        GPU count           2
+        CUDA                12.1
+
+        numpy               \u2705 1.26.4>=1.23.0
+        py-cpuinfo          \u274c (not installed)
+        """,
+        "ultralytics=8.3.9 python.version=3.11.9 torch=2.3.1+cu121 cpu.model=Intel~Xeon~2.00GHz "
+        "gpu.model=Tesla~T4 gpu.count=2 cuda.runtime=12.1 numpy=1.26.4 py-cpuinfo=None",
+    ),
+    "lightning-env": (
+        """
+        * CUDA:
+        \t- GPU:
+        \t\t- NVIDIA L4
+        \t\t- NVIDIA L4
+        \t- available:         True
+        \t- version:           12.1
+        * Packages:
+        \t- lightning:         2.3.0
+        \t- my-tools:          0.4
+        * System:
+        \t- OS:                Linux
+        \t- architecture:
+        \t\t- 64bit
+        \t- processor:         x86_64
+        \t- python:            3.11.9
+        \t- version:           #44~22.04.1-Ubuntu SMP
+        """,
+        "gpu.model=NVIDIA~L4 gpu.count=2 cuda.runtime=12.1 lightning=2.3.0 my-tools=0.4 "
+        "os.system=Linux cpu.arch=x86_64 python.version=3.11.9",
+    ),
+    "detectron2-env": (
+        f"""
+        sys.platform            linux
+        Python                  {PYTHON}
+        detectron2              0.6 @/home/s3cret/detectron2
+        Compiler                GCC 9.4
+        PyTorch                 2.3.1 @/home/s3cret/torch
+        GPU 0,1,2               NVIDIA A10G (arch=8.6)
+        Driver version          535.183.01
+        cv2                     4.9.0
+        PyTorch built with:
+          - GCC 9.3
+          - CUDA Runtime 12.1
+        """,
+        "os.system=Linux python.version=3.11.9 detectron2=0.6 torch=2.3.1 gpu.model=NVIDIA~A10G "
+        "gpu.count=3 gpu.driver=535.183.01 opencv-python=4.9.0 cuda.runtime=12.1",
+    ),
+    "accelerate-env": (
+        """
+        - `Accelerate` version: 0.33.0
+        - `accelerate` bash location: /home/s3cret/accelerate
+        - Numpy version: 1.26.4
+        - PyTorch version (GPU?): 2.3.1 (True)
+        - System RAM: 62.50 GB
+        - XPU type: Intel(R) Arc(TM) A770 Graphics
+        - `Accelerate` default config:
+        \t- main_process_ip: 10.1.2.3
+        \t- tpu_name: None
+        """,
+        "accelerate=0.33.0 numpy=1.26.4 torch=2.3.1 gpu.model=Intel(R)~Arc(TM)~A770~Graphics",
+    ),
+    "mlflow-model": (
+        """
+        flavors:
+          python_function:
+            env:
+              conda: conda.yaml
+            python_version: 3.11.9
+          xgboost:
+            xgb_version: 2.0.3
+        mlflow_version: 2.14.1
+        model_size_bytes: 1234
+        utc_time_created: '2024-07-02 10:11:12.123456'
+        """,
+        "python.version=3.11.9 xgboost=2.0.3 mlflow=2.14.1",
+    ),
+    "conda-info": (
+        """
+        active environment : job
+             conda version : 24.5.0
+            python version : 3.12.3.final.0
+          virtual packages : __archspec=1=zen3
+                             __cuda=12.2=0
+                  platform : win-64
+        """,
+        "cuda.driver=12.2 os.system=Windows cpu.arch=x86_64",
+    ),
+    "uv-log": (
+        "Installed 1 package in 3ms\n - six==1.15.0\n - tqdm==4.66.0\n + six==1.16.0",
+        "six=1.16.0 tqdm=None",
+    ),
+    "pip-log": (
+        """
+        Collecting scipy
+        Requirement already satisfied: numpy>=1.22 in /home/s3cret (from scipy) (1.26.4)
+        Successfully installed scikit-learn-1.5.1 scipy-1.13.1
+        #7 3.14 Successfully installed scipy-1.14.0
+        """,
+        "numpy=1.26.4 scikit-learn=1.5.1 scipy=1.14.0",
+    ),
+    "dockerfile": (
+        """
+        ARG CUDA=12.1.1
+        FROM python:3.9 AS docs
+        RUN pip install sphinx==7.0.0
+        FROM nvidia/cuda:${CUDA}-devel-ubuntu22.04
+        ENV OMP_NUM_THREADS=2 \\
+            HF_TOKEN=s3cret
+        RUN conda install -y -c conda-forge python=3.11 && \\
+            python -m pip install -i https://s3cret/simple "torch==2.3.1" tqdm
+        """,
+        "cuda.toolkit=12.1 os.system=Linux os.release=Ubuntu~22.04 env.OMP_NUM_THREADS=2 "
+        "python.version=3.11 torch=2.3.1 tqdm=unknown",
+    ),
+}
+
+
+def stated(text):
+    """Facts from ``key=value`` words, in which a tilde is a space and a package needs no prefix."""
+    pairs = (word.replace("~", " ").split("=") for word in text.split())
+    return {key if "." in key else f"package.{key}": value for key, value in pairs}
+
+
+def facts(fingerprint):
+    return {key: str(value) for key, value in fingerprint.facts.items()}
+
+
+@pytest.mark.parametrize("source", REPORTS)
+def test_a_tools_report_gives_these_facts_and_no_others(source):
+    text, expected = REPORTS[source]
+    fingerprint = read(block(text))
+    assert (fingerprint.about["source"], facts(fingerprint)) == (source, stated(expected))
+    assert isinstance(lookup(fingerprint, "package.unlisted"), Gap)
+    assert "s3cret" not in fingerprint.to_json()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- **PyTorch Version** (e.g., 1.0): 2.3.1", "torch=2.3.1"),
+        ("| Library | Version |\n|---|---|\n| `sklearn` | v1.5.1 |", "scikit-learn=1.5.1"),
+        ("### ONNX Runtime version\n\n1.18.0\n\n### GPU\n\n_No response_", "onnxruntime=1.18.0"),
+        ("TensorFlow version (use command below): v2.15.0-8-g6887368 2.15.0", "tensorflow=2.15.0"),
+        ("Python 3.10.12, torch 2.3.1", "python.version=3.10.12 torch=2.3.1"),
+        (
+            "Name: my-lib\nVersion: 0.3.1\nSummary: x\nName: six\nVersion: 1.16",
+            "my-lib=0.3.1 six=1.16",
+        ),
+        (">>> numpy.__version__\n'1.26.4'", "numpy=1.26.4"),
+        ("- numpy==1.26.4\n- python==3.11", "numpy=1.26.4 python.version=3.11"),
+        ("GPU: 4x A100 (80GB)", "gpu.model=A100 gpu.count=4"),
+        ("torch: 2.3.1+cu121\nCUDA: 12.1", "torch=2.3.1+cu121 cuda.runtime=12.1"),
+        ("torch: 2.3.1+cu121\nCUDA: 12.4", "torch=2.3.1+cu121 cuda.toolkit=12.4"),
+        ("OS: Windows 11, WSL2", "os.system=Linux"),
+        ("Platform: macOS-10.16-x86_64-i386-64bit", "os.system=Darwin cpu.arch=x86_64"),
+        ("Platform: Windows-10-10.0.22631-SP0", "os.system=Windows os.release=Windows~11"),
+        (
+            "python: 3.11.9 (tags/v3.11.9, Apr  2 2024) [MSC v.1938 64 bit (ARM64)]",
+            "python.version=3.11.9 os.system=Windows cpu.arch=arm64",
+        ),
+        (
+            "numpy: 1.26.4\nlr: 0.001\nhost: 10.1.2.3\nDocker version: 24.0.5\nwandb: None",
+            "numpy=1.26.4",
+        ),
+        ("<!-- torch: 1.0.0\n-->\nnumpy: 1.26.4", "numpy=1.26.4"),
+        ("my-tools    0.4.1", "my-tools=0.4.1"),
+    ],
+)
+def test_what_people_type(text, expected):
+    assert facts(read(text)) == stated(expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Python 3.10 is what I use, and numpy 2.0 breaks it.",
+        "numpy: 2.0 breaks this",
+        "Python version: 3.9, 3.10\ntorch: 2.0 and 2.1\nOS: Linux and macOS",
+        "- OS: [e.g. Ubuntu 22.04]\n- Python: 3.8+\n- GPU: any NVIDIA card on my list",
+        "loss   0.25\naccuracy   0.91",
+        "model: bert\nModel name: llama-3.1\nlr: 0.001\nversion: 1.2.3\nCPU: 95.5%",
+        "CUDA_VISIBLE_DEVICES=0 python train.py\nOMP_NUM_THREADS=1",
+        "while loss<2:\n    step()\nloss<2",
+        "package.a 1.0.0\npackage.b 2.0.0\n",
+    ],
+)
+def test_prose_settings_and_metrics_give_no_fact(text):
+    with pytest.raises(EnvdiffError, match="not a fingerprint or a listing"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("AMD EPYC 7R32", "AMD Ryzen 7 7840U w/ Radeon", "cpu.model=AMD~Ryzen~7~7840U~w/~Radeon"),
+        ("Model name:  ", "\u578b\u53f7\u540d\u79f0\uff1a", "cpu.model=AMD~EPYC~7R32"),
+        ("Flags:", "Drapeaux :", "cpu.simd=avx2"),
+        ("Libc", "Clang version: 14.0.0-1ubuntu1\nLibc", "compiler.clang=14.0.0"),
+        (
+            "CUDA used to build PyTorch: 12.1",
+            "ROCM used to build PyTorch: 6.2.4",
+            "rocm.runtime=6.2.4",
+        ),
+        (
+            "GPU 0: NVIDIA L4\nGPU 1: NVIDIA A10G",
+            "* [0] _XpuDeviceProperties(name='Intel(R) Arc(TM) B580', type='gpu')",
+            "gpu.model=Intel(R)~Arc(TM)~B580 gpu.count=1",
+        ),
+    ],
+)
+def test_collect_env_on_other_machines(old, new, expected):
+    assert old in TORCH
+    assert stated(expected).items() <= facts(read(TORCH.replace(old, new))).items()
+
+
+def test_vllm_lists_whole_families_of_variables():
+    fingerprint = read(VLLM)
+    assert lookup(fingerprint, "env.VLLM_ATTENTION_BACKEND") is None
+    for unlisted in ("env.OPENBLAS_NUM_THREADS", "env.CUDA_MODULE_LOADING"):
+        assert isinstance(lookup(fingerprint, unlisted), Gap)
+    without_the_section = read(VLLM.partition("OMP_NUM")[0])
+    assert isinstance(lookup(without_the_section, "env.VLLM_ATTENTION_BACKEND"), Gap)
+
+
+def test_a_tools_word_outranks_what_the_reporter_typed():
+    fingerprint = read(f"- Python: 3.11\n- torch: 2.2.0\n```\n{TORCH}```")
+    assert fingerprint.facts["package.torch"] == "2.3.1+cu121"
+    assert [w["id"] for w in fingerprint.evidence["warnings"]] == ["listing-conflict"]
+
+
+def test_skipped_lines_are_listed():
+    [warning] = read("It broke.\nSee below.\nnumpy: 1.26.4\nlr: 0.1").evidence["warnings"]
+    assert warning["message"].endswith("(at line 1-2, 4)")
+
+
+def environments(text):
+    Path("issue.md").write_text(text)
+    return read_environments("issue.md")
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Good:\n```\nsix==1.16.0\nnumpy=={}\n```\nBad:\n```\nsix==1.16.0\nnumpy=={}\n```",
+        "Good:\nsix==1.16.0\nnumpy=={}\nBad:\nsix==1.16.0\nnumpy=={}",
+        "**Good**\n- six: 1.16.0\n- numpy: {}\n\n**Bad**\n- six: 1.16.0\n- numpy: {}",
+        "| | good | bad |\n|-|-|-|\n| six | 1.16.0 | 1.16.0 |\n| numpy | {} | {} |",
+        "```diff\n six==1.16.0\n-numpy=={}\n+numpy=={}\n```",
+        2 * (SMI + TORCH.replace("1.26.4", "{}")),
+        2 * f"- `datasets` version: 2.20.0\n- Platform: {PLATFORM}\n- Numpy version: {{}}\n",
+    ],
+)
+def test_an_issue_with_two_environments(template):
+    good, bad = environments(template.format("1.26.4", "2.0.2"))
+    assert good.facts["package.numpy"] == "1.26.4"
+    assert bad.facts == {**good.facts, "package.numpy": "2.0.2"}
+
+
+def test_two_reports_that_differ_only_by_an_addition_are_two():
+    good, bad = environments(f"```\n{VLLM}```\n```\n{VLLM}VLLM_USE_V1=0\n```")
+    assert [lookup(side, "env.VLLM_USE_V1") for side in (good, bad)] == [None, "0"]
+
+
+def test_one_environment_stays_one_and_three_are_refused():
+    assert len(environments(f"{TORCH}{SMI}\n```\n{TORCH}```")) == 1
+    with pytest.raises(EnvdiffError, match="at most two"):
+        environments("".join(f"```\nnumpy=={major}.0\n```\n" for major in "123"))
+
+
+def test_a_few_pins_amid_prose_prove_no_absence_unless_pip_printed_them():
+    pins = "```\nnumpy==1.26.4\nsix==1.16.0\ntqdm==4.66.5\n```"
+    assert read(f"These seem to matter:\n{pins}").complete == []
+    assert read(f"Here is my pip freeze:\n{pins}").complete == ["package.*"]
+
+
+@pytest.mark.parametrize("row", ["{}==1.4.0", "{}    1.4.0"])
+def test_in_a_list_of_packages_a_tools_name_is_a_package(row):
+    names = ["cmake", "ffmpeg", "clang", *(f"lib{letter}" for letter in "abcdefghij")]
+    assert read("\n".join(map(row.format, names))).facts == {f"package.{n}": "1.4.0" for n in names}
