@@ -14,6 +14,8 @@ from .shared.redact import Redactor
 
 Collect = Callable[[Host, Record], None]
 
+REVISION = 2
+"""Raise it when a collector's value is corrected, and add the case to corrections.yaml."""
 _HEAD_START_SECONDS = 0.06
 
 COLLECTORS: dict[Collect, tuple[str, ...]] = {
@@ -73,6 +75,7 @@ def take(request: dict[str, Any], emit: Callable[[dict[str, Any]], None]) -> dic
     if request["probe"]:
         record.merge(importlib.import_module(".probes.battery", __package__).run(host, emit))
 
+    record.evidence["revision"] = REVISION
     redactor = Redactor(host)
     record.failed = {key: redactor.text(reason) for key, reason in record.failed.items()}
     record.warnings = [{**w, "message": redactor.text(w["message"])} for w in record.warnings]

@@ -49,9 +49,9 @@ def collect(host: Host, record: Record) -> None:
 
 
 def _build(host: Host, distribution: Distribution) -> dict[str, str]:
-    build = {}
+    build = {"digest": distribution.digest()} if distribution.record else {}
     if distribution.is_compiled:
-        build = {"wheel": " ".join(distribution.wheel_tags), "digest": distribution.digest()}
+        build["wheel"] = " ".join(distribution.wheel_tags)
     repository = distribution.origin.get("vcs_info")
     commit = repository.get("commit_id") if isinstance(repository, dict) else None
     if distribution.is_editable:

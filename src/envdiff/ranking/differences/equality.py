@@ -13,8 +13,11 @@ from envdiff.model.fingerprint import Scalar
 _MEMORY_TOLERANCE = 0.02
 _FILLER = frozenset({"nvidia", "geforce", "tesla", "amd", "intel", "r", "tm", "cpu", "processor"})
 # Words that make a card another model, where others only add its form or memory.
-_MODEL_SUFFIXES = {"d", "ti", "super", "ada", "xt", "xtx", "laptop", "pro", "max", "ultra"}
-_NAMES_ANOTHER_CHIP = re.compile(r"v\d|pro|max|ultra")
+_MODEL_SUFFIXES = {"d", "ti", "super", "ada", "xt", "xtx", "gre", "laptop", "pro", "max", "ultra"}
+# For these the bare name is itself a card, the SXM one, with other clocks or multiprocessors.
+_WHOLE_NAMES = {"h20", "h200", "h800"}
+_FORMS = {"nvl", "pcie", "3e"}
+_NAMES_ANOTHER_CHIP = re.compile(r"v\d|pro|max|ultra|rosetta")
 
 
 def equal(key: str, a: Scalar, b: Scalar) -> bool:
@@ -55,20 +58,34 @@ def _starts_alike(a: str, b: str) -> bool:
     return len(short) == len(long) or not _NAMES_ANOTHER_CHIP.fullmatch(long[len(short)])
 
 
-def _cpu_model(a: str, b: str) -> bool:
-    """A virtual machine's bare "Xeon Processor" is not thereby every Xeon."""
-    names_a_model = all(re.search(r"\d", text) for text in (a, b))
-    return _starts_alike(a, b) and (names_a_model or _words(a) == _words(b))
+def _each(same: Callable[[str, str], bool]) -> Callable[[str, str], bool]:
+    """For a machine that may hold several kinds of core or card."""
+
+    def compare(a: str, b: str) -> bool:
+        firsts, seconds = a.split(" + "), b.split(" + ")
+        return len(firsts) == len(seconds) and all(map(same, firsts, seconds))
+
+    return compare
 
 
-def _gpu_model(a: str, b: str) -> bool:
-    firsts, seconds = a.split(" + "), b.split(" + ")
-    return len(firsts) == len(seconds) and all(map(_same_card, firsts, seconds))
+def _same_processor(a: str, b: str) -> bool:
+    """People leave out what precedes the model's number. A bare "Xeon" is not every Xeon."""
+    short, long = sorted((_words(a), _words(b)), key=len)
+    if not any(word[-1].isdigit() or len(word) > 3 for word in short if re.search(r"\d", word)):
+        return short == long
+    start = long.index(short[0]) if short[0] in long else 0
+    return _starts_alike(" ".join(short), " ".join(long[start:]))
 
 
 def _same_card(a: str, b: str) -> bool:
-    short, long = sorted((set(_words(a)), set(_words(b))), key=len)
-    return bool(short) and short <= long and not (long - short) & _MODEL_SUFFIXES
+    spaced = (re.sub(r"(?i)(?<=[rg]tx)(?=\d)|(?<=\d)(?=ti\b)", " ", text) for text in (a, b))
+    cards = [set(_words(text)) for text in spaced]
+    sizes = [{word for word in card if re.fullmatch(r"\d+gb?", word)} for card in cards]
+    if all(sizes) and len({size.rstrip("gb") for size in sizes[0] | sizes[1]}) > 1:
+        return False
+    short, long = sorted((cards[0] - sizes[0], cards[1] - sizes[1]), key=len)
+    telling = _MODEL_SUFFIXES | (_FORMS if short & _WHOLE_NAMES else set())
+    return bool(short) and short <= long and not (long - short) & telling
 
 
 def _locale(text: str) -> str:
@@ -77,8 +94,9 @@ def _locale(text: str) -> str:
 
 COMPARISONS: dict[str, Callable[[str, str], bool]] = {
     "architecture": lambda a, b: architecture(a) == architecture(b),
-    "cpu-model": _cpu_model,
-    "gpu-model": _gpu_model,
+    "commit": lambda a, b: a.startswith(b) or b.startswith(a),
+    "cpu-model": _each(_same_processor),
+    "gpu-model": _each(_same_card),
     "locale": lambda a, b: _locale(a) == _locale(b),
     "memory": _memory,
     "text": lambda a, b: a.lower() == b.lower(),

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from envdiff.common.versions import local_tag, same_public_version
+from envdiff.common.versions import is_range, local_tag, may_be_one_version, same_public_version
 from envdiff.model.fingerprint import UNREADABLE, Fingerprint, Gap, Scalar, Value, lookup
-from envdiff.model.report import Difference, NotCompared
+from envdiff.model.report import Difference, NotCompared, SideName
 from envdiff.ranking.differences.equality import equal
 
 SYMPTOM_PREFIXES = ("probe.", "output.", "trace.")
+_VERSIONED = ("package.", "library.", "python.version")
 
 
 class Comparison(NamedTuple):
@@ -23,15 +24,31 @@ def options(value: Value) -> tuple[Scalar, ...]:
 
 
 def differs(key: str, a: Value, b: Value) -> bool | None:
-    """None where a value is present but unreadable, and so may or may not be the other."""
+    """None where a value is unreadable or a range, and so may or may not be the other."""
+    if _is_digest(key) and None in (a, b):
+        return None
     answer: bool | None = True
     for first in options(a):
         for second in options(b):
-            if UNREADABLE in (first, second) and None not in (first, second):
+            if None in (first, second):
+                if first is second:
+                    return False
+            elif UNREADABLE in (first, second):
                 answer = None
+            elif _has_range(key, first, second):
+                answer = None if may_be_one_version(str(first), str(second)) else answer
             elif equal(key, first, second):
                 return False
     return answer
+
+
+def _has_range(key: str, *values: Scalar) -> bool:
+    return key.startswith(_VERSIONED) and any(map(is_range, values))
+
+
+def _is_digest(key: str) -> bool:
+    """Only a wheel has one, and the first release recorded none for pure Python."""
+    return key.startswith("build.") and key.endswith(".digest")
 
 
 def compare_facts(a: Fingerprint, b: Fingerprint) -> Comparison:
@@ -47,11 +64,13 @@ def compare_facts(a: Fingerprint, b: Fingerprint) -> Comparison:
         first, second = lookup(a, key), lookup(b, key)
         if isinstance(first, Gap) or isinstance(second, Gap):
             gaps |= {(s, v) for s, v in (("a", first), ("b", second)) if isinstance(v, Gap)}
-        elif not key.startswith(SYMPTOM_PREFIXES):
+        elif not key.startswith(SYMPTOM_PREFIXES) and not _says_nothing_new(key, a, b):
             answer = differs(key, first, second)
             if answer is None:
-                side = "a" if UNREADABLE in options(first) else "b"
-                gaps.add((side, Gap(key, "unknown", "present, but its value is not known")))
+                gaps.add(_doubt(key, first, second))
+                # A requirement that is met is as equal as it can be.
+                if _has_range(key, *options(first), *options(second)):
+                    result.equal.add(key)
             elif answer and not _builds_agree(key, a, b):
                 result.differences[key] = Difference(first, second)
             else:
@@ -60,6 +79,30 @@ def compare_facts(a: Fingerprint, b: Fingerprint) -> Comparison:
         sorted(NotCompared(gap.pattern, side, gap.kind, gap.reason) for side, gap in gaps)
     )
     return result
+
+
+def _doubt(key: str, a: Value, b: Value) -> tuple[SideName, Gap]:
+    vague = [v is None or UNREADABLE in options(v) or _has_range(key, *options(v)) for v in (a, b)]
+    side: SideName = "a" if vague[0] else "b"
+    if None in (a, b):
+        return side, Gap("build.*.digest", "unknown", "not recorded for every package")
+    if UNREADABLE in (*options(a), *options(b)):
+        return side, Gap(key, "unknown", "present, but its value is not known")
+    return side, Gap(key, "unknown", "only a range is given, which the other side may meet")
+
+
+def _says_nothing_new(key: str, a: Fingerprint, b: Fingerprint) -> bool:
+    """Of course another version has other files, and conda's build has no wheel's digest."""
+    if not _is_digest(key):
+        return False
+    name = key.split(".")[1]
+    versions, wheels, condas = (
+        [side.facts.get(other) for side in (a, b)]
+        for other in (f"package.{name}", f"build.{name}.wheel", f"build.{name}.conda")
+    )
+    if key in a.facts and key in b.facts and any(wheels):
+        return False
+    return not equal(f"package.{name}", *versions) or (any(condas) and not all(condas))
 
 
 def stated_variant(fingerprint: Fingerprint, key: str) -> str:

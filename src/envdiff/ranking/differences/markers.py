@@ -27,6 +27,8 @@ _IMPLEMENTATIONS = {"cpython": "CPython", "pypy": "PyPy"}
 
 def resolve(fingerprint: Fingerprint, other: Fingerprint) -> Fingerprint:
     """The fingerprint as it would be installed where ``other`` was taken."""
+    if "conditions" not in fingerprint.evidence:
+        return fingerprint
     outcomes = functools.cache(functools.partial(_evaluate, environment=_environment(other)))
     facts, candidates = dict(fingerprint.facts), dict(fingerprint.candidates)
     theirs = other.evidence.get("conditions", {})
