@@ -238,3 +238,57 @@ def test_the_wheel_of_an_accepted_version_is_no_suspect():
 )
 def test_a_longer_name_can_be_other_hardware(key, a, b):
     assert key in rank(*pair({key: [a, b]})).differences
+
+
+def test_a_swap_is_one_finding_with_one_command():
+    facts = {"package.xgboost": ["2.1.4", None], "package.xgboost-cpu": [None, "2.1.4"]}
+    [finding] = rank(*pair(facts)).findings
+    assert finding.command.startswith("pip uninstall -y xgboost-cpu && pip install")
+
+
+def drifted(facts):
+    return rank(*pair({**facts, "output.stdout": ["1.0", "1.5"]}))
+
+
+def test_suspects_share_the_blame_for_a_drift_and_a_tie_leads_to_bisect():
+    one = {"package.statsmodels": ["0.13.0", "0.14.0"], "package.flask": ["2.0", "3.0"]}
+    alone, tied = drifted(one), drifted({**one, "package.arch": ["6.0", "6.1"]})
+    assert (alone.tied, alone.next, alone.findings[0].level) == ([], None, "high")
+    assert sorted(tied.tied) == ["package.arch", "package.statsmodels"]
+    assert 0.35 < tied.findings[0].score < 0.65
+    assert tied.next.startswith("envdiff bisect")
+
+
+def test_drift_does_not_convict_a_harmless_package_for_want_of_a_rival():
+    assert drifted({"package.flask": ["2.0", "3.0"]}).verdict in ("none", "low")
+
+
+@pytest.mark.parametrize(
+    ("facts", "step"),
+    [
+        ({"cpu.simd": ["avx512", "avx2"]}, "envdiff pin --to x86-64-v3 -o repro.env -- COMMAND"),
+        ({"cpu.simd": ["avx2", "avx"]}, "envdiff pin --to x86-64-v2 -o repro.env -- COMMAND"),
+        ({"env.OMP_NUM_THREADS": ["8", "1"]}, "envdiff pin -o repro.env -- COMMAND"),
+        ({"cpu.arch": ["x86_64", "arm64"]}, None),
+        ({"package.torch": ["2.6.0", "2.7.0"]}, None),
+    ],
+)
+def test_pin_is_next_where_the_processor_or_threads_are_blamed(facts, step):
+    assert rank(*pair(facts)).next == step
+
+
+def test_a_workers_difference_is_judged_and_grouped_as_the_main_processs():
+    facts = {
+        "worker.env.OPENBLAS_CORETYPE": [None, "Nehalem"],
+        "worker.runtime.blas.kernel": [None, "Nehalem"],
+        "worker.package.flask": [None, "3.0"],
+        "code.tqdm": ["a", "b"],
+        "package.tqdm": ["4.1", "4.2"],
+        "code.click": ["a", "b"],
+    }
+    assert {key: (f.level, f.related) for key, f in findings(facts).items()} == {
+        "worker.env.OPENBLAS_CORETYPE": ("high", ["worker.runtime.blas.kernel"]),
+        "code.click": ("high", []),
+        "worker.package.flask": ("none", []),
+        "package.tqdm": ("none", ["code.tqdm"]),
+    }

@@ -8,7 +8,7 @@ from envdiff.knowledge.loader import load_yaml
 from envdiff.knowledge.subject import Subject, subject
 from envdiff.knowledge.variables import variable
 
-PACKAGE_SECTIONS = ("package", "library", "build")
+PACKAGE_SECTIONS = ("package", "library", "build", "code")
 
 
 @cache
@@ -23,15 +23,22 @@ def fact(key: str) -> Subject:
     return found
 
 
+def plain_key(key: str) -> str:
+    """What a key is about, if it is a worker's, or a variable that the job set late."""
+    key = key.removeprefix("worker.")
+    return key.removeprefix("runtime.") if key.startswith("runtime.env.") else key
+
+
 def package_name(key: str) -> str | None:
     """The package or native library that a key is about."""
-    section, _, rest = key.partition(".")
+    section, _, rest = plain_key(key).partition(".")
     if section not in PACKAGE_SECTIONS:
         return None
     return rest.partition(".")[0] if section == "build" else rest
 
 
 def subject_of(key: str, catalogue: Catalogue) -> Subject:
-    if (name := package_name(key)) is not None:
+    key = plain_key(key)
+    if (name := package_name(key)) is not None and not key.startswith("code."):
         return catalogue.role(name) or fact("package.*")
     return (variable(key[len("env.") :]) if key.startswith("env.") else None) or fact(key)

@@ -3,6 +3,10 @@
 # change in the leader that counts. Exact pins in a snapshot's metadata are followed too.
 
 - {keys: ["build.*"], follows: ["package.{name}", "library.{name}"]}
+- {keys: ["code.*"], follows: ["package.{name}"]}
+- keys: ["code.*"]
+  follows: ["build.{name}.variant", "build.{name}.conda", "build.{name}.commit", "build.{name}.digest",
+    "build.{name}.wheel"]
 - {keys: ["config.*.*"], follows: ["config.{name}"]}
 
 # A platform has its own build of everything.
@@ -44,7 +48,7 @@
   follows: [env.OMP_NUM_THREADS, env.MKL_NUM_THREADS, env.OPENBLAS_NUM_THREADS, cpu.count, blas.vendor]
 - {keys: [runtime.blas.kernel], follows: [blas.kernel, env.OPENBLAS_CORETYPE, cpu.model, cpu.simd, blas.vendor, blas.version]}
 - {keys: [runtime.torch.cpu_capability], follows: [env.ATEN_CPU_CAPABILITY, cpu.model, cpu.simd]}
-- {keys: [runtime.torch.tf32_matmul, runtime.torch.onednn_precision], follows: [runtime.torch.matmul_precision]}
+- {keys: [runtime.torch.tf32_matmul, "runtime.torch.onednn_*precision"], follows: [runtime.torch.matmul_precision]}
 - {keys: [runtime.torch.tf32_matmul, runtime.torch.matmul_precision], follows: [env.TORCH_ALLOW_TF32_CUBLAS_OVERRIDE]}
 - {keys: [runtime.jax.x64], follows: [env.JAX_ENABLE_X64]}
 - {keys: [runtime.jax.matmul_precision], follows: [env.JAX_DEFAULT_MATMUL_PRECISION]}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from envdiff.knowledge.conditions import Test
 from envdiff.knowledge.loader import load_folder
+from envdiff.model.report import Effect
 
 STRENGTHS = ("harmless", "broad", "common", "narrow")
 """In order of precedence."""
@@ -16,7 +17,7 @@ class Rule(NamedTuple):
     """docs/knowledge.md describes the fields."""
 
     id: str
-    effect: str
+    effect: Effect
     why: str
     strength: str = "common"
     next: str = ""
@@ -25,6 +26,7 @@ class Rule(NamedTuple):
     changed: Sequence[str] = ()
     step: str | None = None
     given: Mapping[str, Test] = {}
+    calls: Sequence[str] = ()
     fault: str = "false"
 
 

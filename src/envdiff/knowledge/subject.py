@@ -1,9 +1,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from envdiff.model.report import Category, Effect
+if TYPE_CHECKING:
+    from envdiff.model.report import Category, Effect
 
 EFFECTS = {
     "rounding": "drift in the last bits",

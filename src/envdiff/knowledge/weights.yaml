@@ -9,6 +9,7 @@ weights:
   prior.presence: [-1.25, -0.66]
   prior.minor_steps: [0.09, 0.00]  # for each doubling
   prior.other_build: [-0.6]
+  prior.rebuilt: [-0.5]  # one version, built for another Python
   prior.settled: [-1.1]  # the facts that it acts through are equal
   prior.sign_of_numerics: [0.62]  # for each sign, in a package outside the catalogue
   prior.track_record: [0.15, 0.00]  # for each doubling of the rules about the package
@@ -49,8 +50,35 @@ weights:
   trace.elsewhere: [-3.0]
   trace.fault: [1.5]
 
-  job.fed_it: [2.5]  # the job read it, or failed to reach it
-  job.unused: [-3.0]
+  inputs.read_there: [6.0]
+  inputs.upstream: [2.5]  # twice, if the job was seen to read it
+  inputs.read: [4.0]
+  inputs.bypassed: [-4.0]
+
+  # What ran inside a differing call.
+  calls.unreached: [-5.0]
+  calls.unlikely: [-2.0]  # as unreached, from a record with gaps
+  calls.later: [-1.0]  # it fits a later call, and not the first
+  calls.documented: [1.0]  # a rule names the callee
+  calls.callee: [0.5]
+  calls.other_code: [0.7]
+  calls.compiled: [0]
+  calls.one_sided: [3.0]
+  calls.entered: [1.0]
+  calls.blas: [1.0]
+  calls.threads: [-0.5]
+  calls.work: [1.0]  # for each power of ten past calls.usual_split
+  # The mechanisms of calls.yaml.
+  calls.named: [3.0]
+  calls.plain_python: [2.0]
+  calls.time_zone: [-1.5]
+  calls.locale: [-1.5]
+  calls.order: [-1.5]
+  calls.python: [-1.5]
+  calls.libm: [0]
+  calls.simd: [-0.5]
+  calls.processor: [-0.5]
+  calls.blas_version: [-0.5]
 
   probes.explained: [0.7]
   probes.breadth: [2.0]
@@ -93,6 +121,11 @@ settings:
   floor.harmless: 0
   each_further_rule: 0.3  # crossing six boundaries is not six times as telling as crossing one
   speaker_margin: 0.1  # by which a related key must lead, to tell its finding's story
+  tie: 1.0  # in log-odds: how close to the first finding another must be, to be tied with it
+  most_if_the_job_agrees: 0.55  # under `high`, so that the default gate passes
+  # Numbers in a call's largest array: too few for any library to split, and where most begin to.
+  calls.least_split: 100
+  calls.usual_split: 10000
   # Shares of a library's probes: what most minor releases change, and what a broad change does.
   atlas.ordinary: 0.03
   atlas.broad: 0.2

@@ -9,7 +9,6 @@ from envdiff.model.fingerprint import Fingerprint
 from envdiff.model.report import (
     Accepted,
     Difference,
-    Finding,
     Hazard,
     NotCompared,
     Report,
@@ -18,9 +17,11 @@ from envdiff.model.report import (
 from envdiff.policy import Policy
 from envdiff.ranking import acceptance
 from envdiff.ranking.case import Case
+from envdiff.ranking.differences.alignment import aligned
 from envdiff.ranking.differences.facts import compare_facts
-from envdiff.ranking.findings import write_up
-from envdiff.ranking.scoring import given_drift, weigh
+from envdiff.ranking.differences.withheld import comparable
+from envdiff.ranking.findings import ranked
+from envdiff.ranking.next_step import next_step
 from envdiff.ranking.signal import Measurement
 from envdiff.ranking.signals import SIGNALS
 
@@ -35,18 +36,22 @@ class Examined(NamedTuple):
 def rank(a: Fingerprint, b: Fingerprint, policy: Policy | None = None) -> Report:
     case, accepted, not_compared, compared = examine(a, b, policy or Policy())
     found = list(case.measurements.values())
+    findings, tied = ranked(case)
     return Report(
-        findings=_findings(case),
+        findings=findings,
+        tied=tied,
         differences=case.differences,
         drift=_drift(found),
         scores_are_chances=case.job_drifted,
         symptoms=[symptom for m in found for symptom in m.symptoms],
         opening=[sentence for m in found for sentence in m.opening],
         measured=[sentence for m in found for sentence in m.summary],
-        first_divergence=next((m.first_divergence for m in found if m.first_divergence), None),
+        first_divergence=next(
+            (m.first_divergence for m in found[::-1] if m.first_divergence), None
+        ),
         error_by_depth=[point for m in found for point in m.error_by_depth],
         tests=[test for m in found for test in m.tests],
-        next=next((m.next for m in found if m.next), None),
+        next=next((m.next for m in found if m.next), None) or next_step(case, findings, tied),
         inconclusive=[sentence for m in found for sentence in m.inconclusive],
         accepted=accepted,
         not_compared=sorted({*not_compared, *(gap for m in found for gap in m.not_compared)}),
@@ -57,7 +62,11 @@ def rank(a: Fingerprint, b: Fingerprint, policy: Policy | None = None) -> Report
 
 def examine(a: Fingerprint, b: Fingerprint, policy: Policy) -> Examined:
     """The differences that the policy does not accept, and what each signal makes of them."""
-    a, b = _narrowed(a, b), _narrowed(b, a)
+    if "as_started" in a.evidence or "as_started" in b.evidence:
+        from envdiff.measure.runs import on_equal_terms
+
+        a, b = on_equal_terms(a, b), on_equal_terms(b, a)
+    a, b = comparable(*aligned(a, b))
     differences, equal, not_compared = compare_facts(a, b)
     compared = len(differences) + len(equal)
     differences.update(_config_paths(a, b, differences))
@@ -96,23 +105,6 @@ def _drift(measurements: list[Measurement]) -> bool | None:
         return True
     is_in_doubt = any(m.undecided or m.inconclusive for m in measurements)
     return False if any(m.compared for m in measurements) and not is_in_doubt else None
-
-
-def _findings(case: Case) -> list[Finding]:
-    groups = weigh(case)
-    odds = [max(member.odds for member in members) for members in groups]
-    chances = given_drift(odds) if case.job_drifted else [None] * len(odds)
-    order = sorted(range(len(groups)), key=lambda n: (-odds[n], groups[n][0].key))
-    return [write_up(case, groups[n], chances[n]) for n in order]
-
-
-def _narrowed(fingerprint: Fingerprint, other: Fingerprint) -> Fingerprint:
-    """A lock file, with its markers resolved by what the other side tells."""
-    if "conditions" not in fingerprint.evidence:
-        return fingerprint
-    from envdiff.ranking.differences.markers import resolve
-
-    return resolve(fingerprint, other)
 
 
 def _config_paths(

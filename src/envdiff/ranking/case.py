@@ -3,12 +3,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from envdiff.knowledge.catalogue import Catalogue
 from envdiff.knowledge.facts import package_name, subject_of
 from envdiff.knowledge.loader import load_yaml
 from envdiff.knowledge.rules import Rule
 from envdiff.knowledge.subject import Subject
+from envdiff.knowledge.variables import variable
 from envdiff.knowledge.weights import setting
 from envdiff.model.fingerprint import Fingerprint, Scalar
 from envdiff.model.report import Difference
@@ -19,6 +21,9 @@ from envdiff.ranking.rules import rules_by_key
 from envdiff.ranking.side import Side
 from envdiff.ranking.signal import Measurement
 from envdiff.ranking.signals import Signal
+
+if TYPE_CHECKING:
+    from envdiff.measure.calls import CallDifference
 
 _VARIANT = re.compile(r"-(?:cpu|gpu|rocm|macos|intel|simd|contrib|headless|cu(?:da)?\d+x?)(?=-|$)")
 
@@ -59,6 +64,40 @@ class Case:
         """Whether the job's own results differ, if only within a tolerance."""
         return any(m.symptoms or m.tests for s, m in self.measurements.items() if s.is_of_the_job)
 
+    @property
+    def job_agrees(self) -> bool:
+        """Whether the job's own results were compared, and are the same."""
+        own = [m for signal, m in self.measurements.items() if signal.is_of_the_job]
+        in_doubt = any(m.undecided or m.inconclusive for m in own)
+        return any(m.compared for m in own) and not (self.job_drifted or in_doubt)
+
+    @cached_property
+    def differing_calls(self) -> list[CallDifference]:
+        if "calls" not in self.a.evidence or "calls" not in self.b.evidence:
+            return []
+        from envdiff.measure.calls import differing_calls
+
+        return differing_calls(self.a.evidence["calls"], self.b.evidence["calls"])
+
+    @cached_property
+    def called(self) -> set[str] | None:
+        """The parts of the names of all that the job called. None without a record of that."""
+        records = [side.evidence["calls"] for side in (self.a, self.b) if "calls" in side.evidence]
+        names = {place["name"] for record in records for place in record["places"]}
+        return {word for name in names for word in name.split(".")} if records else None
+
+    @cached_property
+    def reads(self) -> dict[str, tuple[object, ...] | None]:
+        """The files, variables and connections that the job asked for, and at which line."""
+        entries = (e for side in (self.b, self.a) for e in side.evidence.get("read_at", {}).items())
+        return {key: place and tuple(place) for key, place in entries}
+
+    def is_input(self, key: str) -> bool:
+        """Data or settings of the job's own, as against what its libraries read."""
+        if key.startswith("env."):
+            return key in self.reads and variable(key.removeprefix("env.")) is None
+        return self.subject(key).category == "inputs" and not key.startswith("os.")
+
     @cached_property
     def rules(self) -> dict[str, list[Rule]]:
         """Those that blame each difference, in order of precedence."""
@@ -86,7 +125,7 @@ class Case:
             return role is not None and role.prior >= setting("numeric_prior")
 
         name = package_name(key)
-        if name is None or self.catalogue.role(name):
+        if name is None or self.catalogue.role(name) or key.startswith("code."):
             return []
         users = (node.removeprefix(PACKAGE) for node in self.graph.edges.get(PACKAGE + name, ()))
         needs = self.graph.dependencies.get(name, ())

@@ -7,8 +7,11 @@ from collections.abc import Iterator, Mapping
 
 from envdiff.common.patterns import glob
 from envdiff.common.versions import is_step
+from envdiff.knowledge.facts import plain_key
 from envdiff.knowledge.loader import load_yaml
 from envdiff.ranking.case import Case
+
+_WORKER = "worker."
 
 
 def group(case: Case, odds: Mapping[str, float]) -> dict[str, list[str]]:
@@ -35,13 +38,19 @@ def group(case: Case, odds: Mapping[str, float]) -> dict[str, list[str]]:
 
 
 def _by_table(case: Case) -> Iterator[tuple[str, list[str]]]:
+    for key in case.differences:
+        if (plain := plain_key(key)) != key and plain in case.differences:
+            yield key, [plain]
+    # A worker's differences follow one another as the main process's do.
+    scoped = [(_WORKER * k.startswith(_WORKER), k.removeprefix(_WORKER)) for k in case.differences]
     for entry in load_yaml("groups.yaml"):
         heads = tuple(pattern.partition("*")[0] for pattern in entry["keys"])
-        for key in case.differences:
+        for scope, key in scoped:
             if key.startswith(heads) and any(glob(pattern, key) for pattern in entry["keys"]):
-                named = (other.replace("{name}", key.split(".")[1]) for other in entry["follows"])
+                named = (scope + k.replace("{name}", key.split(".")[1]) for k in entry["follows"])
                 differing = (other for other in named if other in case.differences)
-                yield key, [k for k in differing if is_step(*case.values(k), entry.get("step"))]
+                leaders = [k for k in differing if is_step(*case.values(k), entry.get("step"))]
+                yield scope + key, leaders
 
 
 def _by_swaps(case: Case) -> Iterator[tuple[str, list[str]]]:

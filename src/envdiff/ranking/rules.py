@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from envdiff.common.patterns import glob
 from envdiff.common.versions import is_step
 from envdiff.knowledge.conditions import Test
 from envdiff.knowledge.rules import STRENGTHS, Rule, bundled_rules
@@ -45,8 +46,16 @@ def blamed(case: Case, rule: Rule) -> set[str]:
 
 
 def all_rules(case: Case) -> Iterable[Rule]:
-    """A user's rule replaces a bundled one of the same id."""
-    return {rule.id: rule for rule in (*bundled_rules(), *case.policy.rules)}.values()
+    """Less those on code that the job did not call. A user's replaces a bundled one of its id."""
+    rules = {rule.id: rule for rule in (*bundled_rules(), *case.policy.rules)}.values()
+    return [
+        r for r in rules if not r.calls or case.called is None or is_called(r.calls, case.called)
+    ]
+
+
+def is_called(patterns: Iterable[str], words: Collection[str]) -> bool:
+    """Whether one of the patterns is a part of a callee's name."""
+    return any(glob(pattern, word) for pattern in patterns for word in words)
 
 
 def _precedence(case: Case, rule: Rule) -> tuple[object, ...]:

@@ -2,6 +2,7 @@
 
 - id: librosa-0-7-decoder
   when: {package.librosa: ">=0.7"}
+  calls: [load]
   strength: common
   effect: precision
   why: librosa.load decodes with soundfile from 0.7, and with audioread before.
@@ -10,6 +11,7 @@
 
 - id: librosa-0-9-padding
   when: {package.librosa: ">=0.9"}
+  calls: ["*stft", "*cqt", feature, onset, beat]
   strength: broad
   effect: behaviour
   why: stft and the features built on it pad with zeros from librosa 0.9 and by reflection before, so edge frames differ.
@@ -18,6 +20,7 @@
 
 - id: librosa-0-10-resampler
   when: {package.librosa: ">=0.10"}
+  calls: [load, resample]
   strength: broad
   effect: precision
   why: load and resample default to soxr_hq from librosa 0.10, and to kaiser_best before.

@@ -34,6 +34,7 @@
 
 - id: xgboost-3-1-vector-intercept
   when: {package.xgboost: ">=3.1"}
+  calls: [XGBClassifier, train]
   strength: narrow
   effect: behaviour
   why: Multi-class and multi-target models start from one intercept per output from XGBoost 3.1, and from a shared one before.

@@ -12,6 +12,7 @@
 - id: cpu-avx512-svml
   when: {cpu.simd: avx512, package.numpy: ">=1.22"}
   given: {os.system: Linux}
+  calls: ["exp*", "log*", power, "*sin*", "*cos*", "*tan*", cbrt]
   strength: common
   effect: rounding
   why: From 1.22, NumPy on Linux takes trigonometric and logarithmic functions from SVML, but only on AVX-512 CPUs.
@@ -20,6 +21,7 @@
 
 - id: cpu-avx512-argsort
   when: {cpu.simd: avx512, package.numpy: ">=1.25"}
+  calls: [argsort, sort_values]
   strength: common
   effect: behaviour
   why: From 1.25, NumPy has an argsort for AVX-512 CPUs that leaves equal values in another order.
@@ -46,6 +48,7 @@
 - id: cpu-float-to-integer-casts
   changed: [cpu.arch]
   given: {package.numpy: present}
+  calls: [astype]
   strength: narrow
   effect: behaviour
   why: Casting NaN, negative or out-of-range floats to integers is undefined, and architectures give different values.

@@ -2,6 +2,7 @@
 
 - id: pandas-0-22-empty-sums
   when: {package.pandas: ">=0.22"}
+  calls: [sum]
   strength: narrow
   effect: behaviour
   why: The sum of an empty or all-NaN series is 0 from pandas 0.22, and can be NaN before.
@@ -10,6 +11,7 @@
 
 - id: pandas-1-2-csv-floats
   when: {package.pandas: ">=1.2"}
+  calls: [read_csv, read_table]
   strength: common
   effect: rounding
   why: read_csv parses floats with another default converter on either side of pandas 1.2.
@@ -19,6 +21,7 @@
 - id: pandas-1-2-rolling-std
   when: {package.pandas: "==1.2.*"}
   fault: true
+  calls: [rolling]
   strength: narrow
   effect: behaviour
   why: pandas 1.2 can return 0 from rolling std and var when the values are very small.
@@ -27,6 +30,7 @@
 
 - id: pandas-1-3-groupby-sums
   when: {package.pandas: ">=1.3"}
+  calls: [groupby, resample]
   strength: common
   effect: rounding
   why: Grouped sums and means use Kahan summation from pandas 1.3, and plain addition before.
@@ -35,6 +39,7 @@
 
 - id: pandas-2-dummies
   when: {package.pandas: ">=2.0"}
+  calls: [get_dummies]
   strength: narrow
   effect: behaviour
   why: get_dummies returns booleans in pandas 2 and uint8 in pandas 1, which changes arithmetic and numeric column selection.
@@ -79,6 +84,7 @@
 - id: pyarrow-13-timestamp-units
   when: {package.pyarrow: ">=13"}
   given: {package.pandas: ">=2.0"}
+  calls: [read_parquet, read_feather, to_pandas]
   strength: narrow
   effect: behaviour
   why: Timestamps reach pandas in their stored unit from pyarrow 13 and in nanoseconds before, so their integer values differ.
@@ -87,6 +93,7 @@
 
 - id: polars-1-29-rounding
   when: {package.polars: ">=1.29"}
+  calls: [round]
   strength: narrow
   effect: behaviour
   why: round sends ties to the even digit from Polars 1.29, and away from zero before.
@@ -95,6 +102,7 @@
 
 - id: polars-1-35-grouped-sums
   when: {package.polars: ">=1.35"}
+  calls: [group_by]
   strength: common
   effect: rounding
   why: In-memory grouped sums and means use Kahan summation from Polars 1.35, and plain addition before.
@@ -104,6 +112,7 @@
 - id: xarray-bottleneck
   when: {package.bottleneck: present}
   given: {package.xarray: "<=2026.7.0"}
+  calls: [xarray]
   strength: common
   effect: precision
   why: xarray hands rolling windows and some reductions to Bottleneck when it is installed, which loses float32 digits.
@@ -113,6 +122,7 @@
 - id: xarray-flox
   when: {package.flox: present}
   given: {package.xarray: ">=2022.6"}
+  calls: [xarray]
   strength: common
   effect: rounding
   why: xarray hands groupby and resample to flox when it is installed, which sums in another order.
@@ -122,6 +132,7 @@
 - id: xarray-numbagg
   when: {package.numbagg: present}
   given: {package.xarray: ">=2023.10"}
+  calls: [xarray]
   strength: common
   effect: rounding
   why: xarray hands rolling and grouped reductions to numbagg when it is installed, ahead of Bottleneck and NumPy.
@@ -131,6 +142,7 @@
 - id: xarray-opt-einsum
   when: {package.opt-einsum: present}
   given: {package.xarray: ">=2023.11"}
+  calls: [xarray]
   strength: narrow
   effect: rounding
   why: xarray hands dot products to opt_einsum when it is installed, which reorders the contraction.

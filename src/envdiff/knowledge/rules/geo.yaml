@@ -36,6 +36,7 @@
 
 - id: geos-3-9-overlay
   when: {library.geos: ">=3.9"}
+  calls: [intersection, "*union*", "*difference", overlay]
   strength: common
   effect: behaviour
   why: Intersection, union and difference run on OverlayNG from GEOS 3.9, and on another engine before.
@@ -44,6 +45,7 @@
 
 - id: shapely-1-8-overlay
   when: {package.shapely: ">=1.8"}
+  calls: [intersection, "*union*", "*difference", overlay]
   strength: narrow
   effect: behaviour
   why: Shapely's wheels bundle GEOS 3.9 or later, with its own overlay engine, only from 1.8.
@@ -53,6 +55,7 @@
 - id: shapely-2-rotated-rectangle
   when: {package.shapely: ">=2.0,<2.0.2"}
   fault: true
+  calls: [minimum_rotated_rectangle]
   strength: narrow
   effect: behaviour
   why: Shapely 2.0.0 and 2.0.1 can return the narrowest rectangle from minimum_rotated_rectangle instead of the smallest.

@@ -2,6 +2,7 @@
 
 - id: pillow-7-resampling
   when: {package.pillow: ">=7.0"}
+  calls: [resize]
   strength: common
   effect: behaviour
   why: resize defaults to bicubic from Pillow 7, and to nearest neighbour before.
@@ -10,6 +11,7 @@
 
 - id: pillow-9-jpeg-decoder
   when: {package.pillow: ">=9.0"}
+  calls: [open, imread, ImageFolder]
   strength: common
   effect: precision
   why: Pillow's Linux and macOS wheels decode JPEG with libjpeg-turbo from 9.0 and with libjpeg before, giving other pixels.
@@ -18,6 +20,7 @@
 
 - id: pillow-10-3-sixteen-bit-png
   when: {package.pillow: ">=10.3"}
+  calls: [open, imread]
   strength: narrow
   effect: behaviour
   why: 16-bit greyscale PNG files open in mode I;16 from Pillow 10.3, and in the 32-bit mode I before.
@@ -26,6 +29,7 @@
 
 - id: pillow-11-sixteen-bit-resize
   when: {package.pillow: ">=11.0"}
+  calls: [resize]
   strength: narrow
   effect: behaviour
   why: 16-bit images are resized with bicubic by default from Pillow 11, and with nearest neighbour before.
@@ -66,6 +70,7 @@
 
 - id: opencv-3-4-jpeg-decoder
   when: {package.opencv-*: ">=3.4"}
+  calls: [imread, imdecode]
   strength: common
   effect: precision
   why: OpenCV's wheels decode JPEG with libjpeg-turbo from 3.4 and with libjpeg before, giving other pixels.
@@ -74,6 +79,7 @@
 
 - id: opencv-4-3-cubic-resize
   when: {package.opencv-*: ">=4.3"}
+  calls: [resize]
   strength: narrow
   effect: precision
   why: On x86 Linux, cubic resizing rounds some pixels differently on either side of OpenCV 4.3.
@@ -82,6 +88,7 @@
 
 - id: opencv-4-12-warp-affine
   when: {package.opencv-*: "==4.12.*"}
+  calls: [warpAffine]
   strength: narrow
   effect: behaviour
   why: warpAffine with nearest-neighbour interpolation can place the image differently in OpenCV 4.12.
@@ -91,6 +98,7 @@
 - id: opencv-architecture
   changed: [cpu.arch]
   given: {package.opencv-*: present}
+  calls: [resize]
   strength: common
   effect: precision
   why: OpenCV resizes with other kernels on Arm than on x86, and pixels can differ by a level.
@@ -99,6 +107,7 @@
 
 - id: skimage-0-15-anti-aliasing
   when: {package.scikit-image: ">=0.15"}
+  calls: [resize, rescale]
   strength: common
   effect: behaviour
   why: resize and rescale blur before shrinking by default from scikit-image 0.15, and not before.

@@ -19,6 +19,7 @@
 
 - id: jax-0-4-14-gamma
   when: {package.jax: ">=0.4.14"}
+  calls: [gamma, beta, dirichlet, chisquare, t]
   strength: narrow
   effect: behaviour
   why: jax 0.4.14 changed the gamma sampler, so gamma, beta, Dirichlet, chi-square and t draws from one key differ.
@@ -27,6 +28,7 @@
 
 - id: jax-0-5-random-stream
   when: {package.jax: ">=0.5"}
+  calls: [random, init]
   strength: broad
   effect: behaviour
   why: jax 0.5 made the partitionable Threefry generator the default, so the same key gives other random values.

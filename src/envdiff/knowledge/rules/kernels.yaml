@@ -67,6 +67,7 @@
 
 - id: apex-installed
   when: {package.apex: present}
+  calls: ["T5*", "StableDiffusion*"]
   strength: common
   effect: rounding
   why: T5 models, and so many diffusion text encoders, swap their layer norm for Apex's fused one when Apex is installed.
@@ -75,6 +76,7 @@
 
 - id: mamba-kernels-installed
   when: {package.mamba-ssm: present, package.causal-conv1d: present}
+  calls: ["*Mamba*"]
   strength: common
   effect: precision
   why: With both mamba-ssm and causal-conv1d, Mamba layers run fused kernels; the fallback without them loses precision over long inputs.

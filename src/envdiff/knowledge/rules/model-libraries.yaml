@@ -10,6 +10,7 @@
 
 - id: transformers-4-38-rotary-precision
   when: {package.transformers: ">=4.38.2"}
+  calls: ["Llama*", "Gemma*"]
   strength: common
   effect: precision
   why: transformers 4.38 reworked Llama's and Gemma's rotary embeddings, and from 4.38.2 keeps them in float32 under autocast.
@@ -18,6 +19,7 @@
 
 - id: transformers-4-41-bert-attention
   when: {package.transformers: ">=4.41"}
+  calls: ["Bert*"]
   strength: common
   effect: rounding
   why: BERT models default to torch's fused attention from transformers 4.41, and to plain matmuls before.
@@ -26,6 +28,7 @@
 
 - id: transformers-4-54-qwen-images
   when: {package.transformers: ">=4.54"}
+  calls: ["Qwen2*VL*"]
   strength: narrow
   effect: precision
   why: From transformers 4.54, Qwen2-VL and Qwen2.5-VL resize images with torchvision instead of Pillow, which gives other pixels.
@@ -43,6 +46,7 @@
 - id: transformers-torchvision-installed
   when: {package.torchvision: present}
   given: {package.transformers: ">=4.54"}
+  calls: ["*Processor*"]
   strength: common
   effect: precision
   why: Image processors resize with torchvision when it is installed and fall back to Pillow, and the two give other pixels.
@@ -52,6 +56,7 @@
 - id: clip-tokenizer-ftfy
   when: {package.ftfy: present}
   given: {package.transformers: "<5"}
+  calls: ["CLIP*", "StableDiffusion*"]
   strength: common
   effect: behaviour
   why: CLIP's tokenizer cleans text with ftfy when it is installed and with a simpler splitter otherwise, so prompts become other tokens.
@@ -84,6 +89,7 @@
 
 - id: diffusers-0-26-final-sigma
   when: {package.diffusers: ">=0.26"}
+  calls: ["DPMSolver*"]
   strength: common
   effect: behaviour
   why: From diffusers 0.26, DPM-Solver's last step goes to zero noise instead of the smallest sigma, which changes the image.
@@ -117,6 +123,7 @@
 
 - id: whisper-fused-attention
   when: {package.openai-whisper: ">=20240930"}
+  calls: [whisper]
   strength: common
   effect: rounding
   why: Whisper uses torch's fused attention from release 20240930, and plain matmuls before.
@@ -125,6 +132,7 @@
 
 - id: datasets-2-11-mp3
   when: {package.datasets: ">=2.11"}
+  calls: [Audio]
   strength: narrow
   effect: precision
   why: datasets decodes MP3 with soundfile from 2.11 and with torchaudio before, so one file gives other samples.
@@ -133,6 +141,7 @@
 
 - id: datasets-4-torchcodec
   when: {package.datasets: ">=4.0"}
+  calls: [Audio]
   strength: narrow
   effect: precision
   why: datasets decodes and resamples audio with TorchCodec from 4.0, and with soundfile and librosa before.

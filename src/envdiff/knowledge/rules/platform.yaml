@@ -28,6 +28,7 @@
 - id: glibc-2-28-pow
   when: {libc.version: ">=2.28"}
   given: {libc.name: glibc}
+  calls: [pow, power]
   strength: narrow
   effect: rounding
   why: pow has a slow path that rounds hard cases exactly before glibc 2.28, and none after.
@@ -46,6 +47,7 @@
 - id: glibc-2-34-atan2
   when: {libc.version: ">=2.34"}
   given: {libc.name: glibc}
+  calls: ["*atan*", "arctan*"]
   strength: narrow
   effect: rounding
   why: atan2 and related functions have slow paths that round hard cases exactly before glibc 2.34, and none after.
@@ -81,6 +83,7 @@
 - id: windows-long-double
   when: {os.system: Windows}
   given: {package.numpy: present}
+  calls: [longdouble]
   strength: narrow
   effect: precision
   why: numpy.longdouble is plain float64 on Windows, and has 80 bits on other x86 systems.
@@ -89,6 +92,7 @@
 
 - id: local-time-zone
   changed: [os.timezone]
+  calls: ["*time*", Timestamp, now, today]
   strength: narrow
   effect: behaviour
   why: Naive datetimes convert to and from timestamps in the local zone, which shifts every feature made from them.

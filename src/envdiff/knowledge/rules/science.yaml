@@ -45,6 +45,7 @@
 - id: astropy-bottleneck
   when: {package.bottleneck: present}
   given: {package.astropy: "<7.0"}
+  calls: ["sigma_clip*", SigmaClip]
   strength: narrow
   effect: precision
   why: Astropy before 7 hands sigma clipping to Bottleneck when it is installed, which is inaccurate on large float32 arrays.
@@ -53,6 +54,7 @@
 
 - id: networkx-2-6-pagerank
   when: {package.networkx: ">=2.6"}
+  calls: [pagerank]
   strength: narrow
   effect: rounding
   why: pagerank runs on SciPy's sparse matrices from NetworkX 2.6, and in pure Python before.
@@ -61,6 +63,7 @@
 
 - id: rdkit-2024-03-conformers
   when: {package.rdkit: ">=2024.3"}
+  calls: ["Embed*"]
   strength: common
   effect: behaviour
   why: Conformers are embedded with ETKDGv3 by default from RDKit 2024.03, and with the first ETKDG before.
@@ -69,6 +72,7 @@
 
 - id: scanpy-1-5-sparse-pca
   when: {package.scanpy: ">=1.5"}
+  calls: [pca, neighbors]
   strength: common
   effect: behaviour
   why: PCA of sparse matrices is different code on either side of Scanpy 1.5, and neighbours and clusters follow from it.

@@ -2,6 +2,7 @@
 
 - id: sklearn-0-22-defaults
   when: {package.scikit-learn: ">=0.22"}
+  calls: [LogisticRegression]
   strength: common
   effect: behaviour
   why: LogisticRegression defaults to lbfgs from scikit-learn 0.22, and to liblinear before.
@@ -10,6 +11,7 @@
 
 - id: sklearn-0-22-stratified-folds
   when: {package.scikit-learn: ">=0.22"}
+  calls: [StratifiedKFold, "cross_val*", "*CV"]
   strength: common
   effect: behaviour
   why: StratifiedKFold, and so a classifier's integer cv, splits differently on either side of scikit-learn 0.22.
@@ -18,6 +20,7 @@
 
 - id: sklearn-0-24-kmeans
   when: {package.scikit-learn: ">=0.24"}
+  calls: [KMeans]
   strength: narrow
   effect: behaviour
   why: KMeans can find other centroids from one random_state on either side of scikit-learn 0.24.
@@ -26,6 +29,7 @@
 
 - id: sklearn-1-1-kmeans-algorithm
   when: {package.scikit-learn: ">=1.1"}
+  calls: [KMeans]
   strength: narrow
   effect: rounding
   why: KMeans defaults to Lloyd's algorithm from scikit-learn 1.1 and to Elkan's before, which round differently.
@@ -34,6 +38,7 @@
 
 - id: sklearn-1-2-tsne
   when: {package.scikit-learn: ">=1.2"}
+  calls: [TSNE]
   strength: narrow
   effect: behaviour
   why: TSNE has another default start and learning rate on either side of scikit-learn 1.2.
@@ -42,6 +47,7 @@
 
 - id: sklearn-1-3-kmeans-seeding
   when: {package.scikit-learn: ">=1.3"}
+  calls: ["*KMeans", k_means, kmeans_plusplus, "*GaussianMixture"]
   strength: common
   effect: behaviour
   why: KMeans, and so GaussianMixture, starts from other centroids for one seed on either side of scikit-learn 1.3.
@@ -50,6 +56,7 @@
 
 - id: sklearn-1-4-kmeans-restarts
   when: {package.scikit-learn: ">=1.4"}
+  calls: ["*KMeans", k_means]
   strength: common
   effect: behaviour
   why: KMeans by default tries one start from scikit-learn 1.4, and keeps the best of ten before.
@@ -58,6 +65,7 @@
 
 - id: sklearn-1-4-logistic-stopping
   when: {package.scikit-learn: ">=1.4"}
+  calls: ["LogisticRegression*"]
   strength: common
   effect: behaviour
   why: LogisticRegression scales its loss differently on either side of scikit-learn 1.4, so lbfgs stops at other coefficients.
@@ -66,6 +74,7 @@
 
 - id: sklearn-1-5-pca
   when: {package.scikit-learn: ">=1.5"}
+  calls: ["*PCA", TruncatedSVD]
   strength: common
   effect: behaviour
   why: PCA and TruncatedSVD choose component signs, and PCA its solver, by other rules on either side of scikit-learn 1.5.
@@ -75,6 +84,7 @@
 - id: sklearn-intelex
   when: {package.scikit-learn-intelex: present}
   given: {package.scikit-learn: present}
+  calls: [sklearnex]
   strength: narrow
   effect: behaviour
   why: Where a job calls patch_sklearn, Intel's extension swaps in forests, SVMs and other estimators that fit other models.
@@ -85,6 +95,7 @@
   changed: [package.numba]
   step: minor
   given: {package.umap-learn: present}
+  calls: [UMAP, umap]
   strength: narrow
   effect: behaviour
   why: UMAP's seeded embedding depends on the code that Numba generates, which varies by release.

@@ -60,6 +60,7 @@
 
 - id: keras-2-11-optimisers
   when: {package.keras: ">=2.11"}
+  calls: [optimizers, compile]
   strength: common
   effect: behaviour
   why: From Keras 2.11, keras.optimizers.Adam and its relatives are the rewritten optimisers that were experimental before.

@@ -10,6 +10,7 @@
 
 - id: nltk-3-6-3-meteor
   when: {package.nltk: ">=3.6.3"}
+  calls: ["*meteor_score"]
   strength: narrow
   effect: behaviour
   why: NLTK before 3.6.3 has a large error in its METEOR score, so scores from either side do not compare.
@@ -18,6 +19,7 @@
 
 - id: nltk-3-6-6-tokenizers
   when: {package.nltk: ">=3.6.6,<3.8"}
+  calls: [sent_tokenize, word_tokenize]
   strength: narrow
   effect: behaviour
   why: sent_tokenize, and so word_tokenize, splits some text differently in NLTK 3.6.6 to 3.7 than in other releases.

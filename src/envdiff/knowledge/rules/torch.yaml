@@ -10,6 +10,7 @@
 
 - id: torch-1-4-align-corners
   when: {package.torch: ">=1.4"}
+  calls: [grid_sample, affine_grid]
   strength: narrow
   effect: behaviour
   why: grid_sample and affine_grid default to align_corners=False from torch 1.4, and to True before, though the warning says 1.3.
@@ -18,6 +19,7 @@
 
 - id: torch-1-6-multinomial
   when: {package.torch: ">=1.6"}
+  calls: [multinomial, generate]
   strength: narrow
   effect: behaviour
   why: torch 1.6 changed how multinomial samples without replacement, so one seed gives other samples and generated text.
@@ -27,6 +29,7 @@
 - id: torch-1-8-cuda-randperm
   when: {package.torch: "==1.8.*", cuda.runtime: "==11.1.*"}
   fault: true
+  calls: [randperm]
   strength: narrow
   effect: behaviour
   why: torch 1.8's CUDA 11.1 build can return values from randperm on the GPU that are no permutation.
@@ -35,6 +38,7 @@
 
 - id: torch-1-9-worker-numpy-seed
   when: {package.torch: ">=1.9"}
+  calls: [DataLoader]
   strength: common
   effect: behaviour
   why: DataLoader seeds NumPy in each worker from torch 1.9; before, workers shared one state and repeated their augmentations.
@@ -43,6 +47,7 @@
 
 - id: torch-1-10-shuffle-order
   when: {package.torch: ">=1.10"}
+  calls: [DataLoader, RandomSampler]
   strength: common
   effect: behaviour
   why: torch 1.10 changed how RandomSampler keeps its generator, so a seeded DataLoader can shuffle into another order.
@@ -51,6 +56,7 @@
 
 - id: torch-2-zero-grad
   when: {package.torch: ">=2.0"}
+  calls: [zero_grad]
   strength: narrow
   effect: behaviour
   why: zero_grad sets gradients to None from torch 2.0, so optimisers skip unused parameters that they stepped before.
@@ -59,6 +65,7 @@
 
 - id: torch-2-sampled-tokens
   when: {package.torch: ">=2.0"}
+  calls: [multinomial, generate]
   strength: common
   effect: behaviour
   why: Seeded sampling gives other tokens in torch 1.13 than in 2.0, so generated text differs with the same model and seed.
@@ -68,6 +75,7 @@
 - id: torch-2-1-masked-attention
   when: {package.torch: ">=2.1"}
   given: {gpu.count: ">=1"}
+  calls: ["*attention*", "*Attention*", "Transformer*", transformers]
   strength: common
   effect: rounding
   why: Attention with a mask runs the memory-efficient GPU kernel from torch 2.1, and plain matmuls before.
@@ -78,6 +86,7 @@
   when: {package.torch: "==2.1.*"}
   given: {gpu.count: ">=1"}
   fault: true
+  calls: ["*attention*", "*Attention*", "Transformer*", transformers]
   strength: narrow
   effect: behaviour
   why: torch 2.1's memory-efficient attention returns wrong values for non-contiguous keys and values with a mask.
@@ -86,6 +95,7 @@
 
 - id: torch-2-5-math-attention-float32
   when: {package.torch: ">=2.5"}
+  calls: ["*attention*", "*Attention*", "Transformer*", transformers]
   strength: narrow
   effect: precision
   why: The math attention backend computes half-precision inputs in float32 from torch 2.5, and in half precision before.
@@ -95,6 +105,7 @@
 - id: torch-2-5-0-cudnn-attention
   when: {package.torch: "==2.5.0", gpu.compute_capability: ">=9.0"}
   fault: true
+  calls: ["*attention*", "*Attention*", "Transformer*", transformers]
   strength: common
   effect: behaviour
   why: torch 2.5.0 prefers cuDNN's attention on Hopper, which had bugs; 2.5.1 makes it opt-in.
@@ -103,6 +114,7 @@
 
 - id: torch-cudnn-attention-default
   when: {package.torch: ">=2.10", cuda.cudnn: ">=9.15.1", gpu.compute_capability: ">=9.0,<11.0"}
+  calls: ["*attention*", "*Attention*", "Transformer*", transformers]
   strength: common
   effect: rounding
   why: Recent torch prefers cuDNN's attention to flash attention on Hopper and Blackwell, but only with cuDNN 9.15.1 or later.
@@ -111,6 +123,7 @@
 
 - id: torch-2-7-exponential-stream
   when: {package.torch: ">=2.7"}
+  calls: [exponential_, multinomial, generate, Categorical]
   strength: common
   effect: behaviour
   why: torch 2.7 replaced the generator behind exponential_ and multinomial on the CPU, so one seed gives other samples.
@@ -120,6 +133,7 @@
 - id: torch-multinomial-architecture
   changed: [cpu.arch]
   given: {package.torch: "<2.7"}
+  calls: [multinomial, generate, Categorical]
   strength: narrow
   effect: behaviour
   why: Before 2.7, torch's CPU multinomial draws other samples from one seed on Arm than on x86.
@@ -138,6 +152,7 @@
 - id: torch-2-12-arm-attention
   when: {package.torch: ">=2.12"}
   given: {cpu.arch: arm64}
+  calls: ["*attention*", "*Attention*", "Transformer*", transformers]
   strength: narrow
   effect: rounding
   why: bfloat16 attention on Arm CPUs rounds differently in torch 2.11 and 2.12.
@@ -147,6 +162,7 @@
 - id: torch-opt-einsum
   when: {package.opt-einsum: present}
   given: {package.torch: ">=1.13"}
+  calls: [einsum]
   strength: narrow
   effect: rounding
   why: torch.einsum reorders a contraction of three or more tensors when opt_einsum is installed, and goes left to right otherwise.
@@ -157,6 +173,7 @@
   changed: [package.torchvision]
   step: minor
   given: {package.torchvision: "<0.8"}
+  calls: ["Random*"]
   strength: common
   effect: behaviour
   why: torchvision 0.7 and 0.8 moved the random transforms from Python's generator to torch's, so a seed gives other augmentations.
@@ -165,6 +182,7 @@
 
 - id: torchvision-0-17-antialias
   when: {package.torchvision: ">=0.17"}
+  calls: ["*Resize*", "resize*"]
   strength: common
   effect: precision
   why: Resizing a tensor antialiases by default from torchvision 0.17 and not before, so downscaled images differ visibly.
@@ -173,6 +191,7 @@
 
 - id: torchaudio-0-12-mp3
   when: {package.torchaudio: ">=0.12"}
+  calls: [load]
   strength: common
   effect: precision
   why: torchaudio decodes MP3 with FFmpeg from 0.12 and with libmad before, which gives other samples and a longer signal.
@@ -181,6 +200,7 @@
 
 - id: torchaudio-2-9-torchcodec
   when: {package.torchaudio: ">=2.9"}
+  calls: [load]
   strength: common
   effect: precision
   why: From 2.9, torchaudio.load decodes with TorchCodec and ignores its normalize and backend arguments.

@@ -2,6 +2,7 @@
 
 - id: transformers-4-46-accumulated-loss
   when: {package.transformers: ">=4.46"}
+  calls: ["*Trainer"]
   strength: common
   effect: behaviour
   why: From transformers 4.46, Trainer averages the loss over all tokens of the accumulated batches instead of batch by batch.
@@ -26,6 +27,7 @@
 
 - id: trl-0-19-kl-penalty
   when: {package.trl: ">=0.19"}
+  calls: ["GRPO*"]
   strength: common
   effect: behaviour
   why: GRPO's KL penalty defaults to 0 from TRL 0.19, and to 0.04 before.
@@ -50,6 +52,7 @@
 
 - id: lightning-2-4-worker-seeds
   when: {package.pytorch-lightning: ">=2.4"}
+  calls: [seed_everything]
   strength: common
   effect: behaviour
   why: Lightning 2.4 changed the seeds that seed_everything(workers=True) gives to data loader workers.
@@ -58,6 +61,7 @@
 
 - id: torchmetrics-1-map-and-fid
   when: {package.torchmetrics: ">=1.0"}
+  calls: [MeanAveragePrecision, FrechetInceptionDistance]
   strength: common
   effect: behaviour
   why: torchmetrics 1.0 moved mean average precision to pycocotools, and FID's matrix square root from SciPy to torch.
@@ -66,6 +70,7 @@
 
 - id: torchmetrics-1-4-2-ssim
   when: {package.torchmetrics: ">=1.4.2"}
+  calls: ["*StructuralSimilarity*", "*structural_similarity*"]
   strength: narrow
   effect: behaviour
   why: torchmetrics 1.4.2 corrected how SSIM pads an image, which moves its value.
@@ -98,6 +103,7 @@
 
 - id: stable-baselines3-2-3-defaults
   when: {package.stable-baselines3: ">=2.3"}
+  calls: [TD3, DDPG, DQN]
   strength: common
   effect: behaviour
   why: Stable-Baselines3 2.3 changed the default hyperparameters of TD3, DDPG and DQN.

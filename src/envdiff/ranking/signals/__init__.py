@@ -16,7 +16,7 @@ class Signal(NamedTuple):
     """Whether its symptoms are the job's own results."""
 
 
-# Clues count in this order, and the earliest summary, first divergence and drift size lead.
+# Clues count in this order, and the earliest summary leads.
 SIGNALS = (
     Signal("priors", "prior"),
     Signal("rules", "rule"),
@@ -24,6 +24,9 @@ SIGNALS = (
     Signal("atlas", "evidence", ("package.",)),
     Signal("trace", "evidence", ("trace.",), is_of_the_job=True),
     Signal("outputs", "evidence", ("output.", "exit_status"), is_of_the_job=True),
+    Signal("job", "evidence", ("exit_status",), is_of_the_job=True),
+    Signal("calls", "evidence", ("calls",)),
+    Signal("inputs", "evidence", ("imported",)),
     Signal("probes", "evidence", ("probe.",)),
     Signal("size", "evidence"),
 )

@@ -28,7 +28,7 @@ _STEPS = {
 def measure(case: Case) -> Measurement:
     clues: list[Clue] = []
     for key in case.differences:
-        kind = _build if key.startswith("build.") else _package if package_name(key) else _fact
+        kind = _KINDS.get(key.partition(".")[0], _fact)
         clues += kind(case, key)
     return Measurement(clues)
 
@@ -50,10 +50,17 @@ def _fact(case: Case, key: str) -> Iterator[Clue]:
         yield Clue(key, "prior.settled", f"the same {' and '.join(shown)} on both sides")
 
 
+def _code(case: Case, key: str) -> Iterator[Clue]:
+    name = package_name(key)
+    builds = (other for other in case.differences if other.startswith(f"build.{name}."))
+    if _is_another_version(case, key) or any(builds) or None in case.values(key):
+        yield _prior(key, setting("redundant_prior"), "another build is other code")
+    else:
+        yield from _fact(case, key)
+
+
 def _build(case: Case, key: str) -> Iterator[Clue]:
-    if any(
-        _has_moved(case, f"{section}.{package_name(key)}") for section in ("package", "library")
-    ):
+    if _is_another_version(case, key):
         yield _prior(key, setting("redundant_prior"), "another version is another build")
     # conda's builds for every platform start so, and hold no machine code.
     elif all(value is None or str(value).startswith("pyh") for value in case.values(key)):
@@ -61,7 +68,12 @@ def _build(case: Case, key: str) -> Iterator[Clue]:
     else:
         yield from _standing(case, key)
         yield from _track_record(key)
-        yield Clue(key, "prior.other_build", f"{_role(case, key)}, another build")
+        if "python.version" in case.differences and versions.is_step(
+            *case.values("python.version"), "minor"
+        ):
+            yield Clue(key, "prior.rebuilt", "")
+        note = f"{_role(case, key)}, another build"
+        yield Clue(key, "prior.other_build", note, floor=_floor(case, key))
 
 
 def _package(case: Case, key: str) -> Iterator[Clue]:
@@ -81,7 +93,7 @@ def _package(case: Case, key: str) -> Iterator[Clue]:
         yield from _track_record(key)
     elif key in case.swaps:
         yield Clue(key, "prior.other_build", "")
-    floor = 0.0 if "role" in subject.details else setting("unproven_prior")
+    floor = _floor(case, key)
     if step in ("major", "patch", "presence"):
         yield Clue(key, f"prior.{step}", note, floor=floor)
     else:
@@ -103,6 +115,11 @@ def _track_record(key: str) -> Iterator[Clue]:
         yield Clue(key, "prior.track_record", "", math.log2(1 + count))
 
 
+def _floor(case: Case, key: str) -> float:
+    """What is outside the catalogue is never ruled out by its step."""
+    return 0.0 if "role" in case.subject(key).details else setting("unproven_prior")
+
+
 def _unproven(case: Case, key: str, note: str) -> Clue:
     return _prior(key, min(case.subject(key).prior, setting("unproven_prior")), note)
 
@@ -117,9 +134,16 @@ def _doublings(a: object, b: object) -> float:
     return min(math.log2(count), setting("most_doublings"))
 
 
+def _is_another_version(case: Case, key: str) -> bool:
+    return any(_has_moved(case, f"{kind}.{package_name(key)}") for kind in ("package", "library"))
+
+
 def _has_moved(case: Case, key: str) -> bool:
     """Also where the policy has accepted that it differs."""
     if key in case.differences or key in case.equal:
         return key in case.differences
     first, second = case.a.facts.get(key), case.b.facts.get(key)
     return None not in (first, second) and bool(differs(key, first, second))
+
+
+_KINDS = {"package": _package, "library": _package, "build": _build, "code": _code}

@@ -8,7 +8,9 @@ from envdiff.ranking.signal import Clue, Measurement
 
 
 def measure(case: Case) -> Measurement:
-    size = next((m.drift_size for m in case.measurements.values() if m.drift_size), None)
+    # Judged where the drift starts, if that is known: later on, rounding can grow into anything.
+    found = sorted(case.measurements.values(), key=lambda m: m.first_divergence is None)
+    size = next((m.drift_size for m in found if m.drift_size), None)
     clues = []
     for key in case.differences if size else ():
         subject, rules = case.subject(key), case.rules.get(key, [])
