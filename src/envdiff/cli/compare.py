@@ -4,11 +4,11 @@ import os
 
 import click
 
-from envdiff.cli.console import check_output, command_ci, deliver, note, terminal_width, wants_color
+from envdiff.cli.console import check_output, command_ci, deliver, note
 from envdiff.cli.options import FILE, python_option, report_options
 from envdiff.cli.sides import read_sides
 from envdiff.model.report import Report
-from envdiff.policy import Policy, gate
+from envdiff.policy import gate
 from envdiff.ranking import rank
 from envdiff.render import View, render
 
@@ -24,8 +24,7 @@ def command(
     b: str | None,
     form: str,
     output: str | None,
-    everything: bool,
-    policy: Policy,
+    view: View,
     github: bool,
     python: str | None,
 ) -> int:
@@ -39,17 +38,17 @@ def command(
     check_output(output, a, b)
     if form == "text" and output and output.endswith((".html", ".json", ".md", ".xml")):
         note(f"{output} gets plain text; --format chooses another")
-    sides = read_sides(a, b, python)
+    sides, policy = read_sides(a, b, python), view.policy
     report = rank(*sides.within(policy), policy)
     gate.check_comparable(report, sides.names)
-    view = View(sides.labels(), policy, everything, terminal_width(output), wants_color(output))
+    view = view._replace(labels=sides.labels(), path_of_b=b or "")
     if report.first_divergence:
         from envdiff.render.places import source_line
 
         view = view._replace(source=source_line(report.first_divergence))
     deliver(render(form, report, view), output)
     if github:
-        _tell_github(report, view._replace(path_of_b=b or ""))
+        _tell_github(report, view)
     return gate.exit_status(report, policy, sides.names)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from envdiff.cli.console import check_output, note
+from envdiff.cli.console import check_output, note, terminal_width, wants_color
 from envdiff.model.report import THRESHOLDS, Threshold
 
 if TYPE_CHECKING:
@@ -82,10 +82,11 @@ def snapshot_options(function: Command) -> Command:
 
 
 def report_options(function: Command) -> Command:
-    """Passes ``policy``, with the flags laid over the file, and how to show the report."""
+    """Passes ``view``: how to show the report, and the policy with the flags laid over it."""
 
     @functools.wraps(function)
     def with_policy(
+        everything: bool,
         policy_path: str | None,
         fail_on: Threshold | None,
         rtol: str | None,
@@ -96,15 +97,18 @@ def report_options(function: Command) -> Command:
     ) -> Any:
         from envdiff.agent.shared.names import normal_key, normalize
         from envdiff.policy.files import with_tolerance
+        from envdiff.render import View
 
-        check_output(arguments["output"], policy_path)
+        output = arguments["output"]
+        check_output(output, policy_path)
         policy = with_tolerance(load_policy(policy_path), rtol, atol)
         policy = policy._replace(
             fail_on=fail_on or policy.fail_on,
             uses=[*policy.uses, *(normalize(name) for names in uses for name in names.split(","))],
             allow_unknown=[*policy.allow_unknown, *map(normal_key, allow_unknown)],
         )
-        return function(policy=policy, **arguments)
+        view = View(("A", "B"), policy, everything, terminal_width(output), wants_color(output))
+        return function(view=view, **arguments)
 
     formats = click.Choice(["text", "json", "markdown", "html", "junit"])
     return _with_options(

@@ -3,10 +3,11 @@ from __future__ import annotations
 import click
 
 from envdiff.cli.console import check_output, deliver, note, terminal_width
+from envdiff.cli.options import FILE, output_option
 
 
 @click.command("show")
-@click.argument("file", type=click.Path(allow_dash=True, readable=False))
+@click.argument("file", type=FILE)
 @click.option(
     "--format",
     "form",
@@ -16,7 +17,7 @@ from envdiff.cli.console import check_output, deliver, note, terminal_width
     help="json is a fingerprint; markdown is a block for an issue, which compare reads back.",
 )
 @click.option("--all", "everything", is_flag=True, help="List every fact, not a summary.")
-@click.option("-o", "--output", metavar="FILE", help="Write here, not to stdout.")
+@output_option
 def command(file: str, form: str, everything: bool, output: str | None) -> None:
     """Show a fingerprint, or any listing that compare takes.
 

@@ -131,7 +131,7 @@ def _add_group(page: Page, group: Group, everything: bool) -> None:
 
 
 def _markdown(fleet: FleetReport, view: View) -> str:
-    def lines(most: int) -> Iterable[str]:
+    def lines(most: int | None) -> Iterable[str]:
         yield f"### envdiff fleet: {fleet.verdict}\n"
         yield markdown.cell(headline(fleet, view.labels[0])) + "\n"
         yield from markdown.table(
@@ -142,13 +142,10 @@ def _markdown(fleet: FleetReport, view: View) -> str:
             yield from markdown.bullets(_notes(group)[:5])
             findings = group.report.findings[: None if view.everything else 5]
             yield from markdown.table(*wording.suspect_table(findings, group.report))
-        if len(fleet.groups) > most:
+        if most is not None and len(fleet.groups) > most:
             yield f"{plural(len(fleet.groups) - most, 'more group')} left out; `--all` lists them."
 
-    most = len(fleet.groups) if view.everything else _GROUPS_IN_MARKDOWN
-    while len(text := "\n".join(lines(most))) > markdown.COMMENT_LIMIT and not view.everything:
-        most //= 2
-    return text + "\n"
+    return markdown.fitted(lines, None if view.everything else _GROUPS_IN_MARKDOWN)
 
 
 def _html(fleet: FleetReport, view: View) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from envdiff.common.text import describe, shorten, visible
 from envdiff.model.report import Report
@@ -21,13 +21,14 @@ _ZERO_WIDTH_SPACE = "&#8203;"
 
 
 def report(report: Report, view: View) -> str:
-    """Within a comment's limit, by leaving out the least likely rows, unless all are asked for."""
-    rows = None if view.everything else 1024
-    while True:
-        text = "\n".join(_lines(report, view, rows)) + "\n"
-        if not rows or len(text) <= COMMENT_LIMIT:
-            return text
-        rows //= 2
+    return fitted(lambda rows: _lines(report, view, rows), None if view.everything else 1024)
+
+
+def fitted(lines: Callable[[int | None], Iterable[str]], most: int | None) -> str:
+    """Within a comment's limit, by leaving out the least likely, unless there is no ``most``."""
+    while len(text := "\n".join(lines(most)) + "\n") > COMMENT_LIMIT and most:
+        most //= 2
+    return text
 
 
 def _lines(report: Report, view: View, rows: int | None) -> Iterable[str]:
