@@ -50,8 +50,8 @@ _REWRITES = (
     (re.compile(r"[^\s=,;@/]{1,200}@(?!(?:euro|latin|cyrillic)$)[a-zA-Z0-9][\w.-]+"), "<address>"),
     (re.compile(r"\b(GPU|MIG)-(?:GPU-)?[0-9a-fA-F][0-9a-fA-F/-]*"), r"<\1>"),
     (re.compile(r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"), "<uuid>"),
-    (re.compile(r"(?:/home|/Users|\b[A-Za-z]:\\Users)[/\\][^/\\\s:;,]+"), "~"),
 )
+_HOME = re.compile(r"(?:/home|/Users|\b[A-Za-z]:\\Users)[/\\][^/\\\s:;,]+")
 _MARK = re.compile(r"<(?:url|address|uuid|name|withheld|GPU|MIG)>|\.\.\./|(?<![\w.])~(?![\w=])")
 _FOLDERS = re.compile(r"(?<![\w.>-])(?:~|[A-Za-z]:)?[/\\](?:[^\s/\\:;,=\"']+[/\\])+")
 
@@ -101,7 +101,7 @@ class Redactor:
 
     def names(self, text: str) -> str:
         """Without home folders, or the names of this user and host."""
-        return self._names.sub("<name>", _REWRITES[-1][0].sub("~", self._homes.sub("~", text)))
+        return self._names.sub("<name>", _HOME.sub("~", self._homes.sub("~", text)))
 
     def text(self, text: str) -> str:
         """Without URLs, folders, UUIDs, or the names of this user and host."""
@@ -109,7 +109,7 @@ class Redactor:
         text = self._homes.sub("~", text)
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
-        text = _TOKEN.sub("<withheld>", _FOLDERS.sub(".../", text))
+        text = _TOKEN.sub("<withheld>", _FOLDERS.sub(".../", _HOME.sub("~", text)))
         return self._names.sub("<name>", text)
 
     def value(self, text: str) -> str:
