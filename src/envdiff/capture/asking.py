@@ -38,7 +38,7 @@ def ask(
             command,
             request,
             deadline(request),
-            sources=bundle.agent_sources(),
+            sources=bundle.agent_sources(request["probe"]),
             on_message=listener(on_progress),
             environment=start_environment(),
             own_session=True,

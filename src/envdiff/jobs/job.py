@@ -1,10 +1,8 @@
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from envdiff.jobs.streams import Log
+from typing import Any, NamedTuple
 
 
 class Ending(NamedTuple):
     status: int
-    log: Log | None
+    log: Any

@@ -12,6 +12,7 @@ from typing import Any
 
 from envdiff.agent.recorder.seeds import GENERATORS
 from envdiff.agent.recorder.trace.log import WATCH
+from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
@@ -81,8 +82,8 @@ def observe(
         inputs.add_variables(record.facts)
         inputs.add_connections()
         record.merge(inputs.record)
-    if tests := {name: outcome for p in processes for name, outcome in p.tests.items()}:
-        record.evidence["tests"] = _with_safe_names(tests, redactor)
+    if any(process.tests for process in processes):
+        record.evidence["tests"] = safe_tests(processes)
     return record
 
 
@@ -106,8 +107,10 @@ def _united(group: Sequence[Process]) -> dict[str, Any]:
     }
 
 
-def _with_safe_names(tests: dict[str, str], redactor: Redactor) -> dict[str, str]:
-    """A test's parameters may be anything. Those that can't be kept give way to a number."""
+def safe_tests(processes: Sequence[Process]) -> dict[str, str]:
+    """Each test's outcome. Parameters in its name that can't be kept give way to a number."""
+    tests = {name: outcome for process in processes for name, outcome in process.tests.items()}
+    redactor = Redactor(Host({}))
     safe = {}
     counts: Counter[str] = Counter()
     for name in sorted(tests):

@@ -9,9 +9,11 @@ PACKAGE = "_envdiff_agent"
 
 
 class MemoryImporter:
-    def __init__(self, sources: "dict[str, str]", folder: str = "") -> None:
+    def __init__(self, sources: "dict[str, str]", folder: str, cache_tag: "str | None") -> None:
         self.sources = sources
         self.folder = folder
+        # Only where envdiff's own Python would write the same bytecode into the same folder.
+        self.keeps_bytecode = cache_tag == sys.implementation.cache_tag
 
     def _file(self, name: str) -> "str | None":
         root, *parts = name.split(".")
@@ -34,13 +36,15 @@ class MemoryImporter:
         if self.folder and os.access(path, os.R_OK):
             # The same text, but Python's own loader spares compiling it if it finds bytecode.
             loader = sys.modules["_frozen_importlib_external"].SourceFileLoader(file, path)
+            sys.dont_write_bytecode = not self.keeps_bytecode
             code = loader.get_code(file)
+            sys.dont_write_bytecode = True
         else:
             code = compile(self.sources[file], f"<envdiff>/{file}", "exec")
         exec(code, vars(module))
 
 
-def start(sources: "dict[str, str]", request: str, folder: str) -> None:
+def start(sources: "dict[str, str]", request: str, folder: str, cache_tag: "str | None") -> None:
     # A script has its own folder first, and a pipe has the working directory. Make them agree.
     search_path = list(sys.path)
     if not getattr(sys.flags, "safe_path", sys.flags.isolated):
@@ -55,5 +59,5 @@ def start(sources: "dict[str, str]", request: str, folder: str) -> None:
     sys.dont_write_bytecode = True
     # As in the command line, whose start-up is also all imports.
     __import__("gc").set_threshold(100_000)
-    sys.meta_path.insert(0, MemoryImporter(sources, folder))  # type: ignore[arg-type]
+    sys.meta_path.insert(0, MemoryImporter(sources, folder, cache_tag))  # type: ignore[arg-type]
     __import__(f"{PACKAGE}.launch.serve", fromlist=["serve"]).serve(request, search_path)

@@ -15,7 +15,7 @@ import sys
 if sys.version_info < (3, 8):
     sys.exit("it is Python %d.%d, and envdiff measures 3.8 or later" % sys.version_info[:2])
 exec(compile(SOURCES["launch/bootstrap.py"], "<envdiff>/bootstrap.py", "exec"))
-start(SOURCES, REQUEST, globals().get("FOLDER", ""))
+start(SOURCES, REQUEST, *globals().get("HOME", ("", None)))
 """
 UNPACK = (
     "import marshal, sys; pipe = getattr(sys.stdin, 'buffer', sys.stdin); "
@@ -31,24 +31,25 @@ def own_folder() -> str:
     return os.path.dirname(os.path.dirname(__file__)) if mounted is None else mounted
 
 
-def own_sources() -> dict[str, str]:
+def own_sources(with_probes: bool = True) -> dict[str, str]:
     """The agent's modules by file name, less what only ``envdiff run`` loads into a job."""
     mounted = getattr(globals()["__loader__"], "sources", None)
     if mounted is not None:
         return dict(mounted)
     root = own_folder()
     sources = {}
+    unused = {"recorder", "__pycache__", *([] if with_probes else ["suites"])}
     for folder, subfolders, files in os.walk(root):
-        subfolders[:] = sorted(set(subfolders) - {"recorder", "__pycache__"})
+        subfolders[:] = sorted(set(subfolders) - unused)
         for path in sorted(os.path.join(folder, name) for name in files if name.endswith(".py")):
             with open(path, encoding="utf-8") as file:
                 sources[os.path.relpath(path, root).replace(os.sep, "/")] = file.read()
     return sources
 
 
-def agent_sources() -> dict[str, str]:
+def agent_sources(with_probes: bool = True) -> dict[str, str]:
     """With our copy of NVML's binding, which the agent compiles only if there is a driver."""
-    sources = own_sources()
+    sources = own_sources(with_probes)
     # Not what an import would give: pynvml 11 installs a package that hides the module.
     for path in filter(os.path.isfile, (os.path.join(entry, "pynvml.py") for entry in sys.path)):
         with open(path, encoding="utf-8") as file:
@@ -63,7 +64,8 @@ def parcel(sources: Mapping[str, str], request: Mapping[str, Any]) -> bytes:
     doesn't make Python read it a byte at a time. A transport gets the script and ``python -``,
     which no shell on the way can mangle.
     """
-    names = {"SOURCES": dict(sources), "REQUEST": json.dumps(request), "FOLDER": own_folder()}
+    home = own_folder(), None if sys.dont_write_bytecode else sys.implementation.cache_tag
+    names = {"SOURCES": dict(sources), "REQUEST": json.dumps(request), "HOME": home}
     return marshal.dumps({**names, "LAUNCH": _LAUNCH}, _PORTABLE_MARSHAL_VERSION)
 
 
