@@ -1,6 +1,9 @@
 """Collectors on hand-made /proc and /sys trees, for machines that the tests don't run on."""
 
 import json
+import shutil
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -94,10 +97,10 @@ def test_limits_are_unknown_without_proc():
 
 def test_an_arm_processor_has_no_model_name():
     core = "Features\t: fp asimd {}\nCPU implementer\t: 0x41\nCPU part\t: {}\n\n"
-    cores = core.format("sve bf16", "0xd40") + core.format("bf16", "0xd0c")
+    cores = core.format("sve bf16", "0xd40") + core.format("bf16", "0xd0b")
     record = collect(cpu, {"/proc/cpuinfo": cores, **EIGHT_CPUS})
     keys = ("cpu.model", "cpu.simd", "cpu.features", "cpu.count")
-    assert facts(record, *keys) == ["Neoverse-N1 + Neoverse-V1", "neon", "bf16", 8]
+    assert facts(record, *keys) == ["Cortex-A76 + Neoverse-V1", "neon", "bf16", 8]
 
 
 def test_alpine_in_a_container():
@@ -181,23 +184,81 @@ def test_a_rival_copy_is_flagged_and_loses_to_torchs_own():
     assert "libcudnn 9.8.0" in record.warnings[0]["message"]
 
 
-def test_a_rival_copy_wins_under_jax():
+def test_a_rival_copy_loses_to_jaxs_wheels():
     files = {
         **installed("jax_cuda13_plugin", "0.7.2"),
         **installed("nvidia_cuda_runtime", "13.0.88"),
         **installed("nvidia_cudnn_cu13", "9.13.0.50"),
     }
     record = collect(cuda, files | RIVAL, LD_LIBRARY_PATH="/opt/lib")
-    assert facts(record, "cuda.runtime", "cuda.cudnn") == ["13.0", "9.8.0"]
+    assert facts(record, "cuda.runtime", "cuda.cudnn") == ["13.0", "9.13.0"]
 
 
-def test_tensorflows_build():
-    source = "build_info = collections.OrderedDict([('cuda_version', '12.5.1'), ('x', '9')])"
+@pytest.mark.parametrize(("stated", "version"), [("12.5.1", "12.5.1"), ("64_112", "11.2")])
+def test_tensorflows_build_and_its_taste_for_a_rival_copy(stated, version):
+    source = f"build_info = collections.OrderedDict([('cuda_version', '{stated}'), ('x', '9')])"
     files = {
         **installed("tensorflow", "2.18.0"),
+        **installed("nvidia_cudnn_cu12", "9.3.0.75"),
         f"{SITE}/tensorflow/python/platform/build_info.py": source,
     }
-    assert collect(cuda, files).facts["cuda.runtime"] == "12.5.1"
+    record = collect(cuda, files | RIVAL, LD_LIBRARY_PATH="/opt/lib")
+    assert facts(record, "cuda.runtime", "cuda.cudnn") == [version, "9.8.0"]
+
+
+@pytest.mark.parametrize(
+    ("has_wheel", "path", "source", "version"),
+    [
+        (False, "/opt/lib", "", "9.8.0"),
+        (True, "", "def preload_dlls(): ...", "9.1.0"),
+        (True, "/opt/lib", "", "9.8.0"),
+        (True, "/opt/lib", "def preload_dlls(): ...", "unknown"),
+    ],
+)
+def test_onnx_runtime_loads_a_wheel_only_if_the_job_asks(has_wheel, path, source, version):
+    files = {
+        **installed("onnxruntime_gpu", "1.22.0"),
+        **(installed("nvidia_cudnn_cu12", "9.1.0.70") if has_wheel else {}),
+        f"{SITE}/onnxruntime/__init__.py": source,
+        f"{SITE}/onnxruntime/capi/build_and_package_info.py": "cuda_version = '12.2'",
+    }
+    record = collect(cuda, files | RIVAL, LD_LIBRARY_PATH=path)
+    assert facts(record, "cuda.runtime", "cuda.cudnn") == ["12.2", version]
+
+
+@pytest.mark.parametrize(
+    ("files", "model"),
+    [
+        ({"/proc/device-tree/compatible": "nvidia,p3701-0005\0nvidia,tegra234\0"}, "Orin"),
+        ({}, "unknown"),
+    ],
+)
+def test_a_jetson_without_nvml_has_a_gpu(files, model):
+    release = {"/etc/nv_tegra_release": "# R35 (release), REVISION: 3.1, GCID: 1, BOARD: t186ref"}
+    record = collect(gpu, files | release)
+    assert facts(record, "gpu.count", "gpu.model", "gpu.driver") == [1, model, "35.3.1"]
+
+
+@pytest.mark.parametrize(("true", "release"), [("14.5", "macOS 14.5"), (None, None)])
+def test_macos_is_not_what_it_tells_older_programs(true, release):
+    folder = Path("System/Library/CoreServices")
+    folder.mkdir(parents=True)
+    for name, version in (("SystemVersion", "10.16"), (".SystemVersionPlatform", true)):
+        (folder / f"{name}.plist").write_text(f"<key>ProductVersion</key><string>{version}<")
+    host, record = Host({}, str(Path.cwd()), {}), Record()
+    host.platform = "darwin"
+    system.collect(host, record)
+    assert record.facts.get("os.release") == release
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("gcc"), reason="needs Linux's gcc")
+def test_the_compiler_is_the_one_on_the_path():
+    banner = subprocess.check_output(["gcc", "--version"], text=True).partition("\n")[0]
+    found, missing = Record(), Record()
+    system.collect_compilers(Host({}), found)
+    system.collect_compilers(Host({}, environ={"PATH": "/nowhere"}), missing)
+    assert found.facts["compiler.gcc"] in banner.split()
+    assert missing.facts == {"compiler.gcc": None, "compiler.clang": None}
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, assert_refused, cli, snapshot
+from support import ROOT, assert_refused, cli, snapshot, uv
+
+from envdiff.agent.collectors import gpu
+from envdiff.agent.launch import process
+from envdiff.agent.probes import battery
+from envdiff.agent.shared.host import Host
+from envdiff.agent.shared.record import Record
 
 GIB = 2**30
 A100, T4 = "NVIDIA A100-SXM4-80GB", "Tesla T4"
@@ -102,3 +108,37 @@ def test_the_standalone_script_carries_the_binding(machine, monkeypatch):
     cli("standalone", "-o", "report.py")
     done = subprocess.run([sys.executable, "-S", "report.py"], capture_output=True, check=True)
     assert json.loads(done.stdout)["facts"]["gpu.count"] == 2
+
+
+def test_nvml_has_as_long_as_the_collector(monkeypatch):
+    waits = []
+    monkeypatch.setattr(
+        process, "ask_child", lambda _, wait: waits.append(wait) or process.Answer(0)
+    )
+    monkeypatch.setattr(gpu, "_may_have_nvml", lambda host: True)
+    gpu.collect(Host({"timeout": 100}), Record())
+    assert waits == [80]
+
+
+@pytest.mark.slow
+def test_an_installed_pynvml_does_not_replace_the_binding(machine):
+    uv("pip", "install", "--python", sys.executable, "--target", "old", "pynvml==11.5.3")
+    facts = snapshot(env={**machine("AA"), "PYTHONPATH": "old"})["facts"]
+    assert (facts["gpu.count"], facts["gpu.model"]) == (2, A100)
+
+
+def test_a_gpu_probe_that_varies_between_processes_is_no_fact(monkeypatch):
+    """Stands in for autotuning, which needs a GPU: the third process picks another kernel."""
+    kernels = iter("aab")
+
+    def child(request, seconds):
+        facts = {"probe.torch-gpu.sum": "v1:a", "probe.torch-gpu.matmul": f"v1:{next(kernels)}"}
+        answer = process.Answer(seconds)
+        answer.messages, answer.ended = [{"facts": facts, "samples": facts}], True
+        return answer
+
+    monkeypatch.setattr(process, "ask_child", child)
+    monkeypatch.setattr(battery, "_is_installed", lambda *_: True)
+    record = battery.run(Host({"probe_gpu": True, "probe_libraries": ["torch-gpu"]}), [].append)
+    assert record.facts == {"probe.torch-gpu.sum": "v1:a"}
+    assert record.evidence["probes"]["unrepeatable"] == ["probe.torch-gpu.matmul"]

@@ -1,14 +1,21 @@
 """Packages as real environments would import them."""
 
+import base64
+import hashlib
 import json
 import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
-from support import assert_refused, cli, find_python, make_environment, snapshot, uv
+from support import assert_refused, cli, compare_files, find_python, make_environment, snapshot, uv
+
+from envdiff.agent.collectors import blas
+from envdiff.agent.collectors.installed import Installed
+from envdiff.agent.shared.host import Host
 
 ASK = """import json, numpy, six, sys, tqdm
 print(json.dumps({"package." + m.__name__: m.__version__ for m in (numpy, six, tqdm)}))"""
@@ -137,3 +144,59 @@ def test_pip_and_uv_install_the_same_thing():
     cli("snapshot", "--python", "by-pip", "-o", "pip.json")
     assert "build.numpy.digest" in Path("pip.json").read_text()
     assert cli("compare", "uv.json", "pip.json", "--fail-on", "any").returncode == 0
+
+
+def test_a_pure_python_wheel_rebuilt_under_one_version_differs():
+    for number in (1, 2):
+        rows = {
+            "mine.py": f"SCALE = {number}",
+            "mine-1.0.dist-info/WHEEL": "Wheel-Version: 1.0\nTag: py3-none-any",
+        }
+        rows["mine-1.0.dist-info/METADATA"] = "Metadata-Version: 2.1\nName: mine\nVersion: 1.0"
+        digest = base64.urlsafe_b64encode(hashlib.sha256(rows["mine.py"].encode()).digest())
+        rows["mine-1.0.dist-info/RECORD"] = f"mine.py,sha256={digest.decode().rstrip('=')},9\n"
+        Path(f"{number}").mkdir()
+        with zipfile.ZipFile(wheel := f"{number}/mine-1.0-py3-none-any.whl", "w") as archive:
+            for name, text in rows.items():
+                archive.writestr(name, text)
+        cli("snapshot", "--python", make_environment(f"env{number}", wheel), "-o", f"{number}.json")
+    assert compare_files("1.json", "2.json")["differences"].keys() == {"build.mine.digest"}
+
+
+@pytest.mark.slow
+def test_numpy_1_26_runs_as_many_threads_as_its_library_allows():
+    python = make_environment("env", "numpy==1.26.4", python=find_python("3.11"))
+    ask = """import ctypes, numpy
+config = ctypes.CDLL(numpy.core._multiarray_umath.__file__).openblas_get_config64_
+config.restype = ctypes.c_char_p
+print(config().decode().rpartition("MAX_THREADS=")[2])"""
+    found = Installed(Host({"search_path": [str(site_packages(python))]}))
+    limit = blas._blas_of(found, found.distributions["numpy"]).max_threads
+    assert limit == int(subprocess.check_output([python, "-c", ask])) > 2
+
+
+@pytest.mark.slow
+def test_of_two_nccl_wheels_the_file_on_disk_decides():
+    python = make_environment("env")
+    for wheel in ("nvidia-nccl-cu13==2.27.7", "nvidia-nccl-cu12==2.21.5"):
+        uv("pip", "install", "--python", python, "--no-deps", wheel)
+    assert snapshot("--python", python)["facts"]["cuda.nccl"] == "2.21.5"
+
+
+@pytest.mark.slow
+def test_onnx_runtimes_wheel_names_its_cuda():
+    python = make_environment(
+        "env", "--no-deps", "onnxruntime-gpu==1.22.0", python=find_python("3.11")
+    )
+    assert snapshot("--python", python)["facts"]["cuda.runtime"].startswith("12.")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("micromamba"), reason="micromamba is not installed")
+def test_condas_cuda_toolkit_and_channels():
+    create = ["micromamba", "create", "-qy", "-p", Path("env").absolute(), "-c", "conda-forge"]
+    subprocess.run([*create, "python=3.11", "cuda-cudart-dev_linux-64=12.4"], check=True)
+    document = snapshot("--python", "env", env={"CUDA_HOME": None, "CUDA_PATH": None})
+    assert document["facts"]["cuda.toolkit"] == "12.4"
+    python = document["evidence"]["conda"]["python"]
+    assert (python["channel"], python["key"]) == ("conda-forge", "python.version")

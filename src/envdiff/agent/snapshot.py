@@ -26,22 +26,29 @@ COLLECTORS: dict[Collect, tuple[str, ...]] = {
     tpu.collect: ("tpu.*",),
     cpu.collect: ("cpu.*",),
     system.collect: ("os.*", "libc.*", "python.*"),
+    system.collect_compilers: ("compiler.*",),
     limits.collect: ("limits.*",),
     variables.collect: ("env.*",),
 }
 """Each collector, and the keys that are marked as failed if it breaks or hangs."""
 
 
-def collect(host: Host, collectors: dict[Collect, tuple[str, ...]] = COLLECTORS) -> Record:
+def collect(
+    host: Host,
+    collectors: dict[Collect, tuple[str, ...]] = COLLECTORS,
+    log: Callable[[str], None] = lambda text: None,
+) -> Record:
     outcomes: dict[Collect, Record | Exception] = {}
 
     def attempt(collector: Collect) -> None:
+        began = time.monotonic()
         try:
             part = Record()
             collector(host, part)
             outcomes[collector] = part
         except Exception as error:
             outcomes[collector] = error
+        log(f"collected {collectors[collector][0]} in {(time.monotonic() - began) * 1000:.0f} ms")
 
     threads = [threading.Thread(target=attempt, args=[c], daemon=True) for c in collectors]
     for thread in threads:
@@ -71,7 +78,11 @@ def take(request: dict[str, Any], emit: Callable[[dict[str, Any]], None]) -> dic
     # Imported by name where they are used, since every module is compiled on every run.
     if "pid" in request:
         importlib.import_module(".collectors.live", __package__).adopt(host)
-    record = collect(host)
+    times: list[str] = []
+    record = collect(host, log=times.append)
+    # The standalone script has nobody to read a log.
+    for text in list(times) if "nonce" in request else ():
+        emit({"log": text})
     if request["probe"]:
         record.merge(importlib.import_module(".probes.battery", __package__).run(host, emit))
 

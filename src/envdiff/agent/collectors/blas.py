@@ -62,7 +62,8 @@ def _blas_of(found: Installed, distribution: Distribution) -> Blas | None:
     config = found.read(name, f"{name}/__config__.py") if name in ("numpy", "scipy") else ""
     bundled = _BUNDLED.search(distribution.record) if distribution.is_compiled else None
     configured = _CONFIGURED.search(config)
-    limit = re.search(r"MAX_THREADS=(\d+)", config)
+    # Only as OpenBLAS says it. numpy 1.26 quotes a pkg-config file that is not its library's.
+    limit = re.search(r'"OpenBLAS [^"]*MAX_THREADS=(\d+)', config)
     version = _version(configured[2]) if configured else None
     if bundled:
         # Wheels are built for 64 threads; the older ones don't say so.

@@ -15,13 +15,34 @@ _ARITHMETIC_FLAGS = frozenset(
     avx512bw avx512dq avx512f avx512vl avx_vnni bf16 f16c fma fma4 i8mm sme sve
     sve2""".split()  # noqa: SIM905
 )
-_VENDORS = {"GenuineIntel": "intel", "AuthenticAMD": "amd", "0x41": "arm", "0x61": "apple"}
+_VENDORS = {
+    "GenuineIntel": "intel",
+    "AuthenticAMD": "amd",
+    "0x41": "arm",
+    "0x43": "cavium",
+    "0x46": "fujitsu",
+    "0x48": "hisilicon",
+    "0x4e": "nvidia",
+    "0x51": "qualcomm",
+    "0x61": "apple",
+    "0x6d": "microsoft",
+    "0xc0": "ampere",
+}
+# Each implementer's parts, as lscpu names them.
 _ARM_PARTS = {
-    "0x41/0xd08": "Cortex-A72",
-    "0x41/0xd0c": "Neoverse-N1",
-    "0x41/0xd40": "Neoverse-V1",
-    "0x41/0xd49": "Neoverse-N2",
-    "0x41/0xd4f": "Neoverse-V2",
+    "0x41": """d03:Cortex-A53 d04:Cortex-A35 d05:Cortex-A55 d07:Cortex-A57 d08:Cortex-A72
+        d09:Cortex-A73 d0a:Cortex-A75 d0b:Cortex-A76 d0c:Neoverse-N1 d0d:Cortex-A77 d40:Neoverse-V1
+        d41:Cortex-A78 d42:Cortex-A78AE d44:Cortex-X1 d46:Cortex-A510 d47:Cortex-A710 d48:Cortex-X2
+        d49:Neoverse-N2 d4b:Cortex-A78C d4d:Cortex-A715 d4e:Cortex-X3 d4f:Neoverse-V2
+        d80:Cortex-A520 d81:Cortex-A720 d82:Cortex-X4 d83:Neoverse-V3AE d84:Neoverse-V3
+        d85:Cortex-X925 d87:Cortex-A725 d8e:Neoverse-N3""",
+    "0x43": "0af:ThunderX2-99xx",
+    "0x46": "001:A64FX",
+    "0x48": "d01:Kunpeng-920",
+    "0x4e": "004:Carmel",
+    "0x61": "022:Icestorm-M1 023:Firestorm-M1",
+    "0x6d": "d49:Azure-Cobalt-100",
+    "0xc0": "ac3:Ampere-1 ac4:Ampere-1a",
 }
 _UNREADABLE = "not readable on this system"
 
@@ -74,8 +95,8 @@ def _describe(host: Host) -> tuple[str, str, set[str]]:
         name, _, value = line.partition(":")
         seen.setdefault(name.strip(), set()).add(value.strip())
     vendor = min(seen.get("vendor_id") or seen.get("CPU implementer") or {""})
-    parts = {f"{vendor}/{part}" for part in seen.get("CPU part", ())}
-    models = {_ARM_PARTS.get(part, f"ARM {part}") for part in parts}
+    names = dict(f"0x{pair}".split(":") for pair in _ARM_PARTS.get(vendor, "").split())
+    models = {names.get(part, f"ARM {vendor}/{part}") for part in seen.get("CPU part", ())}
     flags = [set(line.split()) for line in seen.get("flags") or seen.get("Features") or {""}]
     model = " + ".join(sorted(models or seen.get("model name") or seen.get("cpu") or ()))
     return model, vendor, set.intersection(*flags)

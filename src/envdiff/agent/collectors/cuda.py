@@ -32,13 +32,13 @@ class Copy(NamedTuple):
 
 def collect(host: Host, record: Record) -> None:
     found = installed(host)
-    builds = [build for build in (_torch(found), _jax(found), _tensorflow(found)) if build]
+    builds = [b for find in (_torch, _jax, _tensorflow, _onnxruntime) if (b := find(found))]
     for build in builds:
         record.facts[f"build.{build.package}.cuda"] = build.cuda
     framework = builds[0] if builds else None
     record.facts["cuda.runtime"] = framework.cuda if framework else None
     record.facts["rocm.runtime"] = _torch_setting(found, "hip")
-    record.facts["cuda.toolkit"] = _toolkit(host)
+    record.facts["cuda.toolkit"] = _toolkit(found)
     # PyPI allows no local version, so a wheel from there names its variant only inside.
     variant = (_torch_setting(found, "__version__") or "").partition("+")[2]
     if variant:
@@ -70,20 +70,32 @@ def _jax(found: Installed) -> Build | None:
 def _tensorflow(found: Installed) -> Build | None:
     for name in ("tensorflow", "tensorflow-gpu", "tf-nightly"):
         source = found.read(name, "tensorflow/python/platform/build_info.py")
-        match = re.search(r"['\"]cuda_version['\"][,:] *['\"]([\d.]+)", source)
+        match = re.search(r"['\"]cuda_version['\"][,:] *['\"]([\d._]+)", source)
         if match:
-            return Build(name, match[1])
+            # On Windows it is the end of a DLL's name: 64_112 is 11.2.
+            return Build(name, re.sub(r"^64_(\d+)(\d)$", r"\1.\2", match[1]))
     return None
+
+
+def _onnxruntime(found: Installed) -> Build | None:
+    if "onnxruntime-gpu" not in found.distributions:
+        return None
+    source = found.read("onnxruntime-gpu", "onnxruntime/capi/build_and_package_info.py")
+    match = re.search(r"^cuda_version *= *['\"]([\d.]+)", source, re.M)
+    return Build("onnxruntime-gpu", match[1] if match else "unknown")
 
 
 def _first_parts(version: str, count: int) -> str:
     return ".".join(version.split(".")[:count])
 
 
-def _toolkit(host: Host) -> str | None:
+def _toolkit(found: Installed) -> str | None:
+    host = found.host
     compilers = (os.path.join(folder, "nvcc") for folder in host.paths_in("PATH"))
     homes = [
         *(host.environ.get(name) for name in ("CUDA_HOME", "CUDA_PATH")),
+        # Once a conda environment is activated, its own compiler is the first on the path.
+        host.prefix if found.conda else None,
         *(os.path.dirname(os.path.dirname(host.resolve(c))) for c in compilers if host.exists(c)),
         "/usr/local/cuda",
     ]
@@ -92,9 +104,10 @@ def _toolkit(host: Host) -> str | None:
         match = re.search(r'(?:"cuda"\s*:[^}]*?"version"\s*:\s*"|CUDA Version )(\d+\.\d+)', stated)
         if match:
             return match[1]
-        header = host.read(f"{home}/include/cuda.h", 65536) or ""
-        if match := re.search(r"#define CUDA_VERSION (\d+)", header):
-            return packed_version(int(match[1]))
+        for folder in (home, *(f"{home}/targets/{t}" for t in host.listdir(f"{home}/targets"))):
+            header = host.read(f"{folder}/include/cuda.h", 65536) or ""
+            if match := re.search(r"#define CUDA_VERSION (\d+)", header):
+                return packed_version(int(match[1]))
     return None
 
 
@@ -105,14 +118,16 @@ def packed_version(number: int) -> str:
 
 def _wheel(found: Installed, library: str, major: str) -> Copy | None:
     """From CUDA 13, most wheels have no suffix."""
-    names = (
-        f"nvidia-{library}{suffix}" for suffix in (f"-cu{major}", "", "-cu13", "-cu12", "-cu11")
-    )
-    for name in names:
-        if name in found.distributions:
-            wheel = found.distributions[name]
-            return Copy(wheel.version, wheel.folder)
-    return None
+    suffixes = dict.fromkeys((f"-cu{major}", "", "-cu13", "-cu12", "-cu11"))
+    names = (f"nvidia-{library}{suffix}" for suffix in suffixes)
+    wheels = [found.distributions[name] for name in names if name in found.distributions]
+    if not wheels:
+        return None
+    # Wheels for two CUDA versions may install one file, which is then the last one's.
+    shared = [path for path in wheels[0].files if f"/lib{library}.so" in path] if wheels[1:] else []
+    owners = (w for w in wheels if all(p in w.files and w.is_on_disk(p) for p in shared[:1]))
+    wheel = next(owners, wheels[0])
+    return Copy(wheel.version, wheel.folder)
 
 
 def _copy_in(host: Host, folder: str, library: str) -> Copy | None:
@@ -155,9 +170,17 @@ def _loaded_version(
             f"LD_LIBRARY_PATH holds lib{library} {rival.version}, which may load in place of "
             f"the environment's {own.version}; remove that folder from it",
         )
-        # torch's RPATH comes before LD_LIBRARY_PATH; the RUNPATH of the others comes after.
         same_major = _first_parts(rival.version, 1) == _first_parts(own.version, 1)
-        if same_major and framework and framework.package != "torch":
+        # torch and JAX have an RPATH, which comes before LD_LIBRARY_PATH. A RUNPATH comes after.
+        if same_major and framework and framework.package.startswith(("tensorflow", "tf-")):
             own = rival
     copy = preloaded or own or rival or first_copy(_SYSTEM_FOLDERS)
+    if framework and framework.package == "onnxruntime-gpu" and own and not preloaded:
+        # It has no path to the wheels: they load only if the job calls preload_dlls().
+        default = rival or first_copy(_SYSTEM_FOLDERS) or own
+        if not f"{own.version}.".startswith(f"{default.version}."):
+            can_preload = "def preload_dlls" in found.read(
+                framework.package, "onnxruntime/__init__.py"
+            )
+            copy = None if can_preload else default
     return _first_parts(copy.version, _LIBRARIES[library][1]) if copy else "unknown"

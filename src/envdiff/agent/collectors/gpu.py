@@ -11,7 +11,6 @@ from .cuda import packed_version
 
 Device = Dict[str, Any]
 
-_NVML_SECONDS = 10.0
 _NVML = "libnvidia-ml.so.1"
 _NVML_FOLDERS = (
     "/usr/lib",
@@ -21,6 +20,14 @@ _NVML_FOLDERS = (
     "/usr/lib/wsl/lib",
 )
 _KFD_NODES = "/sys/class/kfd/kfd/topology/nodes"
+# Each chip's GPU, as CUDA names it.
+_TEGRAS = {
+    "210": ("NVIDIA Tegra X1", "5.3"),
+    "186": ("NVIDIA Tegra X2", "6.2"),
+    "194": ("Xavier", "7.2"),
+    "234": ("Orin", "8.7"),
+    "264": ("NVIDIA Thor", "11.0"),
+}
 _FIELDS = ("model", "compute_capability", "memory", "mig")
 # Before this driver, a CUDA process saw one MIG instance however many there were.
 _SEVERAL_MIG_INSTANCES_FROM = 570
@@ -28,7 +35,12 @@ _SEVERAL_MIG_INSTANCES_FROM = 570
 
 def collect(host: Host, record: Record) -> None:
     record.facts.update({"gpu.status": "ok", "gpu.driver": None, "cuda.driver": None})
-    for vendor, find in (("nvidia", _nvidia), ("amd", _amd), ("apple", _apple)):
+    for vendor, find in (
+        ("nvidia", _nvidia),
+        ("nvidia", _jetson),
+        ("amd", _amd),
+        ("apple", _apple),
+    ):
         devices = find(host, record)
         if devices is None:
             return
@@ -103,12 +115,13 @@ def _nvidia(host: Host, record: Record) -> list[Device] | None:
         return []
     from ..launch import process
 
-    answer = process.ask_child(
-        {"task": "collectors.nvml"}, min(_NVML_SECONDS, host.request["timeout"] * 0.8)
-    )
+    # A little less than the collector has, so that what NVML did say is kept.
+    answer = process.ask_child({"task": "collectors.nvml"}, host.request["timeout"] * 0.8)
     said = {key: value for message in answer.messages for key, value in message.items()}
     error, trouble = said.get("init_error"), answer.trouble()
-    if error == "LibraryNotFound" and not host.exists("/dev/nvidiactl"):
+    if (error == "LibraryNotFound" and not host.exists("/dev/nvidiactl")) or (
+        error and _tegra(host)
+    ):
         return []
     module = re.search(r" (\d+\.\d[\d.]*) ", host.read("/proc/driver/nvidia/version") or "")
     record.facts["gpu.driver"] = said.get("driver") or (module[1] if module else "unknown")
@@ -140,6 +153,25 @@ def _nvidia(host: Host, record: Record) -> list[Device] | None:
     major = str(said["driver"]).partition(".")[0]
     one_only = major.isdigit() and int(major) < _SEVERAL_MIG_INSTANCES_FROM
     return (slices[:1] if one_only else slices) or visible
+
+
+def _tegra(host: Host) -> str | None:
+    """The chip's number. A container hides the device tree, but is given the release file."""
+    chip = re.search(r"nvidia,tegra(\d+)", host.read("/proc/device-tree/compatible") or "")
+    return chip[1] if chip else "unknown" if host.exists("/etc/nv_tegra_release") else None
+
+
+def _jetson(host: Host, record: Record) -> list[Device]:
+    """Before JetPack 6 it has no NVML. Its driver is part of the system's release."""
+    if not (chip := _tegra(host)):
+        return []
+    release = re.search(r"R(\d+) .*REVISION: ([\d.]+)", host.read("/etc/nv_tegra_release") or "")
+    if record.facts["gpu.driver"] is None:
+        record.facts["gpu.driver"] = f"{release[1]}.{release[2]}" if release else "unknown"
+        record.facts["cuda.driver"] = "unknown"
+    model, capability = _TEGRAS.get(chip, (None, None))
+    device = {"model": model, "compute_capability": capability, "memory": None}
+    return _select([device], host.environ.get("CUDA_VISIBLE_DEVICES"))
 
 
 def _amd(host: Host, record: Record) -> list[Device]:

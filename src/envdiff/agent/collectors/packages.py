@@ -64,7 +64,8 @@ def _build(host: Host, distribution: Distribution) -> dict[str, str]:
 
 def _checked_out_commit(host: Host, url: str) -> str | None:
     """From git's files: running git would execute the repository's own fsmonitor command."""
-    escaped = url.partition("file://")[2].encode()
+    # A path on Windows is written /C:/folder.
+    escaped = re.sub(r"^/(?=[A-Za-z](?::|%3A))", "", url.partition("file://")[2]).encode()
     folder = os.fsdecode(re.sub(rb"%(\w\w)", lambda m: bytes.fromhex(m[1].decode()), escaped))
     while not host.exists(os.path.join(folder, ".git")):
         if folder == os.path.dirname(folder):

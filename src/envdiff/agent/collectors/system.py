@@ -26,7 +26,8 @@ def collect(host: Host, record: Record) -> None:
     name = sys.implementation.name
     record.facts["python.version"] = sys.version.split()[0]
     record.facts["python.implementation"] = _IMPLEMENTATIONS.get(name, name)
-    record.facts["python.free_threaded"] = "t" in getattr(sys, "abiflags", "")
+    # Windows has no sys.abiflags.
+    record.facts["python.free_threaded"] = "free-threading" in sys.version
     record.facts["os.system"] = _SYSTEMS.get(host.platform, host.platform)
     record.put("os.release", _release(host), _UNREADABLE)
     record.put("os.kernel", os.uname().release if hasattr(os, "uname") else None, _UNREADABLE)
@@ -40,13 +41,31 @@ def collect(host: Host, record: Record) -> None:
     record.put("libc.version", version, _UNREADABLE)
 
 
+def collect_compilers(host: Host, record: Record) -> None:
+    # On macOS these are stubs, which may open a window that offers to install them.
+    if host.platform != "linux":
+        record.unknown["compiler.*"] = _UNREADABLE
+        return
+    folders = [folder for folder in host.paths_in("PATH") if os.path.isabs(folder)]
+    for name, option in (("gcc", "-dumpfullversion"), ("clang", "-dumpversion")):
+        path = next((f"{f}/{name}" for f in folders if host.exists(f"{f}/{name}")), None)
+        # Before version 7, gcc knows only the second option.
+        said = path and host.command([host.root + path, option, "-dumpversion"])
+        is_version = re.fullmatch(r"\d+(\.\d+){0,2}", said or "")
+        record.facts[f"compiler.{name}"] = path and (said if is_version else "unknown")
+
+
 def _release(host: Host) -> str | None:
     if sys.platform == "win32":
         return "Windows 11" if sys.getwindowsversion().build >= 22000 else "Windows 10"
     if host.platform == "darwin":
-        text = host.read("/System/Library/CoreServices/SystemVersion.plist") or ""
-        version = re.search(r"<key>ProductVersion</key>\s*<string>([\d.]+)", text)
-        return f"macOS {version[1]}" if version else None
+        # A program built for an older system that opens the second is given 10.16 or 16.0.
+        for name in (".SystemVersionPlatform.plist", "SystemVersion.plist"):
+            text = host.read(f"/System/Library/CoreServices/{name}") or ""
+            version = re.search(r"<key>ProductVersion</key>\s*<string>([\d.]+)", text)
+            if version and version[1] not in ("10.16", "16.0"):
+                return f"macOS {version[1]}"
+        return None
     fields = host.fields("/etc/os-release", "=") or host.fields("/usr/lib/os-release", "=")
     words = (fields.get(key, "").strip("\"'") for key in ("NAME", "VERSION_ID"))
     return " ".join(words).replace(" GNU/Linux", "").strip() or None

@@ -16,13 +16,14 @@ from .libraries import LIBRARIES, Library
 
 _STARTS = 3
 """After a probe has crashed its child, another child takes the rest, this many in all."""
+_GPU_PROCESSES = 3
+"""A GPU library tunes its kernels once in each process, so only another can pick other ones."""
 _SECONDS_IN_ALL = 1500.0
 """Less than the caller waits, so that several hangs don't lose the whole snapshot."""
 
 
 def run(host: Host, emit: Callable[[Message], None]) -> Record:
-    record = Record()
-    record.evidence["probes"] = {"samples": {}, "unrepeatable": []}
+    record = _empty_record()
     wanted = host.request.get("probe_libraries")
     deadline = time.monotonic() + _SECONDS_IN_ALL
     for library in LIBRARIES:
@@ -33,6 +34,8 @@ def run(host: Host, emit: Callable[[Message], None]) -> Record:
         if _is_installed(library.module, host.search_path):
             emit({"progress": f"probing {library.name}"})
             _probe(library, host.search_path, deadline, record)
+            for _ in range(_GPU_PROCESSES - 1 if library.gpu else 0):
+                _confirm(library, host.search_path, deadline, record)
     unrepeatable = record.evidence["probes"]["unrepeatable"]
     if unrepeatable:
         more = f" and {len(unrepeatable) - 3} more" if len(unrepeatable) > 3 else ""
@@ -42,6 +45,26 @@ def run(host: Host, emit: Callable[[Message], None]) -> Record:
             "does the same can differ from run to run on this one machine.",
         )
     return record
+
+
+def _empty_record() -> Record:
+    record = Record()
+    record.evidence["probes"] = {"samples": {}, "unrepeatable": []}
+    return record
+
+
+def _confirm(library: Library, search_path: list[str], deadline: float, record: Record) -> None:
+    """Keep only the results that a fresh process does not contradict."""
+    keys = [key for key in record.facts if key.startswith(f"probe.{library.name}.")]
+    again = _empty_record()
+    if keys:
+        _probe(library, search_path, deadline, again)
+    varied = again.evidence["probes"]["unrepeatable"]
+    for key in keys:
+        if again.facts.get(key, record.facts[key]) != record.facts[key] or key in varied:
+            del record.facts[key], record.evidence["probes"]["samples"][key]
+            record.unknown[key] = "it does not repeat itself in another process"
+            record.evidence["probes"]["unrepeatable"].append(key)
 
 
 def _is_installed(module: str, search_path: list[str]) -> bool:

@@ -52,18 +52,17 @@ def _is_digest(key: str) -> bool:
 
 
 def compare_facts(a: Fingerprint, b: Fingerprint) -> Comparison:
-    sides = {"a": a, "b": b}
+    sides: dict[SideName, Fingerprint] = {"a": a, "b": b}
     result = Comparison({}, set(), [])
-    gaps = {
-        (side, Gap(pattern, kind, reason))
-        for side, fingerprint in sides.items()
-        for kind, section in (("failed", fingerprint.failed), ("unknown", fingerprint.unknown))
-        for pattern, reason in section.items()
-    }
+    gaps: set[tuple[SideName, Gap]] = set()
+    for side, fingerprint in sides.items():
+        gaps |= {(side, Gap(key, "failed", why)) for key, why in fingerprint.failed.items()}
+        gaps |= {(side, Gap(key, "unknown", why)) for key, why in fingerprint.unknown.items()}
     for key in sorted({*a.facts, *b.facts, *a.candidates, *b.candidates}):
         first, second = lookup(a, key), lookup(b, key)
         if isinstance(first, Gap) or isinstance(second, Gap):
-            gaps |= {(s, v) for s, v in (("a", first), ("b", second)) if isinstance(v, Gap)}
+            values = zip(sides, (first, second), strict=True)
+            gaps |= {(side, value) for side, value in values if isinstance(value, Gap)}
         elif not key.startswith(SYMPTOM_PREFIXES) and not _says_nothing_new(key, a, b):
             answer = differs(key, first, second)
             if answer is None:
