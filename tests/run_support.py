@@ -36,4 +36,8 @@ def recorded(source, python=sys.executable, before=(), **fields):
     """The fingerprint of a quiet launch from this process, which is much quicker than ``run``."""
     done = launch(Job([*before, str(python), job(source)], quiet=True, **fields))
     assert done.status == 0, done.errors
+    return fingerprint_of(done)
+
+
+def fingerprint_of(done):
     return from_document(json.loads(json.dumps(document_of(done, Options().request()))))

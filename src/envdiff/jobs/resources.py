@@ -15,7 +15,7 @@ from envdiff.agent.shared.record import Record
 from envdiff.common.text import size
 
 _BLOCK_BYTES = 512
-_FEWEST_SAMPLES = 8
+_FEWEST_SAMPLES = 20
 _NEAR_LIMIT = 0.9
 _NOTABLE_SHARE = 0.25
 _NOTABLE_SECONDS = 5.0

@@ -25,7 +25,7 @@ _CONTEXT: dict[str, tuple[float, Callable[[float], str], str]] = {
     "network_seconds": (3, _seconds, "the job waited {} for the network"),
     "io_wait_seconds": (10, _seconds, "the job or its neighbours waited {} for the disk"),
     "peak_memory": (1 << 30, size, "the job's largest process used {}"),
-    "memory_growth": (100 << 20, size, "the job's memory kept growing, by {}"),
+    "memory_growth": (256 << 20, size, "the job's memory kept growing, by {}"),
 }
 
 

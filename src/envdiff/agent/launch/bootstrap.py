@@ -9,7 +9,9 @@ PACKAGE = "_envdiff_agent"
 
 
 class MemoryImporter:
-    def __init__(self, sources: "dict[str, str]", folder: str, cache_tag: "str | None") -> None:
+    def __init__(
+        self, sources: "dict[str, str]", folder: str = "", cache_tag: object = None
+    ) -> None:
         self.sources = sources
         self.folder = folder
         # Only where envdiff's own Python would write the same bytecode into the same folder.

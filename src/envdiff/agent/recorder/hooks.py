@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 AGENT = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _COMMANDS = os.path.dirname(sys.executable or os.devnull) + os.sep
+_audited: dict[str, Callable[..., None]] = {}
 _ending: dict[str, object] = {}
 
 
@@ -154,6 +155,20 @@ def intercept(
     wrapper.__module__, wrapper.__qualname__, wrapper.__name__ = module.__name__, path, name
     wrapper.__doc__ = function.__doc__
     setattr(owner, name, wrapper)
+
+
+def on_audit(event: str, handle: Callable[..., None]) -> None:
+    """``handle`` gets the caller and the event's arguments, unless the recorder is the caller."""
+    if not _audited:
+        sys.addaudithook(_audit)
+    _audited[event] = handle
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if event in _audited:
+        caller = sys._getframe().f_back
+        if caller is None or not caller.f_code.co_filename.startswith(AGENT):
+            attempt(_audited[event], caller, *arguments)
 
 
 def after_variable_changes(observe: Callable[[str, str | None, FrameType | None], None]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from .hooks import AGENT, after_variable_changes, attempt, is_standard
+from .hooks import after_variable_changes, attempt, is_standard, on_audit
 from .journal import Journal
 from .origins import origin
 
@@ -29,21 +29,9 @@ _files: Files | None = None
 def watch(journal: Journal, folder: str) -> None:
     global _files
     _files = Files(journal, folder)
-    events: dict[str, Any] = {
-        "open": _files.opened,
-        "os.rename": _files.renamed,
-        "sqlite3.connect": _files.connected,
-    }
-
-    def on_event(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in events:
-            caller = sys._getframe().f_back
-            if caller is None or not caller.f_code.co_filename.startswith(
-                ("<frozen importlib", AGENT)
-            ):
-                attempt(events[event], caller, *arguments)
-
-    sys.addaudithook(on_event)
+    on_audit("open", _files.opened)
+    on_audit("os.rename", _files.renamed)
+    on_audit("sqlite3.connect", _files.connected)
     Variables(journal)
 
 
@@ -62,13 +50,16 @@ class Files:
         self._arguments: set[str] = set()
 
     def opened(self, frame: FrameType | None, name: Any, mode: object, flags: int) -> None:
+        if _is_importing(frame):
+            return
         if not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
             self._note_read(frame, name, is_certain=True)
         if flags & (os.O_WRONLY | os.O_RDWR):
             self._note_written(name)
 
     def renamed(self, frame: FrameType | None, source: Any, target: Any, *folders: int) -> None:
-        self._note_written(target)
+        if not _is_importing(frame):
+            self._note_written(target)
 
     def connected(self, frame: FrameType | None, database: Any) -> None:
         name = os.fsdecode(database)
@@ -156,6 +147,10 @@ class Variables:
             self._set[name] = text
             is_early = not any(module in sys.modules for module in NUMERIC_MODULES)
             self._journal.write(**{"set_early" if is_early else "set_late": {name: text}})
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    return frame is not None and frame.f_code.co_filename.startswith("<frozen importlib")
 
 
 def _package(frame: FrameType) -> str:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def origin(frame: FrameType | None) -> tuple[Actor, tuple[str, int] | None]:
     actor: Actor = "job"
-    while frame is not None and not is_users(frame.f_code.co_filename):
+    while frame is not None and not _is_own(frame):
         if is_installed(frame.f_code.co_filename) and actor != "import":
             is_main = frame.f_globals.get("__name__") in ("__main__", "__mp_main__")
             actor = "import" if frame.f_code.co_name == "<module>" and not is_main else "library"
@@ -24,3 +24,9 @@ def origin(frame: FrameType | None) -> tuple[Actor, tuple[str, int] | None]:
     if frame is None:
         return "library" if actor == "job" else actor, None
     return actor, (display_name(frame.f_code.co_filename), frame.f_lineno)
+
+
+def _is_own(frame: FrameType) -> bool:
+    """Code with no file is the job's after ``-c``, and not in a package's dataclass."""
+    file = frame.f_code.co_filename
+    return is_users(file) and (file[:1] != "<" or frame.f_globals.get("__name__") == "__main__")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from .calls.ownership import is_users
 from .hooks import (
     Call,
     ImportWatcher,
@@ -12,6 +13,7 @@ from .hooks import (
     is_installed,
     is_own_code,
     namespace,
+    on_audit,
     when_import_ends,
 )
 from .journal import Journal
@@ -19,7 +21,7 @@ from .origins import origin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import FrameType
+    from types import CodeType, FrameType
     from typing import Any, Callable
 
 # (generator, module, function). Whoever calls these seeds a generator that all code shares.
@@ -60,10 +62,19 @@ class Seeds:
         self._seeds: dict[str, list[object]] = {}
         self._first_states: dict[str, object] = {}
         self._drawn: set[str] = set()
+        self._has_own_code = sys.argv[0] in ("", "-", "-c")
+        on_audit("exec", self._executing)
         for row in _SHARED + _PRIVATE:
             imports.after_import(row[1], self._observer(row[0], row[2], row in _SHARED))
         for generator, (module, _) in _STATES.items():
             imports.after_import(module, self._state_keeper(generator))
+
+    def _executing(self, caller: object, code: CodeType) -> None:
+        """What was drawn before the job's own code, as by a notebook's kernel, does not count."""
+        file = code.co_filename
+        if not self._has_own_code and (file[0] != "<" or "ipython" in file) and is_users(file):
+            self._has_own_code = True
+            self._first_states.update(self._states())
 
     def _observer(self, generator: str, function: str, shared: bool) -> Callable[[Any], None]:
         def observe(call: Call) -> None:
@@ -111,7 +122,7 @@ class Seeds:
         }
 
     def drawn_without_seed(self) -> list[str]:
-        for generator, state in self._states().items():
+        for generator, state in self._states().items() if self._has_own_code else ():
             if state not in (None, self._first_states[generator]):
                 self._drawn.add(generator)
         return sorted(generator for generator in self._drawn if not self._seeds.get(generator))
