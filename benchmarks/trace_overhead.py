@@ -14,7 +14,7 @@ import sys
 import time
 from pathlib import Path
 
-MAX_RATIO = 2.0
+MAX_RATIO = 1.5
 MAX_BYTES = 2_000_000
 STEPS = 10
 
@@ -55,23 +55,20 @@ def measure(rounds, threads):
     import torch
     from transformers import AutoModelForCausalLM
 
-    from envdiff.agent.recorder.trace import tracer
+    from benchmarks.mutations.tracing import traced
 
     torch.set_num_threads(threads)
     # With one thread, processor time is the same thing, and other processes don't add to it.
     clock = time.process_time if threads == 1 else time.perf_counter
     model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2").eval()
     untouched = torch.nn.Module.__call__
-    tracer.start(None)
-    tracer.attach_torch(torch)
+    traced(bool)
     tracing = torch.nn.Module.__call__
 
     def timed(work, call):
         torch.nn.Module.__call__ = call
         began = clock()
-        tracer.start(None)
-        results = work()
-        trace = tracer.finish()
+        results, trace = traced(work)
         return clock() - began, results, trace
 
     met = True
@@ -80,8 +77,8 @@ def measure(rounds, threads):
         ratios, same = [], True
         for _ in range(rounds):
             plain, expected, _ = timed(work, untouched)
-            traced, results, trace = timed(work, tracing)
-            ratios.append(traced / plain)
+            slowed, results, trace = timed(work, tracing)
+            ratios.append(slowed / plain)
             same &= all(map(torch.equal, expected, results))
         ratio, size = statistics.median(ratios), len(json.dumps(trace))
         ok = ratio <= MAX_RATIO and size < MAX_BYTES and same

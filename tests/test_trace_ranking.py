@@ -6,13 +6,14 @@ import numpy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import pair
+from support import loaded, pair
 
 from envdiff.agent.recorder.trace.arrays import sketch_array
+from envdiff.agent.recorder.trace.gather import add_traces
 from envdiff.agent.recorder.trace.log import Log, Module
+from envdiff.agent.shared.record import Record
 from envdiff.knowledge.loader import load_yaml
 from envdiff.measure.trace.components import component_of
-from envdiff.model.fingerprint import Fingerprint
 from envdiff.ranking import rank
 
 VALUES = numpy.random.default_rng(0).normal(size=500).astype("float32")
@@ -28,22 +29,28 @@ FACTS = {
 }
 
 
-def traced(facts, parts_at=None, error=0.0, name="layer"):
-    log = Log(10, 10)
+def traced(facts, differs_at=None, error=0.0, name="layer"):
+    pieces, record = [], Record()
+    log = Log(pieces.append)
     for index, kind in enumerate(KINDS):
-        changed = parts_at is not None and index >= KINDS.index(parts_at)
+        changed = differs_at is not None and index >= KINDS.index(differs_at)
         module = log.module("Net", "" if kind == "input" else name, "Linear", "torchvision")
+        log.called(module, {"eps": "0.1"})
+        log.executed(module, 0, ("mul", (("1", "2"),), "float32"), changed + 0)
         log.record(module, kind, "0", 0, sketch_array(VALUES * (1 + error * changed)))
-    return Fingerprint({**facts, "trace.digest": log.digest()}, evidence={"trace": log.document()})
+    log.add_result("Net", "", "0", "ff")
+    log.flush(is_last=True)
+    add_traces([(None, pieces)], record)
+    return loaded({**facts, **record.facts}, evidence=record.evidence)
 
 
-def report_on(parts_at, error, facts=FACTS):
+def report_on(differs_at, error, facts=FACTS):
     a, b = pair(facts)
-    return rank(traced(a.facts), traced(b.facts, parts_at, error))
+    return rank(traced(a.facts), traced(b.facts, differs_at, error))
 
 
 @pytest.mark.parametrize(
-    ("parts_at", "error", "cause", "cleared"),
+    ("differs_at", "error", "cause", "cleared"),
     [
         ("input", 1e-3, "package.pillow", "env.ATEN_CPU_CAPABILITY"),
         ("weights", 1.0, "seed.torch", "package.pillow"),
@@ -51,9 +58,9 @@ def report_on(parts_at, error, facts=FACTS):
         ("gradient", 2e-7, "env.ATEN_CPU_CAPABILITY", "seed.torch"),
     ],
 )
-def test_the_place_picks_the_cause(parts_at, error, cause, cleared):
-    report = report_on(parts_at, error)
-    assert report.first_divergence["kind"] == parts_at
+def test_the_place_picks_the_cause(differs_at, error, cause, cleared):
+    report = report_on(differs_at, error)
+    assert report.first_divergence["kind"] == differs_at
     assert report.findings[0].key == cause
     (sentence,) = [text for text in report.measured if "can reach that point" in text]
     assert cause in sentence
@@ -83,7 +90,7 @@ def test_names_cannot_steer_a_terminal():
     a, b = (traced({}, at, 0.1, name="\x1b[2Jlayer") for at in (None, "forward"))
     report = rank(a, b)
     assert report.first_divergence["name"] == "\\x1b[2Jlayer"
-    assert "\x1b" not in " ".join(report.measured)
+    assert "\x1b" not in " ".join([*report.opening, *report.measured])
 
 
 JUNK = st.recursive(
@@ -103,6 +110,7 @@ def test_damaged_evidence_is_never_a_crash(data):
             keys = list(inner) if isinstance(inner, dict) else range(len(inner))
             holder, key = inner, data.draw(st.sampled_from(keys))
     holder[key] = data.draw(JUNK)
+    b = loaded(b.facts, evidence=b.evidence)
     report = json.loads(rank(a, b).to_json(), parse_constant=pytest.fail)
     assert report["measured"]
 

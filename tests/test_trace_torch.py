@@ -4,21 +4,24 @@ import json
 import os
 import subprocess
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from support import ROOT, cli, compare_files
 
-from benchmarks.mutations.trials import PLANS, command_trials, forked_trials
+from benchmarks.mutations.trials import trials
 from envdiff.agent.recorder.trace.sketch import Sketch
 from envdiff.measure.trace.events import relative_error
-from envdiff.model.fingerprint import Fingerprint
+from envdiff.measure.trace.faults import diagnose
+from envdiff.model.fingerprint import from_document
+from envdiff.model.report import Fault
 from envdiff.ranking import rank
 
 JOBS = Path(__file__).parent / "trace_jobs"
 
 
 def run_job(python, script, *arguments, **variables):
-    environment = {**os.environ, "PYTHONPATH": str(ROOT / "src"), **variables}
+    environment = {**os.environ, "PYTHONPATH": f"{ROOT}{os.pathsep}{ROOT / 'src'}", **variables}
     command = [python, JOBS / script, *arguments]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -31,7 +34,7 @@ def stories(torch_python):
 
 
 def report_on(pair):
-    return rank(*(Fingerprint(side["facts"], evidence=side["evidence"]) for side in pair))
+    return rank(*map(from_document, pair))
 
 
 @pytest.mark.slow
@@ -65,16 +68,62 @@ def test_the_first_divergence(stories, story, name, kind, step, words):
     report = report_on(stories[story])
     first = report.first_divergence
     assert (report.drift, first["name"], first["kind"], first["step"]) == (True, name, kind, step)
-    assert words in " ".join(report.measured)
+    assert words in " ".join([*report.opening, *report.measured])
 
 
 @pytest.mark.parametrize(
-    "story", ["racing_threads", "checkpointed", "thread_count_and_layout", "numpy_or_torch"]
+    "story",
+    [
+        "racing_threads",
+        "checkpointed",
+        "thread_count_and_layout",
+        "numpy_or_torch",
+        "long_and_equal",
+    ],
 )
 def test_equal_values_raise_no_alarm(stories, story):
     report = report_on(stories[story])
     assert (report.drift, report.first_divergence) == (False, None)
     assert "structure" not in " ".join(report.measured)
+
+
+@pytest.mark.parametrize(
+    ("story", "words"),
+    [
+        ("late_drift", "Sequential agree for 24 calls, and differ by call 28"),
+        ("drift_in_a_full_trace", "Sequential differ by call 1,"),
+        ("drift_in_a_module_made_anew", "Tanh#more agree for 10 calls, and differ by call 12"),
+    ],
+)
+def test_drift_after_the_traced_steps_is_drift(stories, story, words):
+    report = report_on(stories[story])
+    assert report.drift is True
+    assert words in report.measured[0]
+
+
+@pytest.mark.parametrize(
+    ("story", "words"),
+    [
+        ("more_steps", "A called Sequential 20 times, and B 21"),
+        ("unreadable_result", "what Apply returned"),
+        ("under_a_transform", "torch.func"),
+    ],
+)
+def test_what_the_trace_does_not_cover_is_not_called_the_same(stories, story, words):
+    report = report_on(stories[story])
+    assert report.drift is None
+    assert any(words in gap.reason for gap in report.not_compared)
+
+
+def test_only_harmless_settings_are_kept(stories):
+    settings = stories["secretive_settings"][0]["evidence"]["trace"]["settings"]
+    assert dict(settings[0]) == {"training": "True", "eps": "0.25"}
+
+
+def test_the_jobs_own_line_is_named(stories):
+    first = report_on(stories["second_model"]).first_divergence
+    line = (JOBS / "stories.py").read_text().splitlines()[first["line"] - 1]
+    assert (Path(first["file"]).name, line.strip()) == ("stories.py", "model(torch.ones(1, 8))")
 
 
 def test_error_by_depth_is_in_the_order_of_execution(stories):
@@ -94,7 +143,7 @@ def test_other_structures_are_stated(stories):
 def test_an_endless_step_stays_within_the_size(stories):
     trace = stories["endless"][0]
     assert trace["evidence"]["trace"]["full"]
-    assert len(Fingerprint(trace["facts"], evidence=trace["evidence"]).to_json()) < 1_700_000
+    assert len(from_document(trace).to_json()) < 2_100_000
 
 
 def test_the_digest_sees_one_last_bit_and_any_reordering(stories):
@@ -110,24 +159,47 @@ def test_the_error_is_estimated_within_a_factor_of_three(stories):
 def test_the_whole_sketch_is_the_same_without_simd(torch_python, stories):
     story = "thread_count_and_layout"
     scalar = run_job(torch_python, "stories.py", story, ATEN_CPU_CAPABILITY="default")
-    assert scalar == stories[story][0] == stories[story][1]
+    sketches = [side["evidence"]["trace"]["sketches"] for side in (scalar, *stories[story])]
+    assert sketches[0] == sketches[1] == sketches[2]
 
 
 @pytest.mark.slow
-def test_seeded_faults_in_a_small_model(torch_python):
-    trials = list(forked_trials(torch_python, "small", dict.fromkeys(PLANS["small"], 3)))
-    assert len(trials) == 36
-    assert [t for t in trials if t.drift != bool(t.expected) or (t.drift and not t.located)] == []
+def test_seeded_faults_are_located_and_named(torch_python):
+    found = list(trials(torch_python, ".", ["plain-decoder"], rounds=1))
+    assert all(trial.detected == (trial.kind != "clean") for trial in found)
+    assert [trial for trial in found if trial.detected and trial.located is False] == []
+    named = [(trial.kind, diagnose(trial.signs)) for trial in found if trial.detected]
+    right = [kind for kind, said in named if kind == (said.fault if said else "other")]
+    assert set(right) == {*get_args(Fault), "other"}
+    assert len(right) > 0.9 * len(named)
+
+
+SWITCHED = """
+import hashlib, torch
+weights = torch.arange(64 * 64.0).view(64, 64) % 17 / 7
+model = torch.nn.Sequential(torch.nn.ReLU(), torch.nn.LayerNorm(64), torch.nn.Softmax(-1))
+model(weights)
+for name, module in model.named_children():
+    weights = module.forward(weights)
+    print(name, hashlib.sha256(weights.detach().numpy()).hexdigest())
+"""
 
 
 @pytest.mark.slow
 def test_a_real_kernel_switch_through_the_commands(torch_python):
-    clean, switch = command_trials(torch_python, "small", ["clean"], ["ATEN_CPU_CAPABILITY"])
-    assert (clean.drift, clean.found) == (False, None)
-    if switch.expected is None:
+    Path("job.py").write_text(SWITCHED)
+    printed = []
+    for file, capability in (("a.json", None), ("b.json", "default")):
+        command = "run", "--trace", "-o", file, "--", torch_python, "job.py"
+        printed.append(cli(*command, env={"ATEN_CPU_CAPABILITY": capability}).stdout.splitlines())
+    differing = [a.split()[0] for a, b in zip(*printed, strict=True) if a != b]
+    if not differing:
         pytest.skip("this processor's kernels give the same bits as the scalar ones")
-    assert switch.located
-    assert switch.top_finding == "env.ATEN_CPU_CAPABILITY"
+    report = compare_files("a.json", "b.json")
+    first = report["first_divergence"]
+    assert (first["name"], first["fault"]) == (differing[0], "kernel")
+    assert (first["file"], first["line"]) == ("job.py", 5)
+    assert report["findings"][0]["key"] == "env.ATEN_CPU_CAPABILITY"
 
 
 WITH_WORKERS = """

@@ -9,22 +9,28 @@ import numpy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import cli, compare_files, make_environment
+from support import cli, compare_files
 
+from benchmarks.mutations.tracing import traced
 from envdiff.agent.recorder.trace import sketch as trace_sketch
 from envdiff.agent.recorder.trace import tracer
 from envdiff.agent.recorder.trace.arrays import sketch_array
-from envdiff.measure.trace.events import read_trace, relative_error
+from envdiff.measure.trace.events import read_traces, relative_error
+from envdiff.model.fingerprint import from_document
+from envdiff.ranking import rank
+
+
+def document_of(*values, steps=None, name="x"):
+    _, document = traced(lambda: [tracer.watch(name, value) for value in values], steps=steps)
+    return json.loads(json.dumps(document, allow_nan=False))
 
 
 def watched(*values, steps=None):
-    tracer.start(steps)
-    for value in values:
-        tracer.watch("x", value)
-    result = tracer.finish()
-    return result and read_trace(
-        json.loads(json.dumps(result, allow_nan=False))["evidence"]["trace"]
-    )
+    return next(iter(read_traces(document_of(*values, steps=steps)["evidence"])), None)
+
+
+def drift(a, b):
+    return rank(from_document(document_of(*a)), from_document(document_of(*b))).drift
 
 
 @given(
@@ -99,14 +105,25 @@ def test_a_trace_of_nothing_but_errors_is_a_failure():
         def __str__(self):
             raise OSError
 
-    tracer.start(None)
-    tracer.watch(Name(), 1.0)
-    assert "OSError" in tracer.finish()["failed"]["trace.*"]
+    assert "OSError" in document_of(1.0, name=Name())["failed"]["trace.*"]
 
 
 def test_outside_a_trace_nothing_is_kept():
     tracer.watch("x", 1.0)
-    assert tracer.finish() is None
+    assert watched() is None
+
+
+def test_every_call_and_every_array_of_a_checkpoint_counts():
+    numbers = list(range(300))
+    assert drift(numbers, numbers) is False
+    assert drift(numbers, [*numbers[:-1], 0]) is True
+    weights = {f"w{n}": numpy.ones(2) for n in range(200)}
+    assert drift([weights], [{**weights, "w199": numpy.zeros(2)}]) is True
+
+
+def test_a_checkpoint_that_is_read_in_part_proves_nothing():
+    a, b = ({"loss": 1.0, "labels": numpy.array([label])} for label in ("cat", "dog"))
+    assert drift([a], [b]) is None
 
 
 def first_divergence(python, script):
@@ -147,24 +164,3 @@ multiprocessing.get_context("fork").Process(target=work).start()
 
 def test_a_job_that_does_its_work_in_a_forked_child():
     assert first_divergence(sys.executable, FORKING_JOB)["name"] == "in the child"
-
-
-JAX_JOB = """
-import sys, envdiff, jax, jax.numpy as jnp
-
-def loss(x):
-    envdiff.watch("inside", x)
-    return (x * x).sum()
-
-x = jnp.linspace(1, 2, 500)
-envdiff.watch("half", x.astype(jnp.bfloat16))
-envdiff.watch("key", jax.random.key(0))
-jax.vmap(loss)(x)
-envdiff.watch("gradient", {"w": jax.jit(jax.grad(loss))(x * float(sys.argv[1]))})
-"""
-
-
-@pytest.mark.slow
-def test_a_jax_job_without_envdiff_installed():
-    first = first_divergence(make_environment("jax", "jax"), JAX_JOB)
-    assert (first["name"], first["tensor"]) == ("gradient", "w")

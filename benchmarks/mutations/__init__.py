@@ -1,1 +1,1 @@
-"""Seeded faults in real models, and whether a trace finds each and names the right module."""
+"""Seeded faults in small models: whether a trace finds each, and names its module and its kind."""

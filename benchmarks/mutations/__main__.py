@@ -1,69 +1,98 @@
-"""Put seeded faults in distilgpt2 and ResNet-50, and score the traces.
+"""Put seeded faults in small models, and score what the traces say of them.
 
     python -m benchmarks.mutations --python ENVIRONMENT_WITH_TORCH_AND_TRANSFORMERS/bin/python
 
-A fault is located only if the module, the kind and the step are all right.
+Each architecture's kinds are scored with weights that were fitted on the others. Needs scipy.
 """
 
 import argparse
+import statistics
 import sys
-from collections import defaultdict
+import tempfile
+from collections import Counter
+from typing import get_args
 
-from benchmarks.mutations.trials import PLANS, SWITCHES, command_trials, forked_trials
+import yaml
 
-MIN_DETECTED = 0.99
-MIN_LOCATED = 0.95
-THROUGH_COMMANDS = ("clean", "weight_one_ulp", "epsilon", "preprocessing_in_float16")
+from benchmarks.mutations.fit import fit
+from benchmarks.mutations.trials import ROOT, trials
+from envdiff.measure.trace.faults import diagnose
+from envdiff.model.report import Fault
+
+KINDS = get_args(Fault)
+DEVELOPED_ON = ["plain-decoder", "torch-encoder", "gpt2", "llama", "bert", "vit", "resnet"]
+HELD_OUT = ["gpt-neox", "distilbert", "convnext"]
+"""No sign was written or changed after a look at these."""
+MIN_F1 = 0.9
+WEIGHTS = ROOT / "src/envdiff/knowledge/fault-weights.yaml"
+HEADER = "# How much each sign speaks for each kind of fault, in log-odds. Written by\n"
+HEADER += "# `python -m benchmarks.mutations --write`. measure/trace/faults.py has the signs.\n"
 
 
-def print_table(trials):
-    groups = defaultdict(list)
-    for trial in trials:
-        groups[trial.subject, trial.fault, trial.expected is None].append(trial)
-    print(f"{'model':12}{'fault':28}{'pairs':>6}{'drift':>7}{'located':>9}")
-    for (subject, fault, is_clean), group in groups.items():
-        located = "clean" if is_clean else sum(trial.located for trial in group)
-        drift = sum(bool(trial.drift) for trial in group)
-        print(f"{subject:12}{fault:28}{len(group):6}{drift:7}{located:>9}")
+def named(signs, weights):
+    diagnosis = diagnose(signs, weights)
+    return diagnosis.fault if diagnosis else "null"
 
 
-def score(trials):
-    faults = [trial for trial in trials if trial.expected]
-    alarms = [trial for trial in trials if not trial.expected and trial.drift is not False]
-    detected = sum(bool(trial.drift) for trial in faults)
-    missed = [trial for trial in faults if not trial.located]
-    located = len(faults) - len(missed)
-    for trial in missed + alarms:
-        print(f"wrong: {trial.subject} {trial.fault}: put {trial.expected}, found {trial.found}")
-    print(f"detected      {detected} of {len(faults)}")
-    print(f"located       {located} of {len(faults)}")
-    print(f"false alarms  {len(alarms)} of {len(trials) - len(faults)}")
-    if switched := [trial for trial in faults if trial.fault in SWITCHES]:
-        first = sum(trial.top_finding == f"env.{trial.fault}" for trial in switched)
-        print(f"the kernel switch is the first finding in {first} of {len(switched)}")
-    enough = detected >= MIN_DETECTED * len(faults) and located >= MIN_LOCATED * len(faults)
-    return enough and not alarms
+def macro_f1(pairs):
+    """Of (true, named). Naming nothing is a miss, and naming a kind for `other` a false claim."""
+    counts = Counter(pairs)
+    shares = {kind: sum(n * pair.count(kind) for pair, n in counts.items()) for kind in KINDS}
+    present = {true for true, _ in counts}
+    return statistics.mean(2 * counts[k, k] / shares[k] for k in KINDS if k in present)
+
+
+def print_confusion(pairs):
+    counts, columns = Counter(pairs), (*KINDS, "null")
+    print("| | " + " | ".join(kind[:4] for kind in columns) + " |\n|" + "---|" * (len(columns) + 1))
+    for true in (*KINDS, "other"):
+        print(f"| {true} | " + " | ".join(str(counts[true, k] or "") for k in columns) + " |")
+
+
+def score(found, verbose):
+    clean = [trial for trial in found if trial.kind == "clean"]
+    faults = [trial for trial in found if trial.kind != "clean"]
+    placed = [trial for trial in faults if trial.located is not None]
+    pairs, blurred = {}, []
+    for architecture in dict.fromkeys(trial.architecture for trial in faults):
+        weights = fit([trial for trial in faults if trial.architecture != architecture])
+        own = [trial for trial in faults if trial.architecture == architecture]
+        pairs[architecture] = [(trial.kind, named(trial.signs, weights)) for trial in own]
+        blurred += [(trial.kind, named(trial.signs_without_operations, weights)) for trial in own]
+        print(f"{architecture:15}{len(own):5} faults, macro F1 {macro_f1(pairs[architecture]):.3f}")
+        for trial, (true, said) in zip(own, pairs[architecture], strict=True):
+            if verbose and (said != {"other": "null"}.get(true, true) or trial.located is False):
+                print(f"  {trial.fault} {trial.use} {said} located={trial.located}", *trial.signs)
+    every = [pair for each in pairs.values() for pair in each]
+    print_confusion(every)
+    alarms = sum(trial.detected for trial in clean)
+    print(f"detected {sum(trial.detected for trial in faults)} of {len(faults)}")
+    print(f"right module and stage {sum(trial.located for trial in placed)} of {len(placed)}")
+    print(f"false alarms {alarms} of {len(clean)}")
+    print(f"macro F1 {macro_f1(every):.3f}; without operations {macro_f1(blurred):.3f}")
+    if blind := [pair for name in HELD_OUT for pair in pairs.get(name, ())]:
+        print(f"macro F1 on the held-out architectures {macro_f1(blind):.3f}")
+    return macro_f1(every) >= MIN_F1 and not alarms
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--python", required=True, help="one with torch and transformers")
-    parser.add_argument("--models", nargs="+", choices=PLANS, default=["distilgpt2", "resnet-50"])
-    parser.add_argument("--seed", type=int, default=0, help="another seed draws other faults")
-    parser.add_argument("--only", choices=["forked", "commands"], help="one way of running pairs")
+    parser.add_argument("--architectures", nargs="+", default=DEVELOPED_ON + HELD_OUT)
+    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--traces", help="a folder that keeps the traces for the next run")
+    parser.add_argument("--verbose", action="store_true", help="list the wrong answers")
+    parser.add_argument(
+        "--write", action="store_true", help=f"fit on all, and write {WEIGHTS.name}"
+    )
     options = parser.parse_args()
-    trials = []
-    for subject in options.models:
-        print(f"{subject}...", file=sys.stderr)
-        if options.only != "commands":
-            trials += forked_trials(options.python, subject, PLANS[subject], options.seed)
-        if options.only != "forked":
-            faults = THROUGH_COMMANDS
-            for trial in command_trials(options.python, subject, faults, SWITCHES, options.seed):
-                print(f"  {trial}", file=sys.stderr)
-                trials.append(trial)
-    print_table(trials)
-    return 0 if score(trials) else 1
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.traces or scratch
+        found = list(trials(options.python, folder, options.architectures, options.rounds))
+    if options.write:
+        text = yaml.dump(fit(found), default_flow_style=None, width=100)
+        WEIGHTS.write_text(HEADER + text)
+    return 0 if score(found, options.verbose) else 1
 
 
 if __name__ == "__main__":

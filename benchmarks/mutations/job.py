@@ -1,95 +1,57 @@
-"""The job that gets traced: ``job SUBJECT MODE CASE...``, where a case is ``FAULT:SEED:SIDE``.
+"""Traces an architecture with each fault: ``job FOLDER ROUNDS ARCHITECTURE...``. Needs torch.
 
-Side a runs without the fault. The modes:
-
-- ``plain`` runs one case, for ``envdiff run --trace`` to wrap. It prints the fault's place last.
-- ``forked`` loads the model once, and traces each case in a process of its own.
-- ``whole`` uses no tracer. It digests each whole tensor from ordinary hooks, to find out
-  independently where a kernel switch first shows.
+FOLDER gets a file of JSON lines for each. A line without a fault is the reference for those after.
 """
 
 import copy
-import hashlib
+import gzip
 import json
-import os
 import random
 import sys
-import traceback
+from pathlib import Path
 
 import torch
 
-from benchmarks.mutations.faults import FAULTS, Job
-from benchmarks.mutations.subjects import SUBJECTS
+from benchmarks.mutations.architectures import ARCHITECTURES, Job, initialise
+from benchmarks.mutations.editing import Editor
+from benchmarks.mutations.faults import FAULTS, NotApplicable, Target
+from benchmarks.mutations.tracing import traced
+
+GAINS = (1.0, 0.2)
+"""Of the weights, by round. Small ones make most faults faint."""
 
 
-def run(subject, case):
-    fault, seed, side = case.split(":")
-    job = Job(subject)
-    where = random.Random(f"{fault}:{seed}:b")
-    expected = FAULTS[fault](job, where) if side == "b" else None
-    draw = random.Random(seed)
-    with torch.set_grad_enabled(fault == "backward_in_bfloat16"):
-        output = subject.run(draw, job.preprocessing)
-        if output.requires_grad:
-            output.square().mean().backward()
-        if fault == "weight_nudged_later":
-            if job.after_first_step:
-                job.after_first_step()
-            subject.run(draw, job.preprocessing)
-    return expected, output
+def runs(architecture, rounds):
+    family, build = ARCHITECTURES[architecture]
+    uses = ["inference", "bfloat16", "training"] + ["decoding"] * (family == "decoder")
+    for number in range(rounds):
+        model = initialise(build(), GAINS[number % len(GAINS)])
+        for use in uses:
+            results, reference = traced(Job(copy.deepcopy(model), family, use).run)
+            yield {"trace": reference}
+            survey = Job(copy.deepcopy(model), family, use)
+            seen = Editor(survey).seen
+            survey.run()
+            job = None
+            for name, (kind, apply) in FAULTS.items():
+                job = job or Job(copy.deepcopy(model), family, use)
+                draw = random.Random(f"{architecture} {number} {use} {name}")
+                try:
+                    place = apply(Target(job, list(seen.values()), draw))
+                except NotApplicable:
+                    continue
+                changed, trace = traced(job.run)
+                # A fault that changes no result is none.
+                if kind == "clean" or not all(map(torch.equal, results, changed)):
+                    yield {"fault": name, "kind": kind, "use": use, "place": place, "trace": trace}
+                job = None
 
 
-def forked(subject, cases):
-    from envdiff.agent.recorder.trace import tracer
-
-    torch.set_num_threads(1)  # an OpenMP pool does not survive a fork
-    for case in cases:
-        child = os.fork()
-        if child == 0:
-            try:
-                tracer.start(None)
-                tracer.attach_torch(torch)
-                expected, _ = run(subject, case)
-                print(json.dumps({"expected": expected, **tracer.finish()}), flush=True)
-                os._exit(0)
-            except BaseException:
-                traceback.print_exc()
-                os._exit(1)
-        if os.waitpid(child, 0)[1]:
-            sys.exit(f"{case} failed")
-
-
-def whole(subject, case):
-    names = {
-        module: name or type(module).__name__ for name, module in subject.model.named_modules()
-    }
-    stack, seen = [], []
-
-    def note(value):
-        value = value[0] if isinstance(value, tuple) and value else value
-        if stack and isinstance(value, torch.Tensor):
-            seen.append([stack[-1], hashlib.sha256(value.numpy().tobytes()).hexdigest()])
-
-    for module in names:
-        module.register_forward_pre_hook(lambda m, args: note(args) or stack.append(names[m]))
-        module.register_forward_hook(lambda m, _, out: note(out) or stack.__delitem__(-1))
-    run(subject, case)
-    print(json.dumps(seen))
-
-
-def main(name, mode, *cases):
-    subject = SUBJECTS[name]()
-    # Weights that are mapped from a file lie at odd addresses, where MKL may round otherwise than
-    # for a copy. A clean pair, which copies them, would then really drift.
-    subject.model = copy.deepcopy(subject.model)
-    if mode == "forked":
-        forked(subject, cases)
-    elif mode == "whole":
-        whole(subject, *cases)
-    else:
-        expected, output = run(subject, *cases)
-        print(*output.flatten()[-10:].tolist())
-        print(json.dumps(expected))
+def main(folder, rounds, *architectures):
+    torch.set_num_threads(1)
+    for architecture in architectures:
+        with gzip.open(Path(folder, f"{architecture}.jsonl.gz"), "wt", compresslevel=1) as file:
+            file.writelines(json.dumps(run) + "\n" for run in runs(architecture, int(rounds)))
 
 
 if __name__ == "__main__":

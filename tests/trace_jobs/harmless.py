@@ -18,6 +18,7 @@ import numpy
 import torch
 from torch import nn
 
+from benchmarks.mutations.tracing import traced
 from envdiff.agent.recorder.trace import tracer
 
 GROUPS = {"eager": {}, "compiled": {}}
@@ -73,6 +74,33 @@ def fused_encoder_path():
         output = model(torch.randn(2, 5, 16), src_key_padding_mask=padding)
     assert len(calls) == 2
     return output
+
+
+@job
+def fused_path_called_by_its_method():
+    attention = nn.MultiheadAttention(16, 2, batch_first=True)
+    model = Apply(lambda self, x: self.attention.forward(x, x, x)[0], attention=attention).eval()
+    fused, calls = torch._native_multi_head_attention, []
+    torch._native_multi_head_attention = lambda *args: calls.append(1) or fused(*args)
+    with torch.no_grad():
+        output = model(torch.randn(2, 5, 16))
+    return output, calls, torch.overrides.has_torch_function.__module__
+
+
+@job
+def modes_of_the_job_and_reflected_operators():
+    class Two:
+        def __radd__(self, other):
+            return other + 2
+
+    def forward(self, x):
+        with torch.device("meta"):
+            device = torch.ones(1).device.type
+        x[0, 0] = 1
+        return x + Two(), device
+
+    model = Apply(forward)
+    return model(torch.randn(2, 8)), torch._C._len_torch_function_stack()
 
 
 @job
@@ -180,8 +208,8 @@ def copies_and_pickles():
 def tracing_compilers():
     model, x = mlp(), torch.randn(2, 8)
     model(x)
-    traced = torch.jit.trace(model, x)
-    return len(list(traced.inlined_graph.nodes())), traced(x), torch.jit.script(model)(x)
+    frozen = torch.jit.trace(model, x)
+    return len(list(frozen.inlined_graph.nodes())), frozen(x), torch.jit.script(model)(x)
 
 
 @job
@@ -248,6 +276,20 @@ def graphs_of(run):
 
 
 @compiled_job
+def compiled_first_inside_a_step():
+    def run(compile):
+        def forward(self, x):
+            self.fast = getattr(self, "fast", None) or compile(lambda x: x.sin() + 1)
+            return self.fast(x)
+
+        model = Apply(forward)
+        return [model(torch.randn(2, 8)) for _ in range(4)]
+
+    graphs, results = graphs_of(run)
+    return graphs[-1], results
+
+
+@compiled_job
 def whole_graph():
     def run(compile):
         model = Apply(lambda self, x: tracer.watch("x", x) or self.inner(x), inner=mlp())
@@ -295,18 +337,14 @@ def main(group, mode):
     for name, function in GROUPS[group].items():
         for seed in (torch.manual_seed, numpy.random.seed, random.seed):
             seed(0)
-        if mode == "traced":
-            tracer.start(None)
-            tracer.attach_torch(torch)
         with warnings.catch_warnings(record=True) as warned:
             warnings.simplefilter("always")
-            result = function()
-        traced = tracer.finish()
+            result, document = traced(function) if mode == "traced" else (function(), None)
         draws = torch.rand(1), numpy.random.rand(), random.random()
         report[name] = {
             "result": hashlib.sha256(repr(plain([result, draws])).encode()).hexdigest(),
             "warnings": [str(warning.message) for warning in warned],
-            "trace": traced and traced["evidence"]["trace"],
+            "trace": document and document["evidence"]["trace"],
         }
     json.dump(report, sys.stdout)
 

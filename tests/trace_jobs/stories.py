@@ -10,6 +10,7 @@ import torch
 from harmless import Apply, mlp
 from torch import nn
 
+from benchmarks.mutations.tracing import traced
 from envdiff.agent.recorder.trace import tracer
 
 STORIES = {}
@@ -102,6 +103,58 @@ def after_the_traced_steps(changed):
 
 
 @story
+def late_drift(changed):
+    model = mlp()
+    for step in range(40):
+        model(torch.ones(1, 8) + (changed and step == 25))
+
+
+@story
+def drift_in_a_full_trace(changed):
+    endless(changed)
+    mlp()(torch.ones(1, 8) + changed)
+
+
+@story
+def drift_in_a_module_made_anew(changed):
+    for step in range(120):
+        nn.Tanh()(torch.ones(1) + (changed and step == 110))
+
+
+@story
+def long_and_equal(changed):
+    model = mlp()
+    for _ in range(45):
+        model(torch.randn(1, 8))
+
+
+@story
+def more_steps(changed):
+    model = mlp()
+    for _ in range(20 + changed):
+        model(torch.randn(1, 8))
+
+
+@story
+def unreadable_result(changed):
+    Apply(lambda self, x: torch.distributions.Normal(x + changed, 1))(torch.ones(3))
+
+
+@story
+def under_a_transform(changed):
+    model = mlp()
+    model(torch.ones(8))
+    torch.func.vmap(model)(torch.ones(2, 8) + changed)
+
+
+@story
+def secretive_settings(changed):
+    model = mlp()
+    vars(model).update(api_key="hunter_two", pin=4321, mode="https://db.internal/x", eps=0.25)
+    model(torch.ones(8))
+
+
+@story
 def transform_module(changed):
     resize = nn.Upsample(size=8, mode="linear" if changed else "nearest")
     mlp()(resize(torch.randn(1, 1, 5)))
@@ -159,7 +212,7 @@ def endless(changed):
 
 def digests_after_small_changes():
     """For each type and size: the digest, then those after a last-bit change, a swap and so on."""
-    from envdiff.agent.recorder.trace.tensors import TensorReader
+    from envdiff.agent.recorder.trace.frameworks.torch.tensors import TensorReader
 
     reader, found = TensorReader(torch), {}
     for dtype, integers in (("float32", "int32"), ("float64", "int64"), ("bfloat16", "int16")):
@@ -174,7 +227,7 @@ def digests_after_small_changes():
 
 
 def errors_with_truth():
-    from envdiff.agent.recorder.trace.tensors import TensorReader
+    from envdiff.agent.recorder.trace.frameworks.torch.tensors import TensorReader
 
     reader, found = TensorReader(torch), []
     for size in (1000, 100_000, 2_000_000):
@@ -187,10 +240,7 @@ def errors_with_truth():
 
 def trace(function, changed):
     torch.manual_seed(0)
-    tracer.start(None)
-    tracer.attach_torch(torch)
-    function(changed)
-    return tracer.finish()
+    return traced(function, changed)[1]
 
 
 if __name__ == "__main__":

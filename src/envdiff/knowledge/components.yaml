@@ -4,21 +4,21 @@
 # `type` the module's class, `path` its whole name, `name` the last part of that and `inside` any
 # earlier part. Parts are matched in snake_case, without the numbers that end them.
 components:
-  - {is: normalisation, type: ["*Norm", "*Norm[123]d", "*NormAct*", "*LayerNorm*", "*RMSNorm*"]}
+  - {is: normalisation, type: ["*Norm", "*Norm1d", "*Norm2d", "*Norm3d", "*NormAct*", "*LayerNorm*", "*RMSNorm*"]}
   - {is: dropout, type: ["*Dropout*", "*DropPath", StochasticDepth]}
   - {is: loss, type: ["*Loss", "*Criterion"]}
   - {is: embedding, type: ["*Embedding", "*Embeddings", EmbeddingBag, "*Embed", "*PositionalEncoding"]}
   # The Conv1D of GPT-2, with a capital D, is a linear layer.
-  - {is: convolution, type: ["*Conv[123]d*", "*ConvTranspose[123]d"]}
+  - {is: convolution, type: ["*Conv1d*", "*Conv2d*", "*Conv3d*", "*ConvTranspose*"]}
   - {is: recurrent, type: ["*LSTM*", "*GRU*", RNN, RNNCell]}
-  - {is: pooling, type: ["*Pool", "*Pool[123]d", "*Pooler", "*Pooling"]}
-  - {is: attention, type: ["*Attention", "*Attention[0-9]", "*Attn"]}
+  - {is: pooling, type: ["*Pool", "*Pool1d", "*Pool2d", "*Pool3d", "*Pooler", "*Pooling"]}
+  - {is: attention, type: ["*Attention", "*Attention2", "*Attention3", "*Attn"]}
   - {is: model, path: [""], type: ["*MLP", "*Mlp"]}
   - {is: feed-forward, type: ["*MLP", "*Mlp", "*FeedForward*", "*FFN", "*Experts", "*MoE*", "*MoeBlock"]}
   - is: QKV projection
-    name: [c_attn, q_attn, "*qkv*", query_key_value, in_proj, "[qkv]", "[qkv]_proj", "[qkv]_lin",
-      "[qkv]_linear", "linear_[qkv]", "to_[qkv]", to_kv, "kv_*proj*", "q_[ab]_proj", "w[qkv]", "w_[qkv]",
-      query, key, value, query_proj, key_proj, value_proj]
+    name: [c_attn, q_attn, "*qkv*", query_key_value, in_proj, q, k, v, q_proj, k_proj, v_proj, "q_lin*",
+      "k_lin*", "v_lin*", linear_q, linear_k, linear_v, to_q, to_k, to_v, to_kv, "kv_*proj*", q_a_proj,
+      q_b_proj, wq, wk, wv, w_q, w_k, w_v, query, key, value, query_proj, key_proj, value_proj]
   - {is: normalisation, name: [ln, "ln_*", "*norm", bn]}
   - {is: embedding, name: [wte, wpe, "*emb", "*embed", "embed_*", "*embedding", "*embeddings"]}
   - is: output head
@@ -45,7 +45,7 @@ components:
 # Kinds of cause. A difference is of the first kind that has its key, else of the first that has the
 # name (`reaches`) or the role of the package that it is or acts on.
 causes:
-  data: {keys: ["input.*"]}
+  data: {keys: ["input.*", "file.*"]}
   seeds: {keys: ["seed.*", env.PYTHONHASHSEED]}
   code: {keys: ["git.*", "config.*"]}
   framework: {keys: [package.torch, "build.torch.*", runtime.torch.default_dtype]}
@@ -61,7 +61,23 @@ causes:
     keys: ["runtime.blas.*", "runtime.jax.*", "runtime.tensorflow.*"]
     roles: [array-core, framework, accelerator, classical-ml, statistics, solver, simulation]
 
-# How far each kind of cause moves when values first part at a stage, for an error the size of
+# The kinds of cause that each kind of fault points at. A model's folder holds its settings too.
+faults:
+  kernel: [kernels, framework]
+  precision: [kernels, framework]
+  weights: [data, seeds]
+  input: [data, preprocessing]
+  masking: &definition [model-code, code, data]
+  position: *definition
+  cache: *definition
+  scale: *definition
+  normalisation: *definition
+  activation: *definition
+  residual: *definition
+  dropout: [seeds, model-code, code]
+  optimiser: [code, framework, model-code]
+
+# How far each kind of cause moves when values first differ at a stage, for an error the size of
 # [rounding, precision, behaviour]. Below 0, it can't well reach that point. These are judgements,
 # not measured rates. Random inputs and initial weights come out of kernels too.
 stages:

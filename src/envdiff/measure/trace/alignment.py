@@ -3,27 +3,33 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
 from envdiff.agent.recorder.trace.log import Module
-from envdiff.measure.trace.events import Event, Trace, relative_error
+from envdiff.measure.scale import Size, size_of
+from envdiff.measure.trace.events import Call, Event, Trace, relative_error
+from envdiff.model.evidence.trace import EventKind
 
 _Key = tuple[str, str, str, str, int, int]
+_Steps = dict[int, list[Event]]
 
 
 class Point(NamedTuple):
     """A value that both sides recorded, and the code that is answerable for it."""
 
     module: Module
-    kind: str
+    kind: EventKind
     a: Event
     b: Event
     error: float | None
     updated: bool
     """Whether it is a weight that has had a gradient."""
+    changed: bool
+    """Whether it is a weight that both sides have changed since the step before."""
 
     @property
     def differs(self) -> bool:
@@ -34,6 +40,17 @@ class Point(NamedTuple):
         return self.a.step
 
     @property
+    def size(self) -> Size:
+        a, b = self.a.sketch.dtype, self.b.sketch.dtype
+        return "behaviour" if self.error is None or "int" in a + b else size_of(self.error, a, b)
+
+    @property
+    def calls(self) -> tuple[Call, Call]:
+        """Of the module on each side, or of its child if the job called a method of the model."""
+        a, b = (e.calls.get(self.module.name) or e.calls[e.module.name] for e in (self.a, self.b))
+        return a, b
+
+    @property
     def between_modules(self) -> bool:
         return self.kind == "forward" and self.a.kind == "input"
 
@@ -42,12 +59,40 @@ class Point(NamedTuple):
         return self.kind == "input" and (self.a.kind != "input" or self.a.caller is not None)
 
 
+class Total(NamedTuple):
+    """One result of a model on both sides, over all its calls, traced or not."""
+
+    model: str
+    name: str
+    calls: tuple[int, int]
+    agreed: int
+    """How many of the first calls are known to agree."""
+    differs_by: int | None
+
+
+def identical_models(totals: list[Total]) -> set[str]:
+    """Those that gave the same results in every call."""
+    in_doubt = {total.model for total in totals if total.agreed < max(total.calls)}
+    return {total.model for total in totals} - in_doubt
+
+
 @dataclass(frozen=True)
 class Alignment:
+    a: Trace
+    b: Trace
+    totals: list[Total]
     points: list[Point]
     """In the order in which side a ran."""
     only_a: list[Event]
     only_b: list[Event]
+
+    @property
+    def rank(self) -> int | None:
+        return max((t.rank for t in (self.a, self.b) if t.rank is not None), default=None)
+
+    @cached_property
+    def first(self) -> Point | None:
+        return next((point for point in self.points if point.differs), None)
 
 
 def name_of(module: Module) -> str:
@@ -55,11 +100,13 @@ def name_of(module: Module) -> str:
 
 
 def align(a: Trace, b: Trace) -> Alignment:
-    others = dict(_keyed(_in_order_of(a, b)))
+    totals = list(_totals(a, b))
+    others = dict(_keyed(_in_order_of(a, b, totals)))
     transforms = _transforms(a)
     points, only_a, only_b = [], [], []
     entered: set[tuple[str, int]] = set()
-    trained: set[tuple[Module, str]] = set()
+    trained: set[tuple[str, str, str]] = set()
+    before: dict[tuple[str, str, str], set[str]] = {}
     for key, event in _keyed(a.events):
         other = others.pop(key, None)
         if other is None:
@@ -72,13 +119,21 @@ def align(a: Trace, b: Trace) -> Alignment:
             if kind == "forward" and module.model in transforms:
                 kind = "input"
             error = relative_error(event.sketch, other.sketch)
-            updated = kind == "weights" and (event.module, event.slot) in trained
-            points.append(Point(module, kind, event, other, error, updated))
+            updated = changed = False
+            if kind == "weights":
+                weight, digests = (
+                    (*module[:2], event.slot),
+                    {event.sketch.digest, other.sketch.digest},
+                )
+                updated, changed = weight in trained, not digests & before.get(weight, digests)
+                before[weight] = digests
+            points.append(Point(module, kind, event, other, error, updated, changed))
         if event.kind == "forward":
             entered.add((event.module.model, event.step))
         elif event.kind == "gradient":
-            trained.add((event.module, event.slot))
-    return Alignment(points, only_a, sorted([*only_b, *others.values()], key=lambda e: e.position))
+            trained.add((*event.module[:2], event.slot))
+    only_b = sorted([*only_b, *others.values()], key=lambda event: event.position)
+    return Alignment(a, b, totals, points, only_a, only_b)
 
 
 def _keyed(events: list[Event]) -> Iterator[tuple[_Key, Event]]:
@@ -97,7 +152,7 @@ def _transforms(trace: Trace) -> set[str]:
     return set(takewhile(lambda model: model not in weighted, models))
 
 
-def _answerable(event: Event, model_has_begun: bool) -> tuple[Module, str]:
+def _answerable(event: Event, model_has_begun: bool) -> tuple[Module, EventKind]:
     """A module's input was made by whatever called it."""
     if event.kind == "input" and event.caller is not None:
         return event.caller, "forward"
@@ -117,14 +172,36 @@ def _in_another_form(a: Event, b: Event) -> bool:
     return a.kind == "input" and a.caller is not None and a.slot != "0"
 
 
-def _in_order_of(a: Trace, b: Trace) -> list[Event]:
-    """Renumbers the steps of b that threads raced for, to match those of a by their inputs."""
+def _totals(a: Trace, b: Trace) -> Iterator[Total]:
+    for key, mine in (a.totals or {}).items():
+        theirs = (b.totals or {}).get(key)
+        if theirs:
+            ends = max(mine), max(theirs)
+            is_racing = key[0] in a.concurrent | b.concurrent
+            counts = sorted({*ends} if is_racing else mine.keys() & theirs.keys())
+            if is_racing and len(counts) > 1:
+                counts = []
+            by = next((count for count in counts if mine[count] != theirs[count]), None)
+            agreed = max((count for count in counts if by is None or count < by), default=0)
+            yield Total(key[0], key[1], ends, agreed, by)
+
+
+def _in_order_of(a: Trace, b: Trace, totals: list[Total]) -> list[Event]:
+    """Renumbers the steps of b that threads or workers raced for, to match those of a."""
     racing = a.concurrent | b.concurrent
-    inputs_a, inputs_b = _step_inputs(a, racing), _step_inputs(b, racing)
-    numbers = {}
-    for model, steps_b in inputs_b.items():
-        partial = model in a.cut or model in b.cut or a.full or b.full
-        numbers[model] = _match_steps(inputs_a.get(model, {}), steps_b, partial)
+    settled = identical_models(totals)
+    steps_a, numbers = _steps(a, racing), {}
+    for model, steps_b in _steps(b, racing).items():
+        mine = steps_a[model]
+        matched = _match(mine, steps_b, {}, lambda event: True)
+        if model not in settled:
+            matched = _match(mine, steps_b, matched, _is_given)
+            # If not every call was traced, each side may have caught other ones.
+            is_partial = model in a.cut or model in b.cut or a.full or b.full
+            if not (matched and (is_partial or len(mine) != len(steps_b))):
+                matched = _match(mine, steps_b, matched, lambda event: False)
+        beyond = max(mine, default=0) + 1
+        numbers[model] = {step: matched.get(step, beyond + step) for step in steps_b}
     return [
         event._replace(step=numbers[event.module.model][event.step])
         if event.module.model in numbers
@@ -133,24 +210,28 @@ def _in_order_of(a: Trace, b: Trace) -> list[Event]:
     ]
 
 
-def _step_inputs(trace: Trace, models: frozenset[str]) -> dict[str, dict[int, str]]:
-    found: dict[str, dict[int, str]] = defaultdict(dict)
+def _is_given(event: Event) -> bool:
+    return event.kind in ("input", "watch") and event.caller is None
+
+
+def _steps(trace: Trace, models: frozenset[str]) -> dict[str, _Steps]:
+    found: dict[str, _Steps] = defaultdict(lambda: defaultdict(list))
     for event in trace.events:
         if event.module.model in models:
-            steps = found[event.module.model]
-            given = event.kind in ("input", "watch") and event.caller is None
-            steps[event.step] = steps.get(event.step, "") + (event.sketch.digest if given else "")
+            found[event.module.model][event.step].append(event)
     return found
 
 
-def _match_steps(a: dict[int, str], b: dict[int, str], partial: bool) -> dict[int, int]:
+def _match(
+    a: _Steps, b: _Steps, matched: dict[int, int], counts: Callable[[Event], bool]
+) -> dict[int, int]:
+    """Adds, in order, the steps of b that equal a free one of a in the events that count."""
+
+    def signature(events: list[Event]) -> tuple[str, ...]:
+        return tuple(event.sketch.digest for event in events if counts(event))
+
     free = defaultdict(list)
-    for step in sorted(a, reverse=True):
-        free[a[step]].append(step)
-    matched = {step: free[b[step]].pop() for step in sorted(b) if free[b[step]]}
-    # If not every call was traced, each side may have caught other ones.
-    spare = [] if partial and matched else sorted(a.keys() - set(matched.values()), reverse=True)
-    beyond = max(a, default=0) + 1
-    for step in sorted(b.keys() - matched.keys()):
-        matched[step] = spare.pop() if spare else beyond + step
-    return matched
+    for step in sorted(a.keys() - set(matched.values()), reverse=True):
+        free[signature(a[step])].append(step)
+    candidates = ((step, free[signature(b[step])]) for step in sorted(b.keys() - matched.keys()))
+    return {**matched, **{step: steps.pop() for step, steps in candidates if steps}}

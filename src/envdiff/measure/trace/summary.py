@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 
 from envdiff.agent.recorder.trace.log import WATCH, Module
 from envdiff.common.text import plural
-from envdiff.measure.trace.alignment import Alignment, Point, name_of
+from envdiff.measure.trace.alignment import Alignment, Point, Total, identical_models, name_of
 from envdiff.measure.trace.components import component_of
-from envdiff.measure.trace.events import Event, Trace, size
+from envdiff.measure.trace.events import Call, Event, Trace, size
 
 _NOTABLE_GROWTH = 3
 _DEAD = 0.99
@@ -46,10 +46,23 @@ def how_it_differs(point: Point) -> str:
     return f"by about {point.error:.2g}{types}"
 
 
-def origin(first: Point) -> str:
+def own_call(point: Point) -> Call:
+    """That of B where it has one, as that is the side being looked into."""
+    a, b = point.calls
+    return b if b.file else a
+
+
+def on_rank(rank: int | None) -> str:
+    return "" if rank is None else f" on rank {rank}"
+
+
+def origin(first: Point, rank: int | None) -> str:
     slot = first.a.slot
     tensor = f', in "{slot}"' if slot and not slot.isdigit() and not first.between_modules else ""
-    text = f"Values first part in {place_of(first)}{tensor}, {how_it_differs(first)}"
+    call = own_call(first)
+    reached = f", reached from {call.file}:{call.line}" if call.file else ""
+    text = f"Values first differ{on_rank(rank)} in {place_of(first)}{tensor}{reached}"
+    text += f", {how_it_differs(first)}"
     if first.between_modules:
         text += f", in its own code before it calls {name_of(first.a.module)}"
     if first.kind == "input":
@@ -100,7 +113,8 @@ def _result(point: Point) -> str:
     return f"The {'checkpoint' if point.kind == 'watch' else 'output of'} {name_of(point.module)}"
 
 
-def health(a: Trace, b: Trace, points: list[Point]) -> Iterator[str]:
+def health(alignment: Alignment) -> Iterator[str]:
+    a, b, points = alignment.a, alignment.b, alignment.points
     nan_a, nan_b = (next((e for e in t.events if e.sketch.nans), None) for t in (a, b))
     places = [event and _seen_at(event) for event in (nan_a, nan_b)]
     if nan_a and places[0] == places[1]:
@@ -147,7 +161,8 @@ def _one_sided(
                 return
 
 
-def structure(a: Trace, b: Trace, alignment: Alignment) -> Iterator[str]:
+def structure(alignment: Alignment) -> Iterator[str]:
+    a, b = alignment.a, alignment.b
     if not alignment.points:
         yield (
             f"The traces have nothing in common to compare: A traced {_models(a)}, "
@@ -168,13 +183,46 @@ def structure(a: Trace, b: Trace, alignment: Alignment) -> Iterator[str]:
             parts.append(f"{plural(len(own), 'tensor')} only in {side}, first in {where}")
     if parts:
         yield f"The traces differ in structure ({'; '.join(parts)}); the rest was compared."
-    steps_a, steps_b = _step_counts(a), _step_counts(b)
-    uneven = next((m for m in sorted(models) if steps_a[m] != steps_b[m]), None)
-    if uneven is not None and not (a.full or b.full):
-        yield (
-            f"A traced {plural(steps_a[uneven], 'step')} of {_label(uneven)} "
-            f"and B {steps_b[uneven]:,}; those of both were compared."
-        )
+
+
+def late_drift(total: Total, rank: int | None) -> str:
+    name = _label(total.model) + (f".{total.name}" if total.name else "")
+    agreed = f"agree for {plural(total.agreed, 'call')}, and " if total.agreed else ""
+    return (
+        f"The results of {name}{on_rank(rank)} {agreed}differ by call {total.differs_by:,}, which "
+        f"was not traced in detail. To see where, run both with --trace-steps {total.differs_by}."
+    )
+
+
+def uneven(alignment: Alignment) -> Iterator[str]:
+    """Models that one side called more often, so that it has results which the other lacks."""
+    counts = {total.model: total.calls for total in alignment.totals}
+    a, b = alignment.a, alignment.b
+    if None in (a.totals, b.totals) and not (a.cut or b.cut or a.full or b.full):
+        steps_a, steps_b = _step_counts(a), _step_counts(b)
+        ordered = (steps_a.keys() & steps_b.keys()) - a.concurrent - b.concurrent
+        counts = {model: (steps_a[model], steps_b[model]) for model in sorted(ordered)}
+    for model, (in_a, in_b) in counts.items():
+        if in_a != in_b:
+            yield f"A called {_label(model)} {plural(in_a, 'time')}, and B {in_b:,}"
+
+
+def unseen(alignment: Alignment) -> Iterator[str]:
+    """What the job computed, and the traces don't cover."""
+    a, b = alignment.a, alignment.b
+    yield from (*a.skipped, *b.skipped)
+    if None in (a.totals, b.totals) and (a.cut or b.cut or a.full or b.full):
+        yield "what came after the traced steps, which an older envdiff did not record"
+    models_a, models_b = (
+        {*_step_counts(trace), *(key[0] for key in trace.totals or ())} for trace in (a, b)
+    )
+    for side, own in (("A", models_a - models_b), ("B", models_b - models_a)):
+        yield from (f"{_label(model)}, which only {side} traced" for model in sorted(own))
+    results = [point for point in alignment.points if point.a.kind in ("forward", "watch")]
+    compared = {total.model for total in alignment.totals} | {p.module.model for p in results}
+    yield from (
+        f"what {_label(model)} returned" for model in sorted(models_a & models_b - compared)
+    )
 
 
 def _label(model: str) -> str:
@@ -195,8 +243,10 @@ def listing(names: list[str], most: int = 4) -> str:
     return " and ".join([", ".join(names[:-1]), names[-1]] if len(names) > 2 else names)
 
 
-def untraced_before(first: Point, a: Trace) -> str | None:
+def untraced_before(first: Point, alignment: Alignment) -> str | None:
     """A model with weights that had run on unrecorded by the time of the first difference."""
+    a = alignment.a
     weighted = {event.module.model for event in a.events if event.kind == "weights"}
-    ended = (m for m, position in a.cut.items() if m in weighted and position <= first.a.position)
+    cleared = identical_models(alignment.totals)
+    ended = (m for m, at in a.cut.items() if m in weighted - cleared and at <= first.a.position)
     return next(ended, None)

@@ -9,33 +9,37 @@ from typing import Any, Iterable
 
 from .sketch import Sketch, digest_of, make_sketch, shape_text, summarise
 
-MAX_LEAVES = 32
-_MAX_DEPTH = 4
-_MAX_ITEMS = 128
+MAX_ARGUMENTS = 32
+MAX_RESULTS = 10_000
+_MAX_DEPTH = 8
 _NUMBERS = (bool, int, float)
 
 
-def leaves(value: object, numbers: bool = False) -> list[tuple[str, Any]]:
+def leaves(value: object, is_result: bool = False) -> list[tuple[str, Any]]:
     """What lies in nested tuples, lists, mappings and dataclasses, by a path such as ``0.logits``.
 
-    With ``numbers``, a list of numbers, or of lists of them, is one leaf.
+    A result's numbers count too, and a list of numbers, or of lists of them, is one leaf. What
+    lies past the limits comes as one more leaf, ``...``.
     """
     found: list[tuple[str, Any]] = []
+    most = MAX_RESULTS if is_result else MAX_ARGUMENTS
+    visits = iter(range(8 * most))
 
-    def visit(path: str, item: Any, depth: int) -> None:
+    def visit(path: str, item: Any, depth: int) -> bool:
+        if len(found) == most or depth > _MAX_DEPTH or next(visits, None) is None:
+            return False
         if item is None or isinstance(item, (str, bytes)):
-            return
-        children = None if numbers and _is_numeric_list(item) else _children(item)
-        if children is None:
-            if numbers or not isinstance(item, _NUMBERS):
-                found.append((path, item))
-        elif depth < _MAX_DEPTH:
-            for _, (key, child) in zip(range(_MAX_ITEMS), children):
-                if len(found) < MAX_LEAVES and isinstance(key, (str, int)):
-                    visit(f"{path}.{key}" if path else str(key), child, depth + 1)
+            return True
+        children = None if is_result and _is_numeric_list(item) else _children(item)
+        if children is None and (is_result or not isinstance(item, _NUMBERS)):
+            found.append((path, item))
+        for index, (key, child) in enumerate(children or ()):
+            name = str(key) if isinstance(key, (str, int)) else f"#{index}"
+            if not visit(f"{path}.{name}" if path else name, child, depth + 1):
+                return False
+        return True
 
-    visit("", value, 0)
-    return found
+    return found if visit("", value, 0) else [*found, ("", ...)]
 
 
 def _children(item: Any) -> Iterable[tuple[object, object]] | None:
@@ -107,3 +111,9 @@ def _from_array(value: Any) -> tuple[Any, str, str, list[int]]:
         raise TypeError(dtype.name)
     with numpy.errstate(all="ignore"):
         return numpy.ascontiguousarray(values, code).reshape(-1), code, dtype.name, shape
+
+
+def is_under_jax_transform() -> bool:
+    """Under jit, grad and the like, arrays are placeholders."""
+    core = sys.modules.get("jax._src.core")
+    return core is not None and not core.trace_state_clean()

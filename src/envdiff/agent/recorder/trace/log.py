@@ -1,25 +1,36 @@
-"""The trace as it is recorded: events that point into tables, within a fixed size."""
+"""One process's trace: rows that point into tables, within a fixed size, written as it grows.
+
+model/evidence/trace.py describes the tables.
+"""
 
 from __future__ import annotations
 
-import hashlib
+import functools
+import json
+import os
+import sys
 import threading
-from typing import Any, NamedTuple
+from collections import defaultdict
+from typing import Any, Callable, Mapping, NamedTuple
 
+from ..hooks import attempt, is_own_code
 from .sketch import Sketch
 
-VERSION = 1
 WATCH = "watch:"
 """Starts the ``model`` of a checkpoint."""
 
 MAX_BYTES = 1_600_000
+MAX_DETAIL_BYTES = 400_000
 MAX_NAME = 300
-MAX_ERRORS = 3
-_EVENT_BYTES = 20
+TOTAL_MODULUS = 2**48
+_MAX_NOTES = 3
+_ROW_BYTES = 20
+_DETAILS = ("operations", "executed", "grids")
+_is_own_code = functools.lru_cache(maxsize=1024)(is_own_code)
 
 
 class Module(NamedTuple):
-    """``name`` is as ``named_modules()`` gives it, so it is empty for the model itself."""
+    """``name`` is its path in the model, so it is empty for the model itself."""
 
     model: str
     name: str
@@ -28,38 +39,43 @@ class Module(NamedTuple):
     """The top-level package that defines its class."""
 
 
+def is_milestone(calls: int) -> bool:
+    """Four to each doubling. Two runs compare their totals there, however long each went on."""
+    return calls % (1 << max(calls.bit_length() - 3, 0)) == 0
+
+
 class Log:
-    def __init__(self, steps: int, watches: int) -> None:
-        self.steps = steps
-        self.watches = watches
-        self.closed = False
-        self.errors: list[str] = []
-        self.events: list[tuple[int, int, int]] = []
-        self._modules: dict[Module, int] = {}
-        self._sites: dict[tuple[int, str, str, int | None], int] = {}
-        self._sketches: dict[Sketch, int] = {}
-        self._calls: dict[tuple[str, str], int] = {}
-        self._threads: dict[str, set[threading.Thread]] = {}
-        self._cut: dict[str, int] = {}
-        self._bytes = 0
+    def __init__(self, write: Callable[[str], None]) -> None:
+        self.full = False
+        self.has_room_for_details = True
+        self._write = write
+        self._unwritten: dict[str, list[Any]] = defaultdict(list)
+        self._indexes: dict[str, dict[Any, int]] = defaultdict(dict)
+        self._events = self._bytes = self._detail_bytes = 0
+        self._steps: dict[tuple[str, str], int] = {}
+        self._threads: dict[str, threading.Thread] = {}
+        self._totals: dict[tuple[str, str, str], tuple[int, int]] = {}
+        self._last_calls: dict[int, object] = {}
+        self._folder = os.path.join(attempt(os.getcwd) or "", "")
         self._lock = threading.RLock()
 
     def module(self, model: str, name: str, type: str, package: str = "") -> int:
-        return self._index(self._modules, Module(model[:MAX_NAME], name[:MAX_NAME], type, package))
+        return self._index("modules", Module(model[:MAX_NAME], name[:MAX_NAME], type, package))
 
-    def exhausted(self, model: str, limit: int, entry: str = "") -> bool:
-        """Whether this call is past the limit. The first such call is noted."""
-        if self._calls.get((model, entry), 0) < limit:
-            return False
-        self._cut.setdefault(model[:MAX_NAME], len(self.events))
-        return True
-
-    def next_step(self, model: str, entry: str = "") -> int:
-        """Count a call. ``entry`` names the part of the model that the job called."""
+    def next_step(self, model: str, entry: str, limit: int) -> int | None:
+        """Counts a call of the model's part ``entry``. None once only its result is recorded."""
+        model = model[:MAX_NAME]
         with self._lock:
-            self._threads.setdefault(model[:MAX_NAME], set()).add(threading.current_thread())
-            step = self._calls.get((model, entry), 0)
-            self._calls[model, entry] = step + 1
+            thread = threading.current_thread()
+            if self._threads.setdefault(model, thread) is not thread:
+                self._index("concurrent", model)
+            step = self._steps.get((model, entry), 0)
+            if step >= limit or self.full:
+                if model not in self._indexes["cut"]:
+                    self._indexes["cut"][model] = 0
+                    self._append("cut", (model, self._events))
+                return None
+            self._steps[model, entry] = step + 1
             return step
 
     def record(
@@ -72,59 +88,110 @@ class Log:
         caller: int | None = None,
     ) -> None:
         """``caller`` is the module whose code made an input, or None if the job's code did."""
-        if self.closed:
-            return
         with self._lock:
-            site = self._index(self._sites, (module, kind, slot[:MAX_NAME], caller))
-            self.events.append((site, step, self._index(self._sketches, sketch)))
-            self._bytes += _EVENT_BYTES
-            if self._bytes > MAX_BYTES:
-                self.closed = True
+            if not self.full:
+                site = self._index("sites", (module, kind, slot[:MAX_NAME], caller))
+                self._append("events", (site, step, self._index("sketches", sketch)), _ROW_BYTES)
+                self._events += 1
 
-    def has_run_a_model(self) -> bool:
-        return any(not model.startswith(WATCH) for model in self._threads)
+    def called(self, module: int, settings: Mapping[str, str]) -> None:
+        """Notes the job's own line and the module's settings, unless they are as last time."""
+        call = _own_line(), tuple(settings.items())
+        with self._lock:
+            if self._last_calls.get(module) != call and not self.full:
+                self._last_calls[module] = call
+                file, line = call[0]
+                rows = (
+                    self._index("files", file and self._shown(file)),
+                    line,
+                    self._index("settings", call[1]),
+                )
+                self._append("calls", (self._events, module, *rows), _ROW_BYTES)
+
+    def executed(self, module: int, step: int, operation: tuple[Any, ...], digest: int) -> None:
+        with self._lock:
+            row = self._events, module, step, self._index("operations", operation), digest
+            self._append("executed", row)
+
+    def is_new(self, sketch: Sketch) -> bool:
+        return sketch not in self._indexes["sketches"]
+
+    def grid(self, sketch: Sketch, sums: str | None) -> None:
+        if sums is not None:
+            with self._lock:
+                self._append("grids", (self._index("sketches", sketch), sums))
+
+    def add_result(self, model: str, entry: str, slot: str, digest: str) -> None:
+        """Adds to a sum over all that a model returned, which goes on past its traced steps."""
+        key = model[:MAX_NAME], entry[:MAX_NAME], slot[:MAX_NAME]
+        with self._lock:
+            calls, total = self._totals.get(key, (0, 0))
+            calls, total = self._totals[key] = calls + 1, (total + int(digest, 16)) % TOTAL_MODULUS
+            # A pool ends its workers with a signal, so theirs is written every time.
+            if _is_worker() or (is_milestone(calls) and key[0] in self._indexes["cut"]):
+                self._unwritten["totals"].append((*key, calls, total))
 
     def failed(self, error: Exception) -> None:
         # Only the type: a message may quote the job's data.
-        name = type(error).__name__
-        if name not in self.errors and len(self.errors) < MAX_ERRORS:
-            self.errors.append(name)
+        self._note("errors", type(error).__name__)
 
-    def _index(self, table: dict[Any, int], row: tuple[Any, ...]) -> int:
-        index = table.get(row)
+    def skipped(self, what: str) -> None:
+        """A result that the trace does not cover."""
+        self._note("skipped", what[:MAX_NAME])
+
+    def flush(self, is_last: bool = False) -> None:
+        with self._lock:
+            if is_last:
+                self._unwritten["totals"] += [(*k, *total) for k, total in self._totals.items()]
+            if any(self._unwritten.values()) or (is_last and self._bytes):
+                state = {"full": self.full, "ended": is_last or _is_worker()}
+                self._write(json.dumps({**self._unwritten, **state}))
+                self._unwritten.clear()
+
+    def _shown(self, file: str) -> str:
+        """A path from outside the working directory may name the user."""
+        file = os.path.normpath(os.path.join(self._folder, file))
+        return (
+            file[len(self._folder) :] if file.startswith(self._folder) else os.path.basename(file)
+        )
+
+    def _note(self, table: str, text: str) -> None:
+        if len(self._indexes[table]) < _MAX_NOTES:
+            self._index(table, text)
+
+    def _index(self, table: str, row: Any) -> int:
+        rows = self._indexes[table]
+        index = rows.get(row)
         if index is None:
             with self._lock:
-                index = table.setdefault(row, len(table))
-                self._bytes += len(ascii(tuple(row))) + 2
+                if row not in rows:
+                    rows[row] = len(rows)
+                    self._append(table, row)
+                index = rows[row]
         return index
 
-    def _concurrent(self) -> list[str]:
-        return sorted(model for model, threads in self._threads.items() if len(threads) > 1)
+    def _append(self, table: str, row: Any, size: int = 0) -> None:
+        self._unwritten[table].append(row)
+        size = size or len(ascii(row[:])) + 2
+        if table in _DETAILS:
+            self._detail_bytes += size
+        else:
+            self._bytes += size
+        self.full = self._bytes > MAX_BYTES
+        self.has_room_for_details = not self.full and self._detail_bytes < MAX_DETAIL_BYTES
 
-    def digest(self) -> str:
-        """Equal for equal values, in whichever order threads got to them."""
-        with self._lock:
-            modules, sites, sketches = list(self._modules), list(self._sites), list(self._sketches)
-            concurrent = self._concurrent()
-            lines = []
-            for site, step, sketch in self.events:
-                module, kind, slot, _ = sites[site]
-                model, name = modules[module][:2]
-                when = None if model in concurrent else step
-                lines.append(ascii((model, name, kind, slot, when, sketches[sketch].digest)))
-        return "sha256:" + hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()
 
-    def document(self) -> dict[str, Any]:
-        with self._lock:
-            return {
-                "version": VERSION,
-                "steps": self.steps,
-                "modules": [list(module) for module in self._modules],
-                "sites": [list(site) for site in self._sites],
-                "sketches": [list(sketch) for sketch in self._sketches],
-                "events": [list(event) for event in self.events],
-                "cut": dict(self._cut),
-                "concurrent": self._concurrent(),
-                "full": self._bytes > MAX_BYTES,
-                "errors": list(self.errors),
-            }
+def _is_worker() -> bool:
+    process = sys.modules.get("multiprocessing.process")
+    return getattr(process, "_parent_process", None) is not None
+
+
+def _own_line() -> tuple[str, int]:
+    frame: Any = sys._getframe()
+    while frame is not None:
+        file = frame.f_code.co_filename
+        # The second is envdiff.watch, where envdiff is installed as editable.
+        if _is_own_code(file) and frame.f_globals.get("__name__") != "envdiff":
+            return file, frame.f_lineno
+        frame = frame.f_back
+    return "", 0

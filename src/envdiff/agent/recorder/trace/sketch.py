@@ -17,6 +17,10 @@ import sys
 from typing import Any, Iterable, NamedTuple
 
 PROJECTIONS = 8
+GRID = (2, 3, 4)
+"""The first and last row of a batch; the first, middle and last position; channels by quarters."""
+
+_GRID_CHANNELS = (16, 64)
 _BUCKETS = 127
 _BLOCK = _BUCKETS * 256
 _LARGEST = 1e140
@@ -61,6 +65,23 @@ def make_sketch(digest: str, dtype: str, shape: str, summary: Summary) -> Sketch
     packed = binascii.b2a_base64(struct.pack(f"<{PROJECTIONS}d", *projections), newline=False)
     norm = float(f"{norm:.4g}")
     return Sketch(digest, dtype, shape, norm, round(zeros, 3), nans, infinities, packed.decode())
+
+
+def grid_of(array: Any) -> str | None:
+    """Sums over a few parts of an array of (batch, ..., position, channel), in base64."""
+    fewest, most = _GRID_CHANNELS
+    shape = array.shape
+    if len(shape) < 3 or shape[-1] < fewest or 0 in shape:
+        return None
+    between, channels = (0,) * (len(shape) - 3), slice(None, None, -(-shape[-1] // most))
+    sums = []
+    for row in (0, -1):
+        for position in (0, shape[-2] // 2, -1):
+            values = array[(row, *between, position, channels)].tolist()
+            width = len(values) // GRID[-1]
+            sums += [sum(values[part * width : (part + 1) * width]) for part in range(GRID[-1])]
+    data = struct.pack(f"<{len(sums)}f", *(x if abs(x) < 1e38 else 0 for x in sums))
+    return binascii.b2a_base64(data, newline=False).decode()
 
 
 @functools.lru_cache(maxsize=None)

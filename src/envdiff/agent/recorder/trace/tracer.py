@@ -2,58 +2,69 @@
 
 from __future__ import annotations
 
+import functools
+import hashlib
+import importlib
 import os
-import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Callable
 
 from .arrays import leaves, sketch_array
+from .frameworks import FRAMEWORKS
 from .log import WATCH, Log
 from .sketch import Sketch
 
 if TYPE_CHECKING:
-    from .modules import ModuleTracer
+    from .framework import Framework
 
 DEFAULT_STEPS = 10
 DEFAULT_WATCHES = 100
 
 _steps: int | None = None
+_write: Callable[[str], None]
 _log: Log | None = None
-_modules: ModuleTracer | None = None
+_frameworks: list[Framework] = []
+_attached: set[str] = set()
+_pieces: list[str] = []
 
 
-def start(steps: int | None = None) -> None:
-    """Begin a trace of the first ``steps`` calls of each model and of each checkpoint."""
-    global _log, _steps
-    _stop()
-    _steps = steps
-    _log = Log(steps or DEFAULT_STEPS, steps or DEFAULT_WATCHES)
-    if _modules is not None:
-        _modules.record_into(_log)
+def start(steps: int | None, write: Callable[[str], None] = _pieces.append) -> None:
+    """Trace the first ``steps`` calls of each model and checkpoint. ``write`` gets the pieces."""
+    global _steps, _write
+    _steps, _write = steps, write
+    _record_into(Log(write))
 
 
-def attach_torch(torch: Any) -> None:
-    global _modules
-    if _log is None or _modules is not None:
+def follow_imports(after_import: Callable[[str, Callable[[Any], None]], None]) -> None:
+    for name in FRAMEWORKS:
+        after_import(name, functools.partial(attach, name))
+
+
+def attach(name: str, package: Any) -> None:
+    if _log is None or name in _attached:
         return
+    _attached.add(name)
+    file, kind = FRAMEWORKS[name]
     try:
-        from .modules import ModuleTracer
-
-        _modules = ModuleTracer(torch, _log)
+        module = importlib.import_module(f"{__package__}.frameworks.{file}")
+        framework = getattr(module, kind)(package)
+        framework.record_into(_log, _steps or DEFAULT_STEPS)
+        _frameworks.append(framework)
     except Exception as error:
         _log.failed(error)
 
 
 def watch(name: str, array: object) -> None:
     # torch.compile traces through this function, and must find nothing to do in it.
-    if _modules is not None and _modules.is_compiling():
-        return
+    for framework in _frameworks:
+        if framework.is_compiling():
+            return
     log = _log
-    if log is None or log.closed:
-        return
-    try:
-        _watch(log, str(name), array)
-    except Exception as error:
-        log.failed(error)
+    if log is not None:
+        try:
+            _watch(log, str(name), array)
+            log.flush()
+        except Exception as error:
+            log.failed(error)
 
 
 # tf.function would otherwise rewrite the function, and warn where it can't.
@@ -61,52 +72,61 @@ watch.autograph_info__ = None  # type: ignore[attr-defined]
 
 
 def _watch(log: Log, name: str, value: object) -> None:
-    if _modules is not None and not _modules.may_read():
+    found = [(slot, _sketch(leaf)) for slot, leaf in leaves(value, is_result=True)]
+    sketches = [(slot, sketch) for slot, sketch in found if sketch is not None]
+    if len(sketches) < max(len(found), 1):
+        log.skipped(f"values of the checkpoint {name}")
+    if not sketches:
         return
     label = WATCH + name
-    if log.exhausted(label, log.watches):
-        return
-    found = [(slot, _sketch(leaf)) for slot, leaf in leaves(value, numbers=True)]
-    sketches = [(slot, sketch) for slot, sketch in found if sketch is not None]
-    if sketches:
-        step = log.next_step(label)
+    step = log.next_step(label, "", _steps or DEFAULT_WATCHES)
+    if step is not None:
         place = log.module(label, name, "")
+        log.called(place, {})
         for slot, sketch in sketches:
             log.record(place, "watch", slot, step, sketch)
+    digests = ascii(sorted((slot, sketch.digest) for slot, sketch in sketches))
+    log.add_result(label, "", "", hashlib.sha256(digests.encode()).hexdigest())
 
 
 def _sketch(leaf: object) -> Sketch | None:
-    torch = sys.modules.get("torch")
-    if torch is not None and isinstance(leaf, torch.Tensor):
-        attach_torch(torch)
-        return _modules.tensors.sketch(leaf, fold=False) if _modules else None
+    for framework in _frameworks:
+        if framework.is_array(leaf):
+            return None if framework.obstacle() else framework.sketch(leaf)
     return sketch_array(leaf)
 
 
-def finish() -> dict[str, Any] | None:
-    """End the trace. Gives its facts and evidence, or None if there was nothing to trace."""
-    log = _stop()
-    if log is None or not (log.events or log.errors):
-        return None
-    if not log.events:
-        reason = f"the tracer could read no value ({', '.join(log.errors)})"
-        return {"facts": {}, "evidence": {}, "failed": {"trace.*": reason}}
-    return {"facts": {"trace.digest": log.digest()}, "evidence": {"trace": log.document()}}
+def attach_torch(torch: Any) -> None:
+    attach("torch", torch)
 
 
-def _stop() -> Log | None:
-    global _log
-    log, _log = _log, None
+def finish() -> Any:
+    log = _log
     if log is not None:
-        log.closed = True
-    return log
+        for framework in _frameworks:
+            framework.finish()
+        _record_into(None)
+        log.flush(is_last=True)
+    if _pieces:
+        from ...shared.record import Record
+        from .gather import add_traces
+
+        record = Record()
+        add_traces([(None, _pieces)], record)
+        return record.document()
+
+
+def _record_into(log: Log | None) -> None:
+    global _log
+    _log = log
+    for framework in _frameworks:
+        framework.record_into(log, _steps or DEFAULT_STEPS)
 
 
 def _forked() -> None:
-    """The child may be the real job, unless its parent has already run a model."""
-    parents = _stop()
-    if parents is not None and not parents.has_run_a_model():
-        start(_steps)
+    _pieces.clear()
+    if _log is not None:
+        _record_into(Log(_write))
 
 
 if hasattr(os, "register_at_fork"):

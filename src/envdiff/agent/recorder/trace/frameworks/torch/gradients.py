@@ -2,16 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable, NamedTuple
+from typing import Any, Callable
 
-
-class Place(NamedTuple):
-    """A call of a module: ``module`` is its row in the log."""
-
-    module: int
-    name: str
-    step: int
-
+from ...framework import Place
 
 Recorder = Callable[[Place, str, Any], None]
 

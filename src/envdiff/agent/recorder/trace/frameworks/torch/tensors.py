@@ -11,12 +11,14 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import struct
+import zlib
 from typing import Any
 
-from .sketch import (
+from ...sketch import (
     Sketch,
     Summary,
     digest_of,
+    grid_of,
     make_sketch,
     random_bytes,
     shape_text,
@@ -55,14 +57,32 @@ class TensorReader:
             if dense is None:
                 return None
             dtype, shape = str(tensor.dtype)[len("torch.") :], shape_text(dense.shape)
-            if fold and dense.numel() > SMALL:
-                return self._sketch_large(dense.reshape(-1), dtype, shape)
-            wide = self._widen(dense)
-            data, code = _host_bytes(wide), self._codes[wide.dtype]
-        digest = digest_of(data, shape)
-        if (digest, dtype) not in self._known:
-            self._known[digest, dtype] = make_sketch(digest, dtype, shape, summarise(data, code))
-        return self._known[digest, dtype]
+            digest, values = self._digest(dense, fold)
+            sketch = self._known.get((digest, dtype))
+            if sketch is None:
+                sketch = make_sketch(digest, dtype, shape, self._summary(dense, values))
+                if fold:
+                    self._known[digest, dtype] = sketch
+            return sketch
+
+    def digest(self, tensor: Any) -> str | None:
+        """That of its sketch, for less work."""
+        with self._no_function_modes(), self._no_dispatch_modes():
+            dense = self._dense(tensor)
+            return None if dense is None else self._digest(dense, True)[0]
+
+    def grid(self, tensor: Any) -> str | None:
+        with self._no_function_modes(), self._no_dispatch_modes():
+            dense = self._dense(tensor)
+            return None if dense is None else grid_of(dense)
+
+    def checksum(self, tensor: Any) -> int:
+        """Of a sample of its values, or 0."""
+        with self._no_function_modes(), self._no_dispatch_modes():
+            dense = self._dense(tensor)
+            if dense is None:
+                return 0
+            return zlib.crc32(_host_bytes(self._widen(_sample(dense.reshape(-1), _SAMPLE))))
 
     def stamp(self, tensor: Any) -> object:
         """Something cheap that nearly any write changes, or None if it saves nothing.
@@ -83,11 +103,10 @@ class TensorReader:
     def _dense(self, tensor: Any) -> Any:
         torch = self._torch
         if type(tensor) not in self._plain:
-            tensor = vars(tensor).get("_local_tensor", tensor)  # this rank's shard of a DTensor
-            dispatch = type(tensor).__torch_dispatch__
-            if dispatch is not torch.Tensor.__torch_dispatch__ or torch.nn.parameter.is_lazy(
-                tensor
-            ):
+            if is_distributed(tensor):
+                tensor = tensor._local_tensor
+            is_plain = type(tensor).__torch_dispatch__ is torch.Tensor.__torch_dispatch__
+            if not is_plain or torch.nn.parameter.is_lazy(tensor):
                 return None
         if tensor.device.type not in _EAGER_DEVICES:
             return None
@@ -114,18 +133,24 @@ class TensorReader:
             return tensor
         return tensor.float() if tensor.is_floating_point() else tensor.long()
 
-    def _sketch_large(self, flat: Any, dtype: str, shape: str) -> Sketch:
-        values, bits = self._fold_both(flat)
-        digest = digest_of(_host_bytes(_fold(bits, _MULTIPLIERS)), shape)
-        if (digest, dtype) not in self._known:
-            summary = self._summarise(_fold(values, _SIGNS))
-            if summary.nans or summary.infinities:
-                summary = self._summarise_finite_part(flat)
-            sample = self._widen(_sample(flat, _SAMPLE))
-            zeros = 1 - int(sample.count_nonzero()) / len(sample)
-            summary = summary._replace(zeros=zeros)
-            self._known[digest, dtype] = make_sketch(digest, dtype, shape, summary)
-        return self._known[digest, dtype]
+    def _digest(self, dense: Any, fold: bool) -> tuple[str, Any]:
+        """With the values to summarise, which are folded once if the tensor is large."""
+        if fold and dense.numel() > SMALL:
+            values, bits = self._fold_both(dense.reshape(-1))
+            bits = _fold(bits, _MULTIPLIERS)
+        else:
+            values = bits = self._widen(dense)
+        return digest_of(_host_bytes(bits), shape_text(dense.shape)), values
+
+    def _summary(self, dense: Any, values: Any) -> Summary:
+        if values.numel() == dense.numel():
+            return self._summarise(values)
+        flat = dense.reshape(-1)
+        summary = self._summarise(_fold(values, _SIGNS))
+        if summary.nans or summary.infinities:
+            summary = self._summarise_finite_part(flat)
+        sample = self._widen(_sample(flat, _SAMPLE))
+        return summary._replace(zeros=1 - int(sample.count_nonzero()) / len(sample))
 
     def _fold_both(self, flat: Any) -> tuple[Any, Any]:
         """One level of both folds, so that each row comes from memory once."""
@@ -153,6 +178,10 @@ class TensorReader:
 def _as_context(guard: Any) -> Any:
     """In older releases a guard is no context manager, and acts for as long as it lives."""
     return guard if hasattr(guard, "__enter__") else lambda: contextlib.nullcontext(guard())
+
+
+def is_distributed(tensor: Any) -> bool:
+    return type(tensor).__name__ == "DTensor"
 
 
 def version(tensor: Any) -> int | None:

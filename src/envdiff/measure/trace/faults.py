@@ -1,0 +1,299 @@
+"""The kind of fault behind a first difference.
+
+Each sign is a name and a phrase for the report. knowledge/fault-weights.yaml says how much each
+speaks for each kind, and knowledge/faults.yaml which topics a name in a model is about.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple, cast, get_args
+
+from envdiff.agent.recorder.trace.sketch import GRID
+from envdiff.common.patterns import glob
+from envdiff.knowledge.loader import load_yaml
+from envdiff.measure.trace.alignment import Alignment, Point
+from envdiff.measure.trace.components import snake_case
+from envdiff.measure.trace.events import Event, Operation, projections, shape
+from envdiff.model.report import Fault
+
+Signs = Iterator[tuple[str, str]]
+Weights = Mapping[str, Mapping[str, float]]
+"""By kind and sign. The kind ``other`` is a fault outside the vocabulary."""
+
+ALWAYS = "always"
+_TENSOR, _TABLE = "a tensor", "a table"
+_OFF = {"None", "False", "0"}
+_SIZES = {
+    "rounding": "the error is in the last bits",
+    "precision": "the error is small, but more than rounding",
+    "behaviour": "the error is large",
+}
+
+
+class Diagnosis(NamedTuple):
+    fault: Fault
+    confidence: float
+    evidence: list[str]
+
+
+def diagnose(signs: Mapping[str, str], weights: Weights | None = None) -> Diagnosis | None:
+    """None rather than a guess."""
+    weights = weights or _fitted_weights()
+    scores = {kind: sum(own.get(s, 0) for s in (ALWAYS, *signs)) for kind, own in weights.items()}
+    kind = max(scores, key=scores.__getitem__)
+    confidence = 1 / sum(math.exp(score - scores[kind]) for score in scores.values())
+    telling = sorted(signs.keys() & weights[kind].keys(), key=lambda s: (-weights[kind][s], s))
+    if kind not in get_args(Fault) or confidence < _threshold("confident") or not telling:
+        return None
+    evidence = list(dict.fromkeys(signs[sign] for sign in telling))[:3]
+    return Diagnosis(cast(Fault, kind), min(round(confidence, 2), 0.99), evidence)
+
+
+def signs_of(alignment: Alignment, first: Point, with_operations: bool = True) -> dict[str, str]:
+    # Nothing is known of what computed a checkpoint, or an update whose gradients were not seen.
+    if first.kind == "watch" or (first.changed and not first.updated):
+        return {}
+    a, b = first.a.sketch.dtype, first.b.sketch.dtype
+    if a != b and "float" in a and "float" in b:
+        return {"type": f"it is {a} in A and {b} in B"}
+    if first.kind != "forward":
+        return dict([*_outside(first), *_values(first)])
+    found = [*_place(alignment, first), *_values(first), *_spread(first), *_settings(first)]
+    found += _structure(alignment, first)
+    if with_operations:
+        sides = [_step(alignment.a.events, first.a), _step(alignment.b.events, first.b)]
+        found += _operations(first, *(_executed(alignment, first, events) for events in sides))
+    return dict(reversed(found))
+
+
+@cache
+def _fitted_weights() -> Weights:
+    kinds = load_yaml("fault-weights.yaml")
+    return {kind: {sign: float(w) for sign, w in own.items()} for kind, own in kinds.items()}
+
+
+def _threshold(name: str) -> float:
+    return float(load_yaml("faults.yaml")["thresholds"][name])
+
+
+@cache
+def _topics(name: str) -> list[str]:
+    words = "_" + re.sub(r"[^a-z]+", "_", snake_case(name)) + "_"
+    topics = load_yaml("faults.yaml")["topics"].items()
+    return [topic for topic, parts in topics if any(glob(f"*{part}*", words) for part in parts)]
+
+
+def _about(source: str, names: Iterable[str], phrase: str) -> Signs:
+    return ((f"{source}:{topic}", phrase) for name in names for topic in _topics(name))
+
+
+def _outside(first: Point) -> Signs:
+    """For a difference that the module's forward pass did not make."""
+    slot = first.a.slot
+    if first.updated:
+        yield "updated", "the weights and their gradients agreed until the update"
+    elif first.kind == "gradient":
+        yield f"gradient.{first.size}", f"only the backward pass differs, and {_SIZES[first.size]}"
+    elif special := {*_topics(slot)} & {*load_yaml("faults.yaml")["special"][first.kind]}:
+        yield f"{first.kind}:{min(special)}", f"what differs is {slot}"
+    elif first.kind == "weights":
+        yield "weights", f"{slot} differs before the module runs"
+    else:
+        yield "input", "the model is given other values"
+
+
+def _place(alignment: Alignment, first: Point) -> Signs:
+    module, sketch, is_subtle = first.module, first.a.sketch, first.size == "rounding"
+    yield f"size.{first.size}", _SIZES[first.size]
+    names = [module.type, module.name.rpartition(".")[2]]
+    names += [] if first.between_modules else [first.b.module.type]
+    source = "subtle_module" if is_subtle else "module"
+    yield from _about(source, names, f"it starts in a {module.type}")
+    if is_subtle:
+        return
+    if first.between_modules:
+        callee = first.a.module.name.rpartition(".")[2]
+        names = [first.a.slot] if "float" in sketch.dtype else [first.a.slot, callee]
+        yield from _about("passed", names, f"it is in what {callee} gets as {first.a.slot}")
+    if sketch.dtype == "bool" or sketch.infinities or sketch.norm > _threshold("mask"):
+        yield "mask", "the values look like a mask"
+    elif "int" in sketch.dtype:
+        yield "indices", "the values are indices"
+    given = [e for e in alignment.a.events if e.module == module and e.kind == "input"]
+    shapes = {e.step: e.sketch.shape for e in given if e.slot == given[0].slot}
+    if shapes.get(first.step) == sketch.shape and any(
+        e.caller == module for e in alignment.a.events
+    ):
+        yield "stream", "it is in the values that the module carries from its input to its output"
+    if first.step:
+        yield "later", "earlier steps agree"
+        if shapes.get(0) != shapes.get(first.step):
+            yield "decoding", "the prompt agrees, and a later token does not"
+
+
+def _values(first: Point) -> Signs:
+    a, b = first.a.sketch, first.b.sketch
+    if first.kind in ("input", "weights") or first.size == "rounding":
+        return
+    if a.shape != b.shape:
+        yield "shape", "the shapes differ"
+        return
+    if abs(a.zeros - b.zeros) > _threshold("zeros"):
+        yield "zeros", f"{a.zeros:.0%} of it is zero in A, and {b.zeros:.0%} in B"
+    mine, theirs = projections(a), projections(b)
+    lengths = math.hypot(*mine), math.hypot(*theirs)
+    if min(lengths) > 0 and max(lengths) < math.inf:
+        ratio = lengths[1] / lengths[0]
+        rest = math.dist([x * ratio for x in mine], theirs)
+        if rest < _threshold("agrees") * math.dist(mine, theirs):
+            yield "proportional", f"B's values are {ratio:.4g} times A's"
+    if abs(a.norm - b.norm) > _threshold("norm") * max(a.norm, b.norm):
+        yield "norm", f"its norm is {a.norm:.3g} in A and {b.norm:.3g} in B"
+
+
+def _spread(first: Point) -> Signs:
+    """Over the rows of a batch, positions and channels."""
+    if not (first.a.grid and first.b.grid and first.error) or first.size == "rounding":
+        return
+    errors = [abs(a - b) for a, b in zip(first.a.grid, first.b.grid, strict=True)]
+    _, positions, quarters = GRID
+
+    def agreeing(part_of: list[int]) -> set[int]:
+        worst = max(errors) * _threshold("agrees")
+        return set(part_of) - {part for part, e in zip(part_of, errors, strict=True) if e >= worst}
+
+    cells = range(len(errors))
+    same = agreeing([cell // quarters % positions for cell in cells])
+    if 0 in same and shape(first.a.sketch)[-2] > 1:
+        yield "first_agrees", "the first position agrees, and later ones don't"
+    elif positions - 1 in same:
+        yield "last_agrees", "the last position agrees, and earlier ones don't"
+    if len(same) == positions - 1:
+        yield "few_positions", "most positions agree"
+    if agreeing([cell // (quarters * positions) for cell in cells]):
+        yield "row_agrees", "only some rows of the batch differ"
+    if agreeing([cell % quarters for cell in cells]):
+        yield "channels_agree", "only some heads or channels differ"
+
+
+def _settings(first: Point) -> Signs:
+    a, b = (call.settings for call in first.calls)
+    for name in sorted(a.keys() & b.keys()):
+        if a[name] != b[name]:
+            yield from _about("setting", [name], f"{name} is {a[name]} in A and {b[name]} in B")
+        elif a.get("training") == "True" and "dropout" in _topics(name) and a[name] not in _OFF:
+            yield "may_drop", f"it is in training mode, and {name} is {a[name]}"
+
+
+def _step(events: list[Event], last: Event) -> list[Event]:
+    """The events of a step, up to one of them."""
+    step = next(event.step for event in events if event.position == last.position)
+    own = (e for e in events if (e.module.model, e.step) == (last.module.model, step))
+    return [event for event in own if event.position <= last.position]
+
+
+def _is_within(name: str, first: Point) -> bool:
+    return not first.module.name or f"{name}.".startswith(f"{first.module.name}.")
+
+
+def _structure(alignment: Alignment, first: Point) -> Signs:
+    """What only one side ran in the module, or passed to it."""
+    if first.size == "rounding":
+        return
+    for side, events, last in (("A", alignment.only_a, first.a), ("B", alignment.only_b, first.b)):
+        for event in events:
+            name, kind = event.module.name, event.module.type
+            if event.step != first.step or event.position > last.position:
+                continue
+            if name == first.module.name and event.kind == "input":
+                phrase = f"the two sides don't pass it {event.slot} alike"
+                yield from _about("unlike", [event.slot], phrase)
+            elif event.kind == "forward" and _is_within(name, first) and event.slot == "0":
+                yield from _about("lone", [kind], f"only {side} runs {name}, a {kind}")
+
+
+def _executed(alignment: Alignment, first: Point, events: list[Event]) -> list[Operation]:
+    """In the module's own code, and in the children that only this side has."""
+    compared = {point.a.module.name for point in alignment.points if point.a.kind == "forward"}
+    return [
+        operation
+        for event in events
+        for operation in event.operations
+        if operation.module == first.module.name
+        or (_is_within(operation.module, first) and operation.module not in compared)
+    ]
+
+
+def _operations(first: Point, a: list[Operation], b: list[Operation]) -> Signs:
+    if not (a or b):
+        return
+    types = [{op.dtype for op in side if "float" in op.dtype} for side in (a, b)]
+    if all(types) and types[0] != types[1]:
+        yield "computed_type", f"only one side computes in {min(types[0] ^ types[1])}"
+    if [op[:-1] for op in a] == [op[:-1] for op in b]:
+        yield "same_operations", "the same operations ran, with the same settings"
+    is_subtle = first.size == "rounding"
+    for side, mine, theirs in (("A", a, b), ("B", b, a)):
+        known = {op.checksum for op in theirs}
+        changed = [op for op in mine if op.checksum not in known]
+        if changed and not is_subtle:
+            start = changed[0]
+            yield from _about(
+                "start", _names(start), f"the first operation to differ is {_shown(start)}"
+            )
+        extra = Counter(map(_kind, mine)) - Counter(map(_kind, theirs))
+        for op in changed:
+            if _kind(op) in extra:
+                more = "runs more of" if _kind(op) in map(_kind, theirs) else "alone runs"
+                source = "subtle_operation" if is_subtle else "operation"
+                yield from _about(source, _names(op), f"{side} {more} {_shown(op)}")
+            given = dict(op.arguments)
+            if "dropout" in op.name and given.get("training", "True") == "True":
+                given["dropout_p"] = given.get("p", given.get("1", "0"))
+            if given.get("dropout_p", "0") != "0" and op is changed[0]:
+                yield "random", f"{op.name} drops values at random in {side}"
+    yield from _arguments(a, b, is_subtle)
+
+
+def _kind(operation: Operation) -> str:
+    """An operation in place is the same one, but one on two tensors is not that on a number."""
+    name = re.sub(r"^[ir](?=add|sub|mul|div|truediv)", "", operation.name)
+    operands = [text for _, text in operation.arguments[:2]]
+    if operands == [_TENSOR, _TENSOR]:
+        return f"{name} tensors"
+    is_on_table = any(text == _TABLE or text.startswith("self.") for text in operands)
+    return f"{name} table" if is_on_table else f"{name} numbers"
+
+
+def _names(operation: Operation) -> list[str]:
+    weights = [text for _, text in operation.arguments if text.startswith("self.")]
+    return [_kind(operation), *weights]
+
+
+def _shown(operation: Operation) -> str:
+    given = [
+        text for key, text in operation.arguments if key.isdigit() and text not in (_TENSOR, _TABLE)
+    ]
+    return f"{operation.name}({', '.join(given[:2])})" if given else operation.name
+
+
+def _arguments(a: list[Operation], b: list[Operation], is_subtle: bool) -> Signs:
+    """Of the operations that both sides run, equally often."""
+    source = "subtle_argument" if is_subtle else "argument"
+    for kind in dict.fromkeys(map(_kind, a)):
+        mine, theirs = ([op for op in side if _kind(op) == kind] for side in (a, b))
+        for one, other in zip(mine, theirs, strict=False) if len(mine) == len(theirs) else ():
+            given = dict(one.arguments), dict(other.arguments)
+            for key in sorted({*given[0], *given[1]}) if one.checksum != other.checksum else ():
+                x, y = (side.get(key, "None") for side in given)
+                if x != y and {x, y} - _OFF:
+                    label = "an operand" if key.isdigit() else key
+                    phrase = f"{one.name} gets {x} for {label} in A, and {y} in B"
+                    yield from _about(source, [kind if key.isdigit() else key], phrase)
+                    if kind == "add numbers" and "e-" in x + y:
+                        yield from _about(source, ["epsilon"], phrase)
