@@ -87,7 +87,6 @@ def test_torch_and_its_cuda_wheels_are_one_finding():
         "package.triton": ["3.4.0", "3.5.0"],
         "cuda.runtime": ["12.8", "13.0"],
         "cuda.cudnn": ["9.10.2", "9.13.0"],
-        "build.torch.digest": ["a", "b"],
         **{f"package.nvidia-{name}-cu12": ["12.8", None] for name in libraries.split()},
         **{f"package.nvidia-{name}": [None, "13.0"] for name in libraries.split()},
     }
