@@ -138,6 +138,18 @@ NAMED = [
     ("notify", "{}@example.com", "oncall-ml"),
     ("data_dir", "/home/{}", "tvasquez"),
     ("checkpoint", "/mnt/{}/run1/last.pt", "project-nightjar"),
+    # Added later: these got past the first rules, under names that sound like settings.
+    ("login", {"type": "basic", "data": "{}"}, "raspberry"),
+    ("options", ["-p", "{}"], "sparrowhawk"),
+    ("options", "-p{}", "heron1"),
+    ("env", ["{}"], "plover"),
+    ("config", {"value": "{}"}, "curlew"),
+    ("columns", [["password", "{}"]], "lapwing"),
+    ("files", ["root:{}"], "godwit"),
+    ("backend", "{}", "kjhgfdsqwertzuiop"),
+    ("driver", "{}", "ip-10-0-3-17"),
+    ("headers", {"X-Mode": "{}"}, "k3y-abc"),
+    ("users", {"{}": {"lr": 1}}, "alice.wong"),
 ]
 
 

@@ -6,6 +6,7 @@ import hashlib
 import json
 import math
 import os
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -21,6 +22,8 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     ".yaml": lambda text: documents.parse_yaml(text, typed=True),
     ".yml": lambda text: documents.parse_yaml(text, typed=True),
 }
+_ROSTERS = ("accounts", "hosts", "servers", "users")
+"""Sections whose keys are themselves private."""
 _MOST_NAMED = 100
 _MAX_DEPTH = 60
 _MAX_KEPT_CHARACTERS = 500_000
@@ -57,13 +60,13 @@ class _Cleaner:
             raise EnvdiffError(f"nested more than {_MAX_DEPTH} levels deep; track it with --input")
         if not isinstance(value, (dict, list)):
             kept = self._scalar(value, names)
-        elif names and is_secret_name(names[-1]):
+        elif names and (is_secret_name(names[-1]) or names[-1].lower() in _ROSTERS):
             kept = WITHHELD
         elif isinstance(value, dict):
             return self._mapping(value, path, names)
         else:
             # In a command line, a word is named by the flag before it.
-            flags = [(*names, str(word)) if _is_flag(word) else names for word in (None, *value)]
+            flags = [(*names, str(w)) if _names_next(w) else names for w in (None, *value)]
             return [self.clean(item, (*path, str(n)), flags[n]) for n, item in enumerate(value)]
         if isinstance(kept, str) and is_redacted(kept):
             self.altered.append(".".join(path))
@@ -103,3 +106,9 @@ class _Cleaner:
 
 def _is_flag(word: object) -> bool:
     return isinstance(word, str) and word.startswith("--") and word.replace("-", "_").isidentifier()
+
+
+def _names_next(word: object) -> bool:
+    return isinstance(word, str) and (
+        bool(re.match("--?[A-Za-z][^=]*$", word)) or is_secret_name(word)
+    )

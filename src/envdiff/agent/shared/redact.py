@@ -18,11 +18,12 @@ _SECRET_WORDS = frozenset(
 # Where those words mean a model's setting.
 _NOT_SECRET = re.compile(
     r"(?i)(?:^|_)(?:(?:pad|eos|bos|unk|sep|cls|mask|start|stop|per)_tokens?|token_ids?|pin_memory"
-    r"|(?:max|min|num|n|new|special|added|batched)_tokens|tokens_per"
+    r"|(?:max|min|num|n|new|special|added|batched|suppress)_tokens|tokens_per"
     r"|key_value|key_(?:dim|size)|(?:sort|label|text|input|target|metric)_keys?)(?=_|$)"
 )
 _PASSWORD = re.compile(
     r"(?i)pass(?:w|code|phrase)|pwd|secret|credential|(?:^|[_.-])(?:pin|pw|pass|otp|cv[vc])s?$"
+    r"|de_passe|kennwort|schluessel|contrase|senha|wachtwoord"
 )
 _IDENTITY_WORDS = frozenset(
     """ACCOUNT ADDR ADDRESS EMAIL ENDPOINT HOST HOSTNAME HOSTS ID IP JOB NAME PID PORT RANK SERVICE
@@ -41,7 +42,8 @@ _SECRET_ENDING = re.compile(
     r"(?:PASSWORD|PASSWD|SECRET|TOKEN|APIKEY|(?:DB|PG|SQL|SSH|USER|ADMIN|ROOT|KEY)PASS)$"
 )
 _TOKEN = re.compile(
-    r"\b(?:hf_|sk-|gh[opsu]_|github_pat_|glpat-|xox[abp]-|AKIA|ASIA|AIza|eyJ)[\w-]{12,}"
+    r"\b(?:hf_|sk-|gh[opsu]_|github_pat_|glpat-|xox[a-z]-|AKIA|ASIA|AIza|eyJ)[\w-]{12,}"
+    r"|\b(?:nvapi-|xox[a-z]-|[prs]k_(?:live|test)_)\w"
     r"|PRIVATE KEY|\b(?:[Bb]earer|Basic) \S|\b(?=[A-Za-z]*\d)[A-Za-z0-9]{32,}\b"
 )
 _ASSIGNED_NAME = re.compile(r"([\w.-]{1,100})[\"']?\s{0,3}[=:]|--([\w-]{1,100})")

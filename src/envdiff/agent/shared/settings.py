@@ -21,23 +21,24 @@ _CHOICES = _set(
     """accelerator accuracy act activation agg aggregation algo algorithm approach arch architecture
     attention attn aug augmentation average averaging backbone backend behavior behaviour booster
     branch cache calibration case channel checkpoint choice ckpt class classifier codec col color
-    colour column compression config criterion currency data dataset date decoder delimiter device
-    dir direction directory distance distribution driver dtype edition embedding encoder encoding
-    engine env environment estimator feature field file filename filter flag flavor flavour folder
-    format formula framework freq frequency func function impl implementation imputation imputer
-    init initializer input integrator interp interpolation kernel kind label lang language layer
-    layout level locale loss method metric mode model module monitor norm normalisation normalise
-    normalization normalize normalizer objective op operation opt optim optimiser optimization
-    optimizer option order ordering output pad padding path penalty period pipeline platform policy
-    pooling precision preprocess preprocessing preprocessor preset profile provider quant
-    quantization reduce reduction regularization regularizer release resample resampling revision
-    rounding rule sampler sampling scale scaler scaling sched schedule scheduler schema scheme
-    scoring separator setting side smoothing solver sort split stage statistic strategy style subset
-    suffix task tier timezone tokenizer transform truncation type tz unit variant version weight
-    weighting window zone"""
+    colour column compression criterion currency curve dataset date decoder delimiter device dir
+    direction directory distance distribution driver dtype edition embedding encoder encoding engine
+    estimator feature field file filename filter flag flavor flavour folder format formula framework
+    freq frequency func function id2label impl implementation imputation imputer init initializer
+    integrator interp interpolation kernel kind label lang language layer layout level locale loss
+    method metric mode model module monitor norm normalisation normalise normalization normalize
+    normalizer objective op operation opt optim optimiser optimization optimizer option order
+    ordering pad padding path penalty period pipeline platform policy pooling precision preprocess
+    preprocessing preprocessor preset profile provider quant quantization reduce reduction
+    regularization regularizer release resample resampling revision rounding rule sampler sampling
+    scale scaler scaling sched schedule scheduler schema scheme scoring separator setting side
+    smoothing solver sort split stage statistic strategy style subset suffix task tier timezone
+    tokenizer transform truncation type tz unit variant version weight weighting window zone"""
 )
-# Any word of a name whose value is a quantity.
-_QUANTITIES = _CHOICES | _set(
+# These say too little of a word, but enough of a file's name.
+_HOLDERS = _set("config data env environment input output")
+# Any word of a name whose value is a number.
+_AMOUNTS = _set(
     """alpha batch beta bias bin bit block budget buffer byte capacity chunk clip coef coefficient
     col constant context count cutoff day decay degree delta depth dim dropout epoch eps epsilon
     dimension every factor fold fraction frame gain gamma head height hidden horizon index interval
@@ -46,8 +47,11 @@ _QUANTITIES = _CHOICES | _set(
     shape shift sigma size sr state std step stride temperature thread threshold timeout tol
     tolerance total tree trial vocab warmup width worker year"""
 )
+_QUANTITIES = _CHOICES | _HOLDERS | _AMOUNTS
 _FILLERS = _set("cls fn id list name or str target use used value values")
 _PERSONAL = _set("account card email host hostname login mail phone server user username")
+_PRIVATE_SECTIONS = _set("account header headers login smtp totp vault wallet")
+_COMMAND_LINES = _set("flags options settings")
 _COUNTED = _set("max min n num")
 _WORDS = _set(
     """true false yes no on off none null nan inf auto default enabled disabled all any always never
@@ -69,7 +73,10 @@ _EXTENSIONS = _set(
 _LIBRARIES = _set("flax jax keras nn np numpy optax scipy sklearn tf torch torchvision")
 _REVISIONS = _set("checksum commit revision sha sha1 sha256")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][-+]?\d{1,3})?", re.ASCII)
-_ADDRESS = r"(?:\d+\.){3}\d|\w\.(?:internal|intranet|local|lan|corp|svc|example|com|org|io|cloud)\b"
+_ADDRESS = (
+    r"\w\.\w+\.(?:net|ai|dev|de|uk|fr|cn)$|"
+    r"(?:\d+\.){3}\d|\w\.(?:internal|intranet|local|lan|corp|svc|example|com|org|io|cloud)\b"
+)
 _CREDENTIAL_FILE = re.compile(
     r"(?:^|/)(?:\.(?:ssh|aws|azure|gnupg|kube|docker|kaggle|oci)|gcloud|secrets?)/"
     r"|(?:^|/)(?:[._](?:netrc|pgpass|pypirc|npmrc|my\.cnf|s3cfg|boto|databrickscfg)|id_[a-z0-9]+"
@@ -91,21 +98,27 @@ def is_harmless(path: Sequence[str], value: object) -> bool:
     last = _singular(words[-1].rstrip("0123456789")) if words else ""
     if any(map(is_password_name, path)) or last in _PERSONAL:
         return False
-    text = str(value)
+    text, is_private = str(value), not _PRIVATE_SECTIONS.isdisjoint(words)
     numbers = [number for number in re.split(r"[,x ]+", text.strip("[]()")) if number]
     if numbers and all(map(_NUMBER.fullmatch, numbers)):
         own_words = {_singular(word) for word in words_of(own)}
         is_named = own_words & _COUNTED or "TOKEN_ID" in own.upper()
         if not any(map(is_secret_name, path)):
             is_named = is_named or own_words & _QUANTITIES or last in _QUANTITIES
-        return bool(is_named) or all(_is_simple(float(number)) for number in numbers)
+        return bool(is_named and not is_private) or all(_is_simple(float(n)) for n in numbers)
     if len(text) > 200 or any(map(is_secret_name, path)):
         return False
     if words and words[-1] in _REVISIONS and re.fullmatch("[0-9a-f]{7,64}", text):
         return True
     if re.fullmatch(r"[\w .,:-]+", text, re.ASCII) and _is_made_of_known_words(text):
         return True
-    is_choice = last in _CHOICES or own == "_target_" or own.lower().endswith("_token")
+    if is_private or not _COMMAND_LINES.isdisjoint(words[-1:]):
+        return False
+    if last == "OBJECTIVE":
+        text = text.replace(":", "-")
+    is_file = "/" in text or text.rpartition(".")[2].upper() in _EXTENSIONS
+    is_special = own == "_target_" or own.lower().endswith("_token")
+    is_choice = last in _CHOICES or (last in _HOLDERS and is_file) or is_special
     return is_choice and all(map(_looks_like_a_choice, re.split(", ?", text)))
 
 
@@ -144,9 +157,12 @@ def _is_made_of_known_words(text: str) -> bool:
 
 def _looks_like_a_choice(text: str) -> bool:
     """A word, a model's or a class's name, a version or a file; not a key, a host or a sentence."""
-    if not re.fullmatch(r"[\w./+~<>|\[\]-]*(?::\d{1,2}[a-z]?)?|[a-z]+:[a-z]+", text, re.ASCII):
+    if not re.fullmatch(r"(?!-)[\w./+~<>|\[\]-]*(?::\d{1,2}[a-z]?)?", text, re.ASCII):
         return False
-    if looks_random(text) or re.search(r"\d{9}|[A-Za-z0-9]{40}|\d+\.\d+\.\d+\.\d+", text):
+    if looks_random(text) or re.search(r"\d{9}|[A-Za-z0-9]{40}|(?:\d+[.-]){3}\d", text):
+        return False
+    long_words = re.findall("[a-z]{14,}|[A-Z]{14,}", text)
+    if any(len(re.findall("(?i)[aeiou]", word)) < 0.3 * len(word) for word in long_words):
         return False
     labels = text.partition("/")[0].partition(":")[0].split(".")
     could_be_a_host = len(labels) > 1 and re.fullmatch("[a-z]{2,}", labels[-1]) is not None
