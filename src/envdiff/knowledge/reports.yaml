@@ -101,12 +101,14 @@ fields:
   windows architecture: {labels: []}
 
 # These have versions, but are no part of a Python environment.
-ignored: [android, api, bazel, browser, build, cann, centos, chart, chrome, cmake, commit, compiler, conda,
-  container, containerd, cuda, cudnn, date, debian, docker, docker compose, driver, edge, fedora, firefox, firmware,
-  g++, gdal, git, go, hardware, helm, hip, host, image, ios, ip, java, jdk, jetpack, julia, k8s, kubernetes, linux,
-  llvm, macos, make, mamba, micromamba, miniconda, anaconda, model, msvc, mysql, nccl, node, nodejs, npm, nvidia smi,
-  openjdk, openssl, os, pixi, poetry, postgres, postgresql, pycharm, pytorch built with gcc, r, release, rhel, rocm,
-  rust, rustc, safari, scala, schema, server, shell, slurm, sqlite, supa, tag, uv, vscode, windows, wsl, xcode]
+ignored: [anaconda, android, api, app, backend, bazel, browser, build, cann, centos, chart, chrome, client, cluster,
+  cmake, commit, compiler, conda, container, containerd, core, cuda, cudnn, current, date, debian, docker,
+  docker compose, driver, edge, electron, fedora, firefox, firmware, framework, g++, gdal, git, gl, go, hadoop, helm,
+  hip, host, image, ios, ip, java, jdk, jetpack, julia, k8s, kubernetes, l4t, latest, library, linux, llvm, macos, make,
+  mamba, micromamba, miniconda, model, mpi, msvc, mysql, nccl, node, nodejs, npm, nvidia smi, openblas, opengl,
+  openjdk, openmpi, openssl, os, package, pixi, poetry, postgres, postgresql, protoc, pycharm, pytorch built with gcc,
+  qt, r, release, rhel, rocm, ros, rust, rustc, safari, scala, schema, server, shell, slurm, spark, sqlite, supa, tag,
+  unity, uv, vscode, windows, wsl, xcode]
 
 # Words for a package that is not there. The others also mean "not set".
 absent: [not installed, module not found, no module, package not found]
@@ -115,7 +117,8 @@ absent in a list: [none, missing]
 # Lines that have no label, or several. Each match gives these labels their values.
 lines:
   - {pattern: '^((?:Linux|Darwin|macOS|Windows)-\d\S+)$', gives: {platform: '\1'}}
-  - {pattern: '^((?:Ubuntu|Debian|macOS|Windows) \d[\w. ()]{0,30})$', gives: {platform: '\1'}}
+  - {pattern: '(?i)^((?:Linux )?(?:Ubuntu|Debian|macOS|Windows) ?\d[\d.]*(?: (?:LTS|Pro|Home|x64|x86_64|arm64|\(\w+\)))*)$', gives: {platform: '\1'}}
+  - {pattern: '^3\.\d+\.\d+\w* (?:\((?:main|default|tags/|v3)|\| packaged by ).*', gives: {python: '\g<0>'}}
   - {pattern: '^Cuda compilation tools, release ([\d.]+)', gives: {nvcc: '\1'}}
   - {pattern: '^gcc \(.*\) (\d[\d.]+)', gives: {gcc: '\1'}}
   - {pattern: '^(\d+) logical CPU cores', gives: {cpu count: '\1'}}
@@ -192,7 +195,6 @@ names:
   mpl: matplotlib
   msgpack-python: msgpack
   opencv: opencv-python
-  openssl: pyopenssl
   pil: pillow
   pytables: tables
   pytorch: torch

@@ -19,9 +19,8 @@ VARIABLE = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]{1,80}|LANG|TZ|PYTHON[A-Z]{4,20}
 _LONGEST = 4_000
 _TAG = re.compile(r"\[(pip|uv|conda)3?\] ?(.*)")
 _BULLET = re.compile(r"(?:[-*+\u2022\u00b7]|\d{1,2}[.)]|>>>)\s+(?:\[[ xX]\] )?|-(?=[A-Za-z])")
-_MARKUP = re.compile(
-    r"\*\*|`|</?(?:b|strong|code|li|br|p) ?/?>|[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
-)
+_SYMBOLS = r"[\u251c\u2514\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
+_MARKUP = re.compile(rf"\*\*|`|</?(?:b|strong|code|li|br|p) ?/?>|{_SYMBOLS}")
 _LABEL = r"(?:[^:\uff1a=(\[\t]|\([^()]{0,200}\)|\[[^\]]{0,200}\]){1,120}?"
 _SIGN = r"[:\uff1a](?!//)|(?<![<>~!=])==?(?!=)"
 _LABELLED = re.compile(rf"({_LABEL})(?: *({_SIGN})| (\.{{2,}}|-) |  | ?\t)\s*(.*)")
@@ -30,7 +29,9 @@ _PAIR = re.compile(r"([A-Za-z][\w. -]{0,30}?)(?:: ?| ?==? ?| )(v?\d+\.\d[\w.+]*)
 _QUESTION = re.compile(
     r"^(?:what|which) (?:is )?|(?:are|do) you (?:using|use|running|run)(?: on)?$"
 )
-_FILLER = re.compile(r"\b(?:versions?(?: of| number| used)?|ver|your|installed|the)\b|版本")
+_FILLER = re.compile(
+    r"\b(?:versions?(?: of| number| used| or commit(?: hash| id)?)?|ver|your|installed|the)\b|版本"
+)
 _DEVICES = re.compile(r"^(gpu|xpu) ?(\d+(?: \d+)*)(?= |$)")
 
 
@@ -146,7 +147,10 @@ def _parse(line: Line) -> Iterator[Entry]:
 def _labelled(line: Line, text: str, is_bullet: bool) -> Iterator[Entry]:
     match = _LABELLED.fullmatch(text)
     for listed in (text, match[4] if match else ""):
-        pairs = [_PAIR.fullmatch(part.strip()) for part in re.split("[,;] | [/+] ", listed[:300])]
+        pairs = [
+            _PAIR.fullmatch(part.strip())
+            for part in re.split("[,;] (?:and )?| [/+] | and ", listed[:300])
+        ]
         if len(pairs) > 1 and all(pairs):
             yield from (Entry(line, "words", pair[1], pair[2]) for pair in pairs if pair)
             return

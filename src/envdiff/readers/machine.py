@@ -21,8 +21,8 @@ _RELEASES = {
     r"debian(?: gnu/linux)?[ /](\d+)\b": r"Debian \1",
     # Programs built for older systems are told 10.16 or 16.0 by every later one.
     r"(?:mac ?os ?x?|os ?x)(?: [a-z ]{3,12})?[ -](?!10\.16|16\.0)(\d\d(?:\.\d+){1,2})": r"macOS \1",
-    r"windows-(?:11|10-10\.0\.(?:2[2-9]|[3-9]\d)\d{3})|windows ?11\b": "Windows 11",
-    r"windows-10-10\.0\.1\d{4}|windows 10\b": "Windows 10",
+    r"windows-(?:11|10-10\.0\.(?:2[2-9]|[3-9]\d)\d{3})|\bwin(?:dows)? ?11\b": "Windows 11",
+    r"windows-10-10\.0\.1\d{4}|\bwin(?:dows)? ?10\b": "Windows 10",
     r"((?-i:Rocky Linux|AlmaLinux|CentOS Linux|CentOS Stream|Amazon Linux|Fedora Linux"
     r"|Red Hat Enterprise Linux)) (?:release )?(\d+(?:\.\d+)?)": r"\1 \2",
 }

@@ -173,16 +173,19 @@ class _Report:
         return label in self.labels
 
     def _read_cards(self, entry: Entry) -> None:
+        fits = re.compile(vocabulary()["fields"]["gpu"]["fits"]).search
         items = entry.items if self.tool else entry.items[: not entry.value]
         for each, text in ((entry, entry.value), *((item, item.whole) for item in items)):
             is_listed = each is not entry and each.line.text.startswith(("- ", "* "))
-            cards = machine.parse_cards(
-                text[:300], entry.devices or (is_listed and bool(self.tool))
-            )
-            if cards and re.search(vocabulary()["fields"]["gpu"]["fits"], cards.model):
-                is_numbered = entry.devices or text.startswith("GPU ")
-                self.cards["" if is_numbered else entry.written].append(cards)
-                self.understood |= {entry.line.number, each.line.number}
+            # A tool may name each card in one list.
+            parts = text[:1000].split(", ")
+            is_list = self.tool and len(parts) > 1 and all(map(fits, parts))
+            number = entry.devices or bool(is_list or (is_listed and self.tool))
+            for part in parts if is_list else [text[:300]]:
+                if (cards := machine.parse_cards(part, number)) and fits(cards.model):
+                    is_numbered = entry.devices or text.startswith("GPU ")
+                    self.cards["" if is_numbered else entry.written].append(cards)
+                    self.understood |= {entry.line.number, each.line.number}
 
     def _read_libraries(self) -> None:
         """threadpoolctl's list, as scikit-learn and numpy print it."""

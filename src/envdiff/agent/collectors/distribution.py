@@ -13,11 +13,11 @@ from typing import Any
 from ..shared.host import Host
 from ..shared.names import normalize
 
-_HEADER = re.compile(r"^(Name|Version|Requires-Dist|Tag):[ \t]*(.*?)[ \t\r]*$", re.M | re.I)
+_HEADER = re.compile(r"\n(Name|Version|Requires-Dist|Tag):(.*)", re.I | re.A)
 # The look-ahead keeps the match from backtracking through the name on each of a RECORD's lines.
 _TOP_LEVEL = re.compile(r"\n(?=([A-Za-z_]\w*))\1(?:/__init__\.py|\.py|\.[\w.-]*(?:so|pyd)),")
 _REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*\(?\s*(==[^*;,]+(?:;|$))?")
-_SCRIPT_FOLDERS = ("../", "bin/", "Scripts/")
+_HASHED_ROW = re.compile(r'\n(?!\.\./|bin/|Scripts/)((?:"[^"]*"|[^,]*),sha[^,]*)')
 _MAX_HASHED_BYTES = 4 * 1024 * 1024
 
 
@@ -53,14 +53,8 @@ class Distribution:
     @cached_property
     def _content(self) -> list[str]:
         """RECORD's "path,hash" rows, less all that differs from one installer to the next."""
-        return [
-            line.rpartition(",")[0]
-            for line in self.record.splitlines()
-            if ",sha" in line
-            and ".pyc," not in line
-            and ".dist-info/" not in line
-            and not line.startswith(_SCRIPT_FOLDERS)
-        ]
+        rows = _HASHED_ROW.findall("\n" + self.record)
+        return [row for row in rows if ".pyc," not in row and ".dist-info/" not in row]
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -125,6 +119,6 @@ class Distribution:
 
 def _headers(text: str) -> dict[str, list[str]]:
     headers: dict[str, list[str]] = {}
-    for name, value in _HEADER.findall(text):
-        headers.setdefault(name.lower(), []).append(value)
+    for name, value in _HEADER.findall("\n" + text):
+        headers.setdefault(name.lower(), []).append(value.strip())
     return headers

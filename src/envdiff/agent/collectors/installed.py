@@ -85,7 +85,7 @@ class Installed:
         entries = self._by_stem.get((folder, module), ())
         if any(entry.endswith(_MODULE_SUFFIXES) for entry in entries):
             return True
-        package = os.path.join(folder, module, "__init__.py")
+        package = f"{folder}{os.sep}{module}{os.sep}__init__.py"
         return module in entries and (self.host.exists(package) or self.host.exists(package + "c"))
 
     def _choose(self, copies: list[Distribution]) -> Distribution:
@@ -102,19 +102,17 @@ class Installed:
 
     def _find_shadowing_modules(self) -> None:
         folders = list(self._listings)
+        # A backport such as argparse is hidden by the standard library, as intended.
+        rivals = [folder for folder in folders if (folder, "os") not in self._by_stem]
         for name, distribution in self.distributions.items():
             if distribution.is_editable or distribution.folder not in folders:
                 continue
-            earlier = folders[: folders.index(distribution.folder)]
+            earlier = [f for f in folders[: folders.index(distribution.folder)] if f in rivals]
             public = {module for module in distribution.modules if not module.startswith("_")}
             main = public & {name.replace("-", "_")} or public
-            # A backport such as argparse is hidden by the standard library, as intended.
-            if main and all(self._is_hidden(module, earlier) for module in main):
+            if main and all(any(self._holds(f, module) for f in earlier) for module in main):
                 self.uncertain.add(name)
                 self._warn("shadowed", f"another {min(main)}, earlier on the path, hides {name}")
-
-    def _is_hidden(self, module: str, folders: list[str]) -> bool:
-        return any(self._holds(f, module) and (f, "os") not in self._by_stem for f in folders)
 
     def _find_rival_owners(self) -> None:
         claims: dict[tuple[str, str], list[Distribution]] = {}

@@ -8,6 +8,7 @@ import sys
 from typing import Any, Mapping, Sequence
 
 _MAX_FILE_BYTES = 32 * 1024 * 1024
+_COMMAND_SECONDS = 5
 
 
 class Host:
@@ -88,14 +89,24 @@ class Host:
             return None
 
     def command(self, argv: Sequence[str]) -> str | None:
-        """The output of a system tool, for systems that have no /proc."""
-        import subprocess
+        """The short output of a system tool. Importing subprocess would take longer than it."""
+        import select
 
-        try:
-            done = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, timeout=5)
-        except (OSError, subprocess.TimeoutExpired):
-            return None
-        return done.stdout.decode("utf-8", "replace").strip() if done.returncode == 0 else None
+        reading, writing = os.pipe()
+        streams: list[Any] = [(os.POSIX_SPAWN_OPEN, n, os.devnull, os.O_RDWR, 0) for n in (0, 2)]
+        streams.append((os.POSIX_SPAWN_DUP2, writing, 1))
+        with open(reading, "rb") as pipe:
+            try:
+                child = os.posix_spawn(argv[0], [*argv], os.environ, file_actions=streams)
+            except OSError:
+                return None
+            finally:
+                os.close(writing)
+            is_ready = select.select([pipe], [], [], _COMMAND_SECONDS)[0]
+            output = pipe.read(4096) if is_ready else b""
+        if not is_ready:
+            os.kill(child, 9)
+        return None if os.waitpid(child, 0)[1] else output.decode("utf-8", "replace").strip()
 
 
 def start_environment() -> dict[str, str]:
