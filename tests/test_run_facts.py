@@ -138,16 +138,6 @@ def test_a_job_that_fails_on_one_side_only_has_drifted():
     assert [symptom.key for symptom in report().symptoms] == ["output.exit_status"]
 
 
-def test_checkpoints_of_another_process_are_not_dropped_in_silence():
-    source = """
-        import subprocess, sys, envdiff
-        envdiff.watch("main", [1.0])
-        subprocess.run([sys.executable, "-c", "import envdiff; envdiff.watch('child', [2.0])"])
-    """
-    [warning] = run(source, "--trace").evidence["warnings"]
-    assert warning["id"] == "trace-incomplete" and "child" in warning["message"]
-
-
 @pytest.mark.slow
 def test_git_state_is_read_without_running_the_repository_s_programs():
     def git(*arguments):

@@ -43,7 +43,7 @@ class Process:
     libraries: list[str] | None = None
     unseeded: list[str] = field(default_factory=list)
     gpu: bool = False
-    trace: str | None = None
+    trace: list[str] = field(default_factory=list)
     exception: str | None = None
     read: dict[str, tuple[str, Any, int | None, bool]] = field(default_factory=dict)
     """By absolute path, the files that it read before writing them, or tried to: whose doing that
@@ -64,6 +64,8 @@ class Process:
         known = getattr(self, name)
         if isinstance(known, (set, dict)):
             known.update(value)
+        elif isinstance(known, list):
+            known.extend(value)
         elif not known:
             setattr(self, name, value)
 
@@ -112,8 +114,12 @@ def _read(folder: str, name: str) -> Process:
 def _assign_ranks(processes: list[Process]) -> None:
     for source in ("group", *RANK_VARIABLES):
         if any(source in process.ranks for process in processes):
+            # By name and by pid. A worker with no rank of its own has its parent's.
+            ranks: dict[str, int | None] = {}
             for process in processes:
-                process.rank = process.ranks.get(source)
+                inherited = ranks.get(process.parent or str(process.start.get("parent_pid")))
+                process.rank = process.ranks.get(source, inherited if process.worker else None)
+                ranks[process.name] = ranks[process.name.rpartition("-")[2]] = process.rank
             return
 
 

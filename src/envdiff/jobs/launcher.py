@@ -67,6 +67,7 @@ class Run(NamedTuple):
     started_at: int
     """A file whose ctime is later was changed while the job ran."""
     calls: Calls | None
+    recording: Recording
 
     @property
     def exception(self) -> str | None:
@@ -111,7 +112,15 @@ def launch(
     used["network_seconds"] = round(sum(process.network_seconds for process in processes), 3)
     interrupted = any(number in signals.STOPPING for number in job_guard.received)
     return Run(
-        status, results, processes, used, interrupted, capture.errors, injection.made_at, calls
+        status,
+        results,
+        processes,
+        used,
+        interrupted,
+        capture.errors,
+        injection.made_at,
+        calls,
+        job.recording,
     )
 
 

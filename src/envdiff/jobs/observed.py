@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 import hashlib
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from envdiff.agent.recorder.seeds import GENERATORS
-from envdiff.agent.recorder.trace.log import WATCH
+from envdiff.agent.recorder.trace.gather import add_traces
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
@@ -69,7 +68,8 @@ def observe(
         libraries.record_libraries(lead.libraries, record)
     workers.record_workers(lead, environments, processes, snapshots, record)
     _disagreements(lead, other_ranks, record)
-    _trace(processes, record)
+    if run.recording.trace:
+        add_traces([(process.rank, process.trace) for process in processes], record)
     if not unreached:
         _imports(processes, record)
     if not lead.unreached:
@@ -203,25 +203,3 @@ def _disagreements(lead: Process, others: Sequence[Process], record: Record) -> 
             "ranks-disagree",
             f"rank {', '.join(ranks[:8])} and rank {lead.rank} disagree on {', '.join(keys)}",
         )
-
-
-def _trace(processes: Sequence[Process], record: Record) -> None:
-    texts = dict.fromkeys(process.trace for process in processes if process.trace)
-    traces = (json.loads(text, parse_constant=lambda name: None) for text in texts)
-    trace = next(traces, None)
-    if trace is None:
-        return
-    elsewhere = {name for other in traces for name in _checkpoints(other)}
-    if dropped := elsewhere - _checkpoints(trace):
-        names = shorten(", ".join(sorted(dropped)), 200)
-        record.warn("trace-incomplete", f"checkpoints of other processes are left out: {names}")
-    record.facts.update(trace.get("facts", {}))
-    record.failed.update(trace.get("failed", {}))
-    evidence = trace.get("evidence", {})
-    record.warnings += evidence.pop("warnings", [])
-    record.evidence.update(evidence)
-
-
-def _checkpoints(trace: dict[str, Any]) -> set[str]:
-    models = (module[0] for module in trace.get("evidence", {}).get("trace", {}).get("modules", ()))
-    return {model.removeprefix(WATCH) for model in models if model.startswith(WATCH)}

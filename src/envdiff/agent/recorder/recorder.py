@@ -60,7 +60,7 @@ class Recorder:
         self._journal = Journal(settings["journals"])
         self._journal.write(start=_as_started(settings["folder"]), ranks=_ranks())
         self._sought: dict[str, bool] = {}
-        self._inherited: set[str] = set()
+        self._inherited = {"sitecustomize"}
         self._owns_state = True
         self._tracer: Any = None
         children.hide_and_hand_on(settings["folder"])
@@ -72,8 +72,10 @@ class Recorder:
         self.imports.after_import("torch.distributed.distributed_c10d", self._watch_group)
         if settings["trace"]:
             self._tracer = __import__(f"{__package__}.trace.tracer", fromlist=["start"])
-            self._tracer.start(settings["trace_steps"])
-            self.imports.after_import("torch", self._tracer.attach_torch)
+            self._tracer.start(
+                settings["trace_steps"], lambda piece: self._journal.write(trace=[piece])
+            )
+            self._tracer.follow_imports(self.imports.after_import)
 
     def _on_import(self, name: str, frame: FrameType | None) -> None:
         """A name that is sought may only be asked after, so it counts once it has arrived."""
@@ -126,6 +128,8 @@ class Recorder:
             exception=attempt(_uncaught),
             worker="__mp_main__" in modules and attempt(_is_worker, modules),
         )
+        if self._tracer is not None:
+            attempt(self._tracer.finish)
         if not self._owns_state:
             return
         self._owns_state = False
@@ -137,18 +141,6 @@ class Recorder:
             unseeded=self._seeds.drawn_without_seed(),
             gpu=switches.uses_gpu(),
         )
-        if self._tracer is not None:
-            self._journal.write(trace=self._trace())
-
-    def _trace(self) -> str | None:
-        """As JSON, which unlike marshal takes subclasses of float and str."""
-        import json
-
-        try:
-            trace = self._tracer.finish()
-            return None if trace is None else json.dumps(trace)
-        except Exception as error:
-            return json.dumps({"failed": {"trace.*": f"the tracer failed with {error!r}"}})
 
 
 def _as_started(folder: str) -> dict[str, object]:
@@ -158,6 +150,7 @@ def _as_started(folder: str) -> dict[str, object]:
         "flags": ["-s"] if sys.flags.no_user_site else [],
         "search_path": list(sys.path),
         "prefix": sys.prefix,
+        "parent_pid": os.getppid(),
         "environ": _start_variables(),
         "recorder": folder,
         "cwd": attempt(os.getcwd),
@@ -222,7 +215,7 @@ def _files(own: list[dict[str, Any]], main: object) -> list[str]:
     # Python takes __file__ from __main__ once the script has ended.
     script = getattr(namespace(main).get("__loader__"), "path", None)
     files = (*(names.get("__file__") for names in own), script)
-    return [os.path.abspath(file) for file in files if type(file) is str]
+    return [os.path.abspath(file) for file in files if type(file) is str and is_own_code(file)]
 
 
 def _used_directly(own: list[dict[str, Any]]) -> list[str]:
