@@ -3,14 +3,15 @@
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
-from support import ENVDIFF, cli, write_fingerprint
+from support import ENVDIFF, cli, uv, write_fingerprint
 
 from benchmarks.bisect_search import build_wheel
 
 
-class Shop:
+class Shelf:
     """Lives in the test's working directory."""
 
     def __init__(self):
@@ -47,9 +48,11 @@ class Shop:
             write_fingerprint(path, stated, complete=list(complete))
         Path("job.py").write_text(script)
 
-    def run(self, *flags, command=("python", "job.py"), env=None, files=("a.json", "b.json")):
+    def run(
+        self, *flags, command=("python", "job.py"), env=None, files=("a.json", "b.json"), stdin=""
+    ):
         arguments = ("bisect", *files, *flags, "--", *command)
-        return cli(*arguments, env={**self.env, **(env or {})}, stdin=subprocess.DEVNULL)
+        return cli(*arguments, env={**self.env, **(env or {})}, input=stdin)
 
     def bisect(self, *flags, **options):
         done = self.run("--yes", "--format", "json", *flags, **options)
@@ -66,6 +69,26 @@ class Shop:
             env={name: str(value) for name, value in merged.items() if value is not None},
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options},
         )
+
+    def install(self, python, *requirements):
+        uv("pip", "install", "-p", python, "--no-index", "-f", self.wheels, *requirements)
+
+    def record(self, path, *command, env=None):
+        cli("run", "-o", path, "--", *command, env=env, stdin=subprocess.DEVNULL)
+        assert Path(path).exists()
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def tree(folder):
+    """Every file with its time and size, to show that nothing was written."""
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {str(path): (path.stat().st_mtime_ns, path.stat().st_size) for path in files}
 
 
 def found(answer):

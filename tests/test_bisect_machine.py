@@ -6,7 +6,7 @@ import platform
 from pathlib import Path
 
 import pytest
-from bisecting import Shop, found
+from bisecting import Shelf, found
 from support import make_environment, snapshot
 
 from envdiff.jobs.dimensions.pythons import installed_pythons
@@ -30,15 +30,15 @@ avx2 = pytest.mark.skipif(
 
 
 @pytest.fixture
-def shop():
-    return Shop()
+def shelf():
+    return Shelf()
 
 
 @pytest.fixture
-def online(shop):
+def online(shelf):
     """With the user's own index."""
-    shop.env = {"TMPDIR": shop.scratch}
-    return shop
+    shelf.env = {"TMPDIR": shelf.scratch}
+    return shelf
 
 
 @two_cpus
@@ -65,31 +65,31 @@ def test_a_lesser_cpu_is_emulated(online, key, values):
 
 
 @two_cpus
-def test_the_number_of_cpus(shop):
+def test_the_number_of_cpus(shelf):
     script = "import os; print(len(os.sched_getaffinity(0)))"
-    shop.prepare(shop.upgrades("one") | {"cpu.count": [1, 4096]}, script)
-    answer = shop.bisect()
+    shelf.prepare(shelf.upgrades("one") | {"cpu.count": [1, 4096]}, script)
+    answer = shelf.bisect()
     assert found(answer) == ["cpu.count"]
     assert answer["fix"]["commands"] == ["taskset -c 0-0 COMMAND"]
     assert "this machine has only" in answer["varied"]["cpu.count"]["note"]
 
 
-def test_the_python_version(shop):
+def test_the_python_version(shelf):
     pythons = [p for p in installed_pythons(Uv(Path(), None)) if p.implementation == "cpython"]
     series = sorted({p.numbers[:2] for p in pythons if not p.free_threaded})
     if len(series) < 2:
         pytest.skip("needs two series of Python")
     old, new = (".".join(map(str, numbers)) for numbers in series[-2:])
-    facts = shop.upgrades("one", "two") | {"python.version": [old, new]}
-    shop.wheel("two", "2.0", headers=[f"Requires-Python: >={new}"])
-    shop.prepare(facts, "import sys, one, two; print(sys.version_info[1])")
-    answer = shop.bisect()
+    facts = shelf.upgrades("one", "two") | {"python.version": [old, new]}
+    shelf.wheel("two", "2.0", headers=[f"Requires-Python: >={new}"])
+    shelf.prepare(facts, "import sys, one, two; print(sys.version_info[1])")
+    answer = shelf.bisect()
     assert found(answer) == ["python.version"]
     assert answer["fix"]["settings"] == {"python.version": old, "package.two": "1.0"}
     assert "not installed" not in [trial["result"] for trial in answer["table"]]
 
 
-def test_a_python_that_is_not_here_is_untested(shop):
-    shop.prepare({"python.version": [platform.python_version(), "3.99.0"]}, "print(1.5)")
-    answer = shop.bisect()
+def test_a_python_that_is_not_here_is_untested(shelf):
+    shelf.prepare({"python.version": [platform.python_version(), "3.99.0"]}, "print(1.5)")
+    answer = shelf.bisect()
     assert (answer["outcome"], answer["untested"]) == ("not_reproduced", ["python.version"])

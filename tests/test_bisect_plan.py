@@ -1,7 +1,10 @@
 """What is taken from a fingerprint, and from the user's settings, before anything is installed."""
 
+import contextlib
+import http.server
 import os
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -105,9 +108,7 @@ def test_packages_that_are_never_asked_for(facts):
     assert list(plan.to_install.values()) == [["good==2.0+cpu", "(and the dependencies of these)"]]
 
 
-def test_pips_settings_fill_in_where_uv_has_none(monkeypatch, tmp_path):
-    for name in [name for name in os.environ if name.startswith(("PIP_", "UV_"))]:
-        monkeypatch.delenv(name)
+def test_pips_settings_fill_in_where_uv_has_none(no_settings, monkeypatch, tmp_path):
     Path("pip.conf").write_text(
         f"[global]\nindex_url = https://example.invalid/simple\nfind-links = {tmp_path}\n  gone\n"
     )
@@ -124,16 +125,15 @@ def test_pips_settings_fill_in_where_uv_has_none(monkeypatch, tmp_path):
     assert variables["UV_FIND_LINKS"] == str(tmp_path)
 
 
-def test_as_for_pip_an_index_with_no_fitting_wheel_hides_no_other(monkeypatch, tmp_path):
-    for name in [name for name in os.environ if name.startswith(("PIP_", "UV_"))]:
-        monkeypatch.delenv(name)
+def test_as_for_pip_an_index_with_no_fitting_wheel_hides_no_other(
+    no_settings, monkeypatch, tmp_path
+):
     for index, tag in (("extra", "cp27-cp27m-win32"), ("main", "py3-none-any")):
         folder = tmp_path / index / "tiny"
         folder.mkdir(parents=True)
         build_wheel(folder, "tiny", "1.0", "", [])
         wheel = next(folder.iterdir()).rename(folder / f"tiny-1.0-{tag}.whl")
         (folder / "index.html").write_text(f'<a href="{wheel.name}">{wheel.name}</a>')
-    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("UV_NO_CONFIG", "1")
     monkeypatch.setenv("PIP_INDEX_URL", (tmp_path / "main").as_uri())
     monkeypatch.setenv("PIP_EXTRA_INDEX_URL", (tmp_path / "extra").as_uri())
@@ -145,3 +145,47 @@ def test_without_uv(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(EnvdiffError, match="pip install uv"):
         find_uv()
+
+
+@pytest.fixture
+def no_settings(monkeypatch):
+    for name in [name for name in os.environ if name.startswith(("PIP_", "UV_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+
+
+def index_with(folder, name, version):
+    build_wheel(project := Path(folder, name), name, version)
+    (wheel,) = project.iterdir()
+    (project / "index.html").write_text(f'<a href="{wheel.name}">{wheel.name}</a>')
+
+
+def test_an_explicit_index_serves_its_own_packages_and_no_others(no_settings, monkeypatch):
+    for folder, version in (("main", "1.0"), ("special", "2.0")):
+        Path(folder).mkdir()
+        index_with(folder, "tied", version)
+        index_with(folder, "free", version)
+    monkeypatch.setenv("PIP_INDEX_URL", Path("main").absolute().as_uri())
+    Path("pyproject.toml").write_text(
+        '[tool.uv.sources]\ntied = { index = "special" }\n'
+        '[[tool.uv.index]]\nname = "special"\nurl = "./special"\nexplicit = true\n'
+    )
+    uv = Uv(Path.cwd(), None)
+    assert uv.available(sys.executable, {"tied": "1.0", "free": "1.0"}) == {"free": "1.0"}
+    assert uv.available(sys.executable, {"tied": "2.0", "free": "2.0"}) == {"tied": "2.0"}
+
+
+@pytest.mark.parametrize("status", [401, 403, 404])
+def test_an_index_that_refuses_is_no_missing_wheel(no_settings, monkeypatch, status):
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(status)
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("UV_NO_CONFIG", "1")
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{server.server_port}/simple")
+        refusal = pytest.raises(EnvdiffError, match=f"{status}.*credentials")
+        with contextlib.nullcontext() if status == 404 else refusal:
+            assert Uv(Path.cwd(), None).available(sys.executable, {"tiny": "1.0"}) == {}
+        server.shutdown()

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
-from envdiff.agent.recorder.reproducer import ARRAYS, RECIPE
 from envdiff.bisect import suspects
 from envdiff.bisect.judge import FlakyError, Judge
 from envdiff.bisect.mixes import Mixes
+from envdiff.bisect.recipe import Recipe, Variant
 from envdiff.bisect.result import Call, Trial
 from envdiff.bisect.runs import Comparison, Mix, Run, summarize
 from envdiff.bisect.search import prove
@@ -27,21 +25,15 @@ _CLOCKS = ("time.", "timeit.", "datetime.", "pandas.", "numpy.datetime64", "torc
 _CHANCE = ("uuid.", "secrets.", "os.urandom", "os.getrandom", "os.getpid", "id")
 # A job that takes longer is trusted to read the clock only to time itself.
 _SLOW_SECONDS = 30
-_RESTORE = """\
-def restore(thing, state, items=None):
-    if items is not None:
-        (thing.update if isinstance(items, dict) else thing.extend)(items)
-    elif hasattr(thing, "__setstate__"):
-        thing.__setstate__(state)
-    else:
-        vars(thing).update(state)
-    return thing
-"""
+# A call that takes more of a long job than this is tried on fewer rows.
+_MOST_SHARE = 1 / 25
+_LEAST_LIMIT_SECONDS = 15
+_HALVINGS = (0, 6, 10, 14)
 
 
 def is_left_to_chance(run: launcher.Run) -> bool:
     """Whether something besides a repeatable call may decide the job's result."""
-    varying: Any = run.calls.get("varying", ()) if run.calls else ()
+    varying = run.calls.get("varying", ()) if run.calls else ()
     sources = _CHANCE + _CLOCKS * (run.used["seconds"] < _SLOW_SECONDS)
     is_unseeded = any(p.unseeded or any(None in s for s in p.seeds.values()) for p in run.processes)
     return is_unseeded or any(name.startswith(sources) for name in varying)
@@ -63,12 +55,15 @@ def first_differing(mixes: Mixes, fixed: Keys) -> SavedCall | None:
 
 
 class SavedCall:
+    recipe: Recipe
+    variant: Variant
+    """The data on which it was searched."""
+
     def __init__(self, mixes: Mixes, context: Keys, pair: alignment.Pair) -> None:
         self.mixes = mixes
         self.context = context
         """The keys that have A's value in every trial of this call."""
         self.folder = Path(tempfile.mkdtemp(dir=mixes.trials.scratch))
-        self.recipe: dict[str, Any] = {}
         self.summary = Call(pair.b.place["file"], pair.b.place["line"], pair.b.place["name"], [])
         self._pair = pair
 
@@ -82,50 +77,67 @@ class SavedCall:
     ) -> Keys | None:
         """What gives the call A's recorded bits. None unless, alone, it first gives B's."""
         try:
-            self.recipe = json.loads((self.folder / RECIPE).read_text("utf-8"))
+            self.recipe = Recipe(self.folder)
         except (OSError, ValueError):
             return None
-        data = [f'data = numpy.load("{ARRAYS}")'] * bool(self.recipe["arrays"])
-        (self.folder / "alone.py").write_text(self.source(data), "utf-8")
-        judge = Judge(self._run, Comparison(), on_trial=lambda trial: on_trial(trial, True))
-        like_a, like_b = (self._results(call.outputs) for call in self._pair[:2])
-        if judge.first_run(Mix()).results != like_b:
-            return None
-        judge.expect(Run(like_a))
+        first = self._first_run()
+        judge = Judge(
+            lambda mix, turn: first if (mix, turn) == (Mix(), 0) else self._run(mix),
+            Comparison(),
+            on_trial=lambda trial: on_trial(trial, True),
+        )
+        like_a, like_b = (Run(self._results(call.outputs)) for call in self._pair[:2])
         rests = (Mix(stage - self.context) for stage in stages)
-        end = next((mix for mix in rests if judge.first_run(mix).results == like_a), None)
+
+        def agrees(mix: Mix, record: Run) -> bool:
+            return judge.comparison.difference(judge.first_run(mix), record) is None
+
+        if first.status == 0 and self.variant != self.recipe.whole:
+            end: Mix | None = [*rests][-1]  # nothing was recorded for so few rows
+        elif agrees(Mix(), like_b):
+            judge.expect(like_a)
+            end = next((mix for mix in rests if agrees(mix, like_a)), None)
+        else:
+            return None
         with contextlib.suppress(FlakyError):
-            if end is not None:
+            if end is not None and judge.first_run(end).status == 0:
                 judge.stand_for_a(end)
-                judge.check_ends()
+                if not judge.check_ends():
+                    return None
                 odds = suspects.odds(self.mixes.plan, end.from_a)
                 proof = prove(judge, odds, self.mixes.ties(end.from_a, self.context))
                 self.summary.table.extend(judge.table)
                 return proof.fixed
         return None
 
-    def source(self, data: list[str], imports: Iterable[str] = ()) -> str:
-        """Python that leaves the call's value in ``result``. ``data`` are lines that define it."""
-        lines = [*data, *self.recipe["inputs"], f"result = {self.recipe['call']}"]
-        standard = [f"import {name}" for name in sorted(imports)]
-        libraries = [f"import {name}" for name in self.recipe["imports"]]
-        helper = ["", _RESTORE, ""] * any("restore(" in line for line in lines)
-        blocks = (standard, libraries, helper[1:2], lines)
-        return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
-
-    def launch(self, from_a: Keys, *words: str, calls: bool = False) -> launcher.Run | Run:
+    def launch(
+        self, from_a: Keys, script: str, calls: bool = False, timeout: float | None = None
+    ) -> launcher.Run | Run:
         """Start the trial's Python on a script in this call's folder."""
-        base, timeout = self.mixes.plan.base, self.mixes.trials.job.timeout
+        base = self.mixes.plan.base
         job = launcher.Job(
-            [base.python if base else "python", *words],
+            [base.python if base else "python", script],
             folder=str(self.folder),
-            timeout=timeout,
+            timeout=timeout or self.mixes.trials.job.timeout,
             recording=Recording(calls=calls),
         )
         return self.mixes.launch(Mix(self.context | from_a), job)
 
-    def _run(self, mix: Mix, turn: int) -> Run:
-        launched = self.launch(mix.from_a, "alone.py", calls=True)
+    def _first_run(self) -> Run:
+        seconds = self.mixes.launched[Mix()].used["seconds"]
+        limit = (
+            max(seconds * _MOST_SHARE, _LEAST_LIMIT_SECONDS) if seconds > _SLOW_SECONDS else None
+        )
+        for variant in dict.fromkeys(map(self.recipe.fewer_rows, _HALVINGS)):
+            self.variant = variant
+            (self.folder / "alone.py").write_text(self.recipe.source(variant), "utf-8")
+            run = self._run(Mix(), limit)
+            if limit is None or run.seconds < limit:
+                break
+        return run
+
+    def _run(self, mix: Mix, timeout: float | None = None) -> Run:
+        launched = self.launch(mix.from_a, "alone.py", True, timeout)
         if isinstance(launched, Run):
             return launched
         if launched.status != 0 or not launched.calls:

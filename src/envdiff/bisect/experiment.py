@@ -358,7 +358,7 @@ class _Experiment:
             result.summary = "This changes the result, but it does not explain the recorded drift."
             return
         count, others = len(result.cause), len(plan.changes - proof.cause - plan.guessed)
-        result.outcome, result.fix = "found", fix_for(plan, proof.fixed, varied)
+        result.outcome, result.fix = "found", fix_for(plan, proof.fixed, proof.cause, varied)
         result.summary = (
             "This difference reproduces the drift"
             if count == 1

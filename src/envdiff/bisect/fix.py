@@ -11,65 +11,53 @@ from envdiff.common.errors import EnvdiffError
 from envdiff.common.files import write_file
 from envdiff.jobs.dimensions import conditions_of
 from envdiff.jobs.dimensions.plan import Keys, Plan
-from envdiff.jobs.environments.builder import Installation, is_writable
+from envdiff.jobs.environments.builder import CondaBuild, Installation, is_writable
 from envdiff.knowledge import fixes
 
 MARK = "# Written by envdiff bisect."
 SCRIPT, DATA = "reproduce.py", "reproduce.npz"
-_TEXTS = ("requirements.txt", "uninstall.txt", "conda.txt", "env.sh", SCRIPT)
+_ALWAYS = ("requirements.txt", "env.sh")
+_TEXTS = (*_ALWAYS, "uninstall.txt", "conda.txt", "conda-remove.txt", SCRIPT)
 
 
-def fix_for(plan: Plan, from_a: Keys, varied: Mapping[str, Change]) -> Fix:
+def fix_for(plan: Plan, from_a: Keys, cause: Keys, varied: Mapping[str, Change]) -> Fix:
     """All that the conditions of the trial that behaved like A have otherwise than B's."""
     b, tried = (conditions_of(plan.setup(keys)) for keys in (frozenset(), from_a))
     wheels = _changed(b.contents.wheels, tried.contents.wheels)
-    variables = _changed(b.variables, tried.variables)
-    conda = [
-        build
-        for name, build in sorted(tried.contents.conda.items())
-        if b.contents.conda.get(name) != build
-    ]
     is_exact = bool(plan.exact & wheels.keys())
-    by_hand = [
-        fixes.comment(f"use a CPU with {key} {varied[key].a}, or stand in for one as below")
-        for key in sorted(from_a & plan.emulated)
-    ]
+    equals = "===" if is_exact else "=="
+    builds = {k: v for k in sorted(from_a) if isinstance(v := plan.sides[0][k], CondaBuild)}
+    # conda itself drops what the new builds replace.
+    conda = [build for key, build in builds.items() if build.version or key in cause]
+    specs = {each.name: f"{each.version}={each.build}" if each.version else None for each in conda}
+
+    shell = []
     if tried.contents.python not in (None, b.contents.python):
         version = Installation.of(str(tried.contents.python)).version
-        by_hand.insert(0, fixes.comment(f"rebuild the environment on Python {version}"))
-    exports = [fixes.export(name, value) for name, value in variables.items()]
-    # conda drops by itself what the new builds replace; removing that first would take numpy too.
-    specs = {build.name: f"{build.version}={build.build}" for build in conda if build.version}
-    installs = [
-        *fixes.set_packages(specs or dict.fromkeys(build.name for build in conda), "conda"),
-        *fixes.set_packages(wheels, exact=is_exact),
+        shell.append(fixes.comment(f"rebuild the environment on Python {version}"))
+    for key in sorted(from_a & plan.emulated):
+        shell.append(fixes.comment(f"use a CPU with {key} {varied[key].a}, or stand in for one:"))
+    shell += [
+        fixes.export(*variable) for variable in _changed(b.variables, tried.variables).items()
     ]
-    confine, in_shell = [], []
-    if tried.cpus and tried.cpus != b.cpus:
-        if tried.cpus < (b.cpus or len(os.sched_getaffinity(0))):
-            confine, in_shell = (
-                [fixes.limit_cpus(tried.cpus)],
-                [f"taskset -cp 0-{tried.cpus - 1} $$"],
-            )
-        else:
-            by_hand.append(fixes.comment(f"give the job {tried.cpus} CPUs"))
+    cpus = tried.cpus if tried.cpus != b.cpus else None
+    fewer = cpus if cpus and cpus < (b.cpus or len(os.sched_getaffinity(0))) else None
+    if cpus and not fewer:
+        shell.append(fixes.comment(f"give the job {cpus} CPUs"))
+
+    commands = [*fixes.set_packages(specs, "conda"), *fixes.set_packages(wheels, exact=is_exact)]
+    commands += [*shell, fixes.limit_cpus(fewer)] if fewer else shell
     files = {
-        "requirements.txt": [
-            f"{n}{'===' if is_exact else '=='}{v}" for n, v in wheels.items() if v
-        ],
-        "env.sh": [*by_hand, *exports, *in_shell],
-        "uninstall.txt": [name for name, version in wheels.items() if version is None],
+        "requirements.txt": [name + equals + pin for name, pin in wheels.items() if pin],
+        "env.sh": [*shell, f"taskset -cp 0-{fewer - 1} $$"] if fewer else shell,
+        "uninstall.txt": [name for name, pin in wheels.items() if pin is None],
         "conda.txt": [str(build) for build in conda if build.version],
+        "conda-remove.txt": [build.name for build in conda if not build.version],
     }
-    is_always_written = ("requirements.txt", "env.sh")
     return Fix(
         {key: change.a for key, change in varied.items() if key in from_a},
-        [*installs, *by_hand, *exports, *confine],
-        {
-            n: "\n".join([MARK, *lines, ""])
-            for n, lines in files.items()
-            if lines or n in is_always_written
-        },
+        commands,
+        {n: "\n".join([MARK, *lines, ""]) for n, lines in files.items() if lines or n in _ALWAYS},
     )
 
 

@@ -31,7 +31,7 @@ def residue(recorded: Run, rebuilt: Run, comparison: Comparison) -> str | None:
     outputs = {k: o for k, o in rebuilt.results.outputs.items() if k in recorded.results.outputs}
     tests = rebuilt.tests if recorded.tests else {}
     return comparison.difference(
-        recorded, Run(rebuilt.results._replace(outputs=outputs), tests=tests)
+        recorded._replace(exception=""), Run(rebuilt.results._replace(outputs=outputs), tests=tests)
     )
 
 

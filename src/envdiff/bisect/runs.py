@@ -9,6 +9,7 @@ from typing import NamedTuple
 from envdiff.common.text import plural, shorten
 from envdiff.jobs import launcher
 from envdiff.jobs.dimensions.plan import Keys
+from envdiff.jobs.observed import safe_tests
 from envdiff.jobs.signals import describe_status
 from envdiff.measure.outputs import Results, Tolerance, compare_results
 
@@ -57,7 +58,7 @@ def summarize(run: launcher.Run) -> Run:
     exception = run.exception or ""
     if exception.startswith("ImportError") and (missing := _MISSING_NAME.search(run.errors)):
         exception = f"ImportError: {missing[1]}"
-    tests = {test: outcome for process in run.processes for test, outcome in process.tests.items()}
+    tests = safe_tests(run.processes)
     modules = sorted({module for process in run.processes for module in process.modules})
     note = exception or describe_status(run.status) if run.status else ""
     return Run(run.results, exception, tests, note, seconds, tuple(modules))

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from envdiff.bisect.result import Change
 from envdiff.jobs.dimensions.packages import PACKAGE
 from envdiff.jobs.dimensions.plan import Keys, Plan, Setting
-from envdiff.jobs.trials import OWN_VARIABLES
+from envdiff.jobs.dimensions.variables import NO_BYTECODE, VARIABLE
 from envdiff.model.report import Difference
 from envdiff.policy import Policy
 from envdiff.ranking import rank
@@ -53,7 +53,7 @@ def untested(plan: Plan, tested: Keys, unneeded: str = "") -> dict[str, str]:
     for finding in plan.report.findings:
         for key in (finding.key, *finding.related):
             follows = finding.key in tested and not key.endswith(".conda")
-            is_ours = plan.base and key.removeprefix("env.") in OWN_VARIABLES
+            is_ours = key == VARIABLE + NO_BYTECODE
             if key not in tested and not is_ours and (key in plan.obstacles or not follows):
                 reasons[key] = unneeded or plan.obstacles.get(
                     key, "it can't be varied on this machine"

@@ -15,14 +15,12 @@ from pathlib import Path
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs import originals
 from envdiff.jobs.dimensions.plan import Conditions
+from envdiff.jobs.dimensions.variables import NO_BYTECODE
 from envdiff.jobs.environments import Environments
 from envdiff.jobs.environments.builder import Contents, Installation, is_writable
 from envdiff.jobs.journals import leaders
 from envdiff.jobs.launcher import Job, Run, launch
 from envdiff.jobs.streams import Replay, fill_closed_streams
-
-OWN_VARIABLES = ("PYTHONPYCACHEPREFIX", "PYTHONDONTWRITEBYTECODE")
-"""Set for every trial, so that no bytecode is written beside the user's sources."""
 
 # A job whose native code writes files under ever new names would never settle.
 _MOST_RERUNS = 6
@@ -56,14 +54,17 @@ class Trials:
             raise NotRunError(f"{self.job.command[0]} started no Python here; check the command")
         base = Installation.of(leaders(run.processes)[0].start["executable"])
         self.environments = Environments(self.scratch, base)
+        self.environments.borrow_bytecode(s for p in run.processes for s in p.sources.values())
         return base
 
     def run(self, conditions: Conditions, job: Job | None = None) -> Run:
         """Raises InstallError and NotRunError. ``job`` is a variant of the usual one."""
         job, base, built = job or self.job, self.environments.base, None
-        variables = dict(zip(OWN_VARIABLES, (str(self.environments.bytecode), None), strict=True))
+        # No bytecode is written beside the user's sources.
+        variables: dict[str, str | None] = {NO_BYTECODE: "1"}
         if conditions.contents != Contents():
             built = self.environments.build(conditions.contents)
+            variables = {NO_BYTECODE: None, "PYTHONPYCACHEPREFIX": str(self.environments.bytecode)}
             if base:
                 job = job._replace(instead={os.path.realpath(base.prefix): built.python})
             else:

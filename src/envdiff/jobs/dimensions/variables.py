@@ -13,6 +13,8 @@ from envdiff.knowledge.variables import allow_list
 from envdiff.model.fingerprint import Gap, Value
 
 VARIABLE = "env."
+NO_BYTECODE = "PYTHONDONTWRITEBYTECODE"
+"""The trials set this themselves."""
 
 _LOCALE = re.compile(r"LANG|LC_[A-Z]+")
 # No file may set these, but one that lacks them is a reason to try without the user's own.
@@ -26,6 +28,8 @@ class Variables(Dimension):
         for key in sorted({*plan.keys(VARIABLE), *(VARIABLE + name for name in os.environ)}):
             name = key.removeprefix(VARIABLE)
             a, b = plan.stated(key)
+            if name == NO_BYTECODE:
+                continue
             if plan.base and name in _LOADER and a is None and name in os.environ:
                 plan.put(key, None, os.environ[name])
                 continue

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import shutil
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -47,6 +49,14 @@ class Environments:
             self._share_bytecode(site, owners)
             self._built = (contents, built)
         return self._built[1]
+
+    def borrow_bytecode(self, sources: Iterable[str]) -> None:
+        """Let overlays read what the base has compiled of these. Python replaces a stale link."""
+        for folder in {Path(source).parent for source in sources}:
+            with contextlib.suppress(OSError):
+                for compiled in (folder / "__pycache__").iterdir():
+                    self._mirror(folder).mkdir(parents=True, exist_ok=True)
+                    (self._mirror(folder) / compiled.name).symlink_to(compiled)
 
     def _share_bytecode(self, site: Path, owners: dict[str, str]) -> None:
         """Compile each release once. Python's own check, by size and second, can't tell two."""

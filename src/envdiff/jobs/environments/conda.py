@@ -116,7 +116,7 @@ class Conda(Builder):
         listing = self.scratch / "conda.txt"
         listing.write_text("".join(f"{line}\n" for line in lines))
         options = ("--yes", "--quiet", f"--prefix={prefix}", f"--file={listing}", *flags)
-        # No pinned or default packages of the user's, and no entry in their list of environments.
+        # No pinned or default packages of the user's.
         settings = {
             "CONDA_REGISTER_ENVS": "false",
             "CONDA_CREATE_DEFAULT_PACKAGES": "",
