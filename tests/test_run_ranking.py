@@ -1,16 +1,12 @@
 """What outputs, configs and resources add to a report."""
 
-import sys
-from pathlib import Path
-
 import pytest
-from support import cli, loaded
+from support import loaded
 
-from envdiff import load
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
-from envdiff.jobs import libraries, resources, streams
+from envdiff.jobs import libraries, resources
 from envdiff.jobs.configs import record_config
 from envdiff.measure import outputs
 from envdiff.model.fingerprint import Fingerprint
@@ -19,7 +15,7 @@ from envdiff.ranking.differences.configs import expand
 
 
 def side(printed, facts=(), **evidence):
-    output = outputs.from_text(printed, compact=True)
+    output = outputs.from_text(printed)
     evidence["outputs"] = {"output.stdout": outputs.to_document(output)}
     return Fingerprint({"output.stdout": output.digest, **dict(facts)}, evidence=evidence)
 
@@ -125,29 +121,3 @@ def test_loaded_libraries_are_named_by_origin_and_not_by_path():
         "runtime.library.cublas": "system libcublas.so.12.1.3",
         "runtime.library.cudnn": "bundled with nvidia",
     }
-
-
-def test_a_long_log_keeps_its_start_and_its_end():
-    log = streams.Log()
-    log.add(b"first\n" + b"middle\n" * 200_000 + b"la")
-    log.add(b"st")
-    lines = list(log.lines())
-    assert (lines[0], lines[-1], len(lines) + log.skipped) == ("first", "last", 200_002)
-    assert log.skipped
-
-
-@pytest.mark.parametrize(
-    ("call", "cause"),
-    [("np.ones((2, 2)) @ np.ones(2)", "env.OPENBLAS_CORETYPE"), ("time.localtime(0)", "env.TZ")],
-)
-@pytest.mark.parametrize("in_file", [True, False])
-def test_the_probes_that_the_jobs_code_names_pick_the_cause(call, cause, in_file):
-    source = f"import time, numpy as np\n{call}"
-    Path("job.py").write_text(source)
-    job = [sys.executable, *(["job.py"] if in_file else ["-c", source])]
-    assert cli("run", "--probe", "-o", "a.json", "--", *job).returncode == 0
-    a, b = load("a.json"), load("a.json")
-    b.facts.update({"env.OPENBLAS_CORETYPE": "Nehalem", "env.TZ": "Asia/Tokyo"})
-    moved = ("probe.numpy.small_matmul.float32", "probe.python.local_time")
-    b.facts.update({key: a.facts[key] + "0" for key in moved})
-    assert rank(a, b).findings[0].key == cause

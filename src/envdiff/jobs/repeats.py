@@ -4,11 +4,22 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
+from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
-from envdiff.measure import outputs
-from envdiff.measure.outputs import Output
-from envdiff.model.fingerprint import Scalar
+from envdiff.agent.shared.redact import Redactor
+from envdiff.measure.outputs import Output, Results, compare
+
+if TYPE_CHECKING:
+    from envdiff.model.evidence.outputs import Scatter
+    from envdiff.model.fingerprint import Scalar
+
+
+def by_output(runs: Sequence[Results]) -> dict[str, list[Output]]:
+    """Of the outputs that every run gave."""
+    keys = [key for key in runs[0].outputs if all(key in run.outputs for run in runs)]
+    return {key: [run.outputs[key] for run in runs] for key in keys}
 
 
 def usual(runs: Sequence[Output]) -> Output:
@@ -18,39 +29,37 @@ def usual(runs: Sequence[Output]) -> Output:
 
 
 def record_repeats(
-    runs: Mapping[str, Sequence[Output]] | Sequence[outputs.Results],
+    runs: Sequence[Results],
     seeds: Sequence[Mapping[str, Scalar]],
     base_facts: Mapping[str, Scalar],
     uses_gpu: bool,
     record: Record,
 ) -> None:
-    if not isinstance(runs, Mapping):
-        runs = {k: [r.outputs[k] for r in runs if k in r.outputs] for k in runs[0].outputs}
     moving = sorted({key for run in seeds for key in run if run[key] != seeds[0][key]})
     for key in moving:
         record.facts.pop(key, None)
         record.unknown[key] = "it changes from run to run"
-    unstable = {}
-    for key, results in runs.items():
-        reference = usual(results)
-        drifts = [drift for result in results if (drift := outputs.compare(reference, result))]
+    unstable: dict[str, Scatter] = {}
+    for key, outputs in by_output(runs).items():
+        reference = usual(outputs)
+        comparisons = [compare(reference, output) for output in outputs]
+        drifts = [d for each in comparisons for d in each.drifts if d.answer == "differs"]
         if not drifts:
             continue
         worst = max(drifts, key=lambda drift: drift.max_relative_error or 0.0)
+        names = {n for each in comparisons for n, why in each.changed.items() if why == "differs"}
         unstable[key] = {
-            "digests": sorted({result.digest for result in results}),
+            "digests": sorted({output.digest for output in outputs}),
             "max_relative_error": worst.max_relative_error,
+            "parts": sorted(map(Redactor(Host({})).text, names)),
         }
         sources = _sources(moving, worst.size, {**base_facts, **record.facts}, uses_gpu, record)
         record.warn(
             "nondeterministic",
-            f"the job does not repeat itself: in {len(drifts)} of {len(results)} runs, {key} "
+            f"the job does not repeat itself: in {len(drifts)} of {len(outputs)} runs, {key} "
             f"{worst.detail}. Likely source: {'; or '.join(sources)}",
         )
-    record.evidence["repeats"] = {
-        "runs": max(map(len, runs.values()), default=0),
-        "unstable": unstable,
-    }
+    record.evidence["repeats"] = {"runs": len(runs), "unstable": unstable}
 
 
 def _sources(

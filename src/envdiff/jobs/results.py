@@ -1,139 +1,135 @@
-"""Gathering the job's outputs after each run, and recording them."""
+"""Gathering what one run of the job prints or writes, and recording it."""
 
 from __future__ import annotations
 
 import contextlib
 import os
-import tempfile
-from collections import Counter, defaultdict
+import time
+from collections import Counter
 from collections.abc import Sequence
 
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs.job import Ending
-from envdiff.jobs.repeats import usual
+from envdiff.jobs.repeats import by_output, usual
 from envdiff.jobs.streams import Relay
-from envdiff.measure import outputs
-from envdiff.measure.outputs import Output
-from envdiff.measure.outputs.noise import without_noise
-from envdiff.measure.outputs.paths import files_under
+from envdiff.measure.outputs import STDERR, STDOUT, Output, Results, to_document
+from envdiff.measure.outputs.logs import Log
+from envdiff.measure.outputs.paths import files_under, from_path
+from envdiff.measure.outputs.results import is_inside
+
+_KEPT_ERROR_BYTES = 65_536
+_COARSE_CLOCK_SECONDS = 2
 
 
-class Results:
-    def __init__(self, paths: Sequence[str], redactor: Redactor) -> None:
-        self._redactor = redactor
-        self._paths = _by_key(paths, redactor)
-        self._times = {key: _change_times(path) for key, path in self._paths.items()}
-        self._notes = Record()
-        self.runs: dict[str, list[Output]] = defaultdict(list)
+class Capture:
+    """The outputs of one run: the files in ``paths``, or else what it prints.
 
-    def gather(self, ending: Ending, several_ranks: bool) -> None:
-        if ending.log is not None and ending.log.lost:
-            self._notes.failed["output.stdout"] = f"cannot write to stdout: {ending.log.lost}"
-        elif ending.log is not None:
-            lines = ending.log.lines()
-            # Ranks print at the same time, in no order of their own.
-            ordered = sorted(lines, key=without_noise) if several_ranks else lines
-            self.runs["output.stdout"].append(outputs.from_lines(ordered, compact=True))
-            if ending.log.skipped and len(self.runs["output.stdout"]) == 1:
-                self._notes.warn(
-                    "long-output",
-                    "the middle of the job's long log was left out; name its results with --output",
-                )
-        for key, path in self._paths.items():
+    Make it before the job starts. It never moves or deletes a file.
+    """
+
+    def __init__(
+        self, paths: Sequence[str], scratch: str, quiet: bool = False, keep_all: bool = False
+    ) -> None:
+        self._paths = _by_key(paths)
+        self._stamps = {key: _stamps(path) for key, path in self._paths.items()}
+        _outwait([stamp[0] for stamps in self._stamps.values() for stamp in stamps.values()])
+        self._keep_all = keep_all
+        self._logs = (
+            {} if paths else {key: Log(key == STDERR, keep_all) for key in (STDOUT, STDERR)}
+        )
+        self._errors = b""
+        self._relays: dict[str, Relay] = {}
+        if quiet or not paths:
+            self._relays[STDOUT] = Relay(None if quiet else 1, self._hear_stdout, scratch)
+            self._relays[STDERR] = Relay(None if quiet else 2, self._hear_stderr, scratch)
+        self.stdout = self._relays[STDOUT].job_end if self._relays else None
+        self.stderr = self._relays[STDERR].job_end if self._relays else None
+
+    @property
+    def errors(self) -> str:
+        """The end of stderr, as it was. It may hold secrets."""
+        return self._errors.decode("utf-8", "replace")
+
+    def start(self) -> None:
+        for relay in self._relays.values():
+            relay.start()
+
+    def finish(
+        self, status: int, several_ranks: bool = False, python: str | None = None
+    ) -> Results:
+        """``python`` is the job's, whose libraries can read what it wrote."""
+        for relay in self._relays.values():
+            relay.finish()
+        outputs: dict[str, Output] = {}
+        missing = {}
+        for key, log in self._logs.items():
+            if trouble := self._relays[key].trouble:
+                missing[key] = trouble
+            else:
+                outputs[key] = log.output(several_ranks)
+        for key in self._paths:
             try:
-                self._gather_file(key, path, ending.status)
+                outputs[key] = self._written(key, status, python)
             except EnvdiffError as error:
-                self._notes.failed[key] = self._redactor.text(str(error))
+                missing[key] = str(error)
+        return Results(status, outputs, missing)
 
-    def _gather_file(self, key: str, path: str, status: int) -> None:
-        output = outputs.from_path(path, compact=True)
-        times, self._times[key] = self._times[key], _change_times(path)
-        if times == self._times[key]:
-            if status != 0:
-                raise EnvdiffError("the job failed before it wrote this output")
-            if not self.runs[key]:
-                self._notes.warn("stale-output", f"the job did not write {key}; it is older")
-        self.runs[key].append(output)
+    def _hear_stdout(self, data: bytes) -> None:
+        if self._logs:
+            self._logs[STDOUT].add(data)
 
-    def record(self, record: Record) -> None:
-        record.merge(self._notes)
-        for key, runs in self.runs.items():
-            if key in record.failed or not runs:
-                continue
-            output = usual(runs)
-            record.facts[key] = output.digest if output.parts else None
-            document = outputs.to_document(output)
-            for part in document["parts"]:
-                part["name"] = self._redactor.text(part["name"])
-            record.evidence.setdefault("outputs", {})[key] = document
+    def _hear_stderr(self, data: bytes) -> None:
+        self._errors = (self._errors + data)[-_KEPT_ERROR_BYTES:]
+        if self._logs:
+            self._logs[STDERR].add(data)
+
+    def _written(self, key: str, status: int, python: str | None) -> Output:
+        path = self._paths[key]
+        stamps = _stamps(path)
+        stale = {name for name, stamp in stamps.items() if self._stamps[key].get(name) == stamp}
+        if stale == stamps.keys() and (stale or os.path.isdir(path) or not os.path.exists(path)):
+            why = (
+                "the job failed before it wrote this output"
+                if status
+                else "the job did not write it"
+            )
+            raise EnvdiffError(why + "; what is there is older" * bool(stale))
+        relative = os.path.relpath(path)
+        output = from_path(path, self._keep_all, stale, python)
+        return output._replace(path=relative if is_inside(relative) else "")
 
 
-def _by_key(paths: Sequence[str], redactor: Redactor) -> dict[str, str]:
+def record_results(runs: Sequence[Results], record: Record, redactor: Redactor) -> None:
+    for run in runs:
+        record.failed.update((key, redactor.text(why)) for key, why in run.missing.items())
+    for key, outputs in by_output(runs).items():
+        output = usual(outputs)
+        record.facts[key] = None if output.is_empty else output.digest
+        record.evidence.setdefault("outputs", {})[key] = to_document(output, redactor.text)
+
+
+def _by_key(paths: Sequence[str]) -> dict[str, str]:
     """An output goes by its file's name, since its folder differs from machine to machine."""
     seen: Counter[str] = Counter()
     keyed = {}
     for path in dict.fromkeys(map(os.path.abspath, paths)):
-        name = redactor.text(os.path.basename(path))
+        name = Redactor(Host({})).text(os.path.basename(path))
         seen[name] += 1
         keyed[f"output.{name}" + (f"#{seen[name]}" if seen[name] > 1 else "")] = path
     return keyed
 
 
-def _change_times(path: str) -> list[int] | None:
+def _stamps(path: str) -> dict[str, tuple[int, int, int]]:
     with contextlib.suppress(OSError):
-        return [os.stat(file).st_ctime_ns for _, file in files_under(path)]
-    return None
+        states = {name: os.stat(file) for name, file in files_under(path)}
+        return {name: (s.st_ctime_ns, s.st_ino, s.st_size) for name, s in states.items()}
+    return {}
 
 
-class Capture:
-    """What one run prints or writes. Make it before the job starts."""
-
-    def __init__(
-        self, paths: Sequence[str], scratch: str, quiet: bool = False, keep_all: bool = False
-    ) -> None:
-        self._paths = _by_key(paths, Redactor(Host({})))
-        self._times = {key: _change_times(path) for key, path in self._paths.items()}
-        self._compact = not keep_all
-        self._relay = None if quiet or paths else Relay()
-        self._files = [tempfile.mkstemp(dir=scratch) for _ in range(2 * quiet)]
-        self.stdout = self._files[0][0] if quiet else self._relay.sink if self._relay else None
-        self.stderr = self._files[1][0] if quiet else None
-        self.errors = ""
-
-    def start(self) -> None:
-        if self._relay:
-            self._relay.start()
-
-    def finish(self, status: int, several_ranks: bool = False) -> outputs.Results:
-        found, missing, texts = {}, {}, []
-        for descriptor, _ in self._files:
-            with open(descriptor, "rb") as file:
-                file.seek(0)
-                texts.append(file.read().decode("utf-8", "backslashreplace"))
-            self.errors = texts[-1][-65_536:]
-        if self._relay:
-            self._relay.finish()
-        if self._relay and self._relay.log.lost:
-            missing["output.stdout"] = f"cannot write to stdout: {self._relay.log.lost}"
-        elif not self._paths:
-            lines = self._relay.log.lines() if self._relay else texts[0].split("\n")
-            ordered = sorted(lines, key=without_noise) if several_ranks else lines
-            found["output.stdout"] = outputs.from_lines(ordered, self._compact)
-        for key, path in self._paths.items():
-            if _change_times(path) in (None, self._times[key]):
-                missing[key] = "the job did not write it"
-            else:
-                found[key] = outputs.from_path(path, self._compact)
-        return outputs.Results(status, found, missing)
-
-
-def record_results(runs: Sequence[outputs.Results], record: Record, redactor: Redactor) -> None:
-    results = Results([], redactor)
-    for run in runs:
-        record.failed.update(run.missing)
-        for key, output in run.outputs.items():
-            results.runs[key].append(output)
-    results.record(record)
+def _outwait(times: Sequence[int]) -> None:
+    """Where a file system counts whole seconds, a file rewritten at once would look untouched."""
+    if times and not any(nanoseconds % 10**9 for nanoseconds in times):
+        age = time.time() - max(times) / 1e9
+        time.sleep(min(_COARSE_CLOCK_SECONDS, max(0, _COARSE_CLOCK_SECONDS - age)))

@@ -1,25 +1,42 @@
-"""Listening to the job's stdout, and giving each repeat the same stdin."""
+"""Listening to the job's stdout and stderr, and giving each repeat the same stdin."""
 
 from __future__ import annotations
 
 import contextlib
+import fcntl
+import mmap
 import os
 import select
+import stat
 import subprocess
+import sys
 import tempfile
 import termios
 import threading
 import time
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
-_STDIN, _STDOUT = 0, 1
+_STDIN = 0
 _CHUNK_BYTES = 65_536
 _POLL_SECONDS = 0.05
+_FILE_POLL_SECONDS = 0.005
 _LINGER_SECONDS = 0.2
 _MAX_BUFFERED_BYTES = 1 << 20
-_HEAD_LINES, _HEAD_BYTES = 100_000, 32 << 20
-_TAIL_LINES, _TAIL_BYTES = 10_000, 4 << 20
+_FREED_BYTES = 16 << 20
+_OUTPUT_MODES = 1
+_FOLLOW = """
+import fcntl, shutil, sys, threading
+ended = threading.Thread(target=fcntl.flock, args=(0, fcntl.LOCK_EX), daemon=True)
+ended.start()
+while True:
+    ended.join(0.1)
+    is_last = not ended.is_alive()
+    shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
+    sys.stdout.flush()
+    if is_last:
+        break
+"""
 
 
 def fill_closed_streams() -> None:
@@ -29,108 +46,161 @@ def fill_closed_streams() -> None:
     os.close(descriptor)
 
 
-class Log:
-    """The lines that were printed, less the middle of a log too long to hold."""
+class _Pipe:
+    """What the job gets in place of one of our streams. It is of the same kind as ours."""
+
+    follower: tuple[str, ...] = ("cat",)
+    """Passes on what a process that the job left in the background prints later."""
 
     def __init__(self) -> None:
-        self.skipped = 0
-        self.lost: str | None = None
-        """Why it could not be passed on, as on a full disk."""
-        self._head: list[bytes] = []
-        self._tail: deque[bytes] = deque()
-        self._head_bytes = self._tail_bytes = 0
-        self._partial = bytearray()
+        self.source, self.job_end = os.pipe()
 
-    def add(self, data: bytes) -> None:
-        self._partial += data
-        if b"\n" in data:
-            *lines, rest = bytes(self._partial).split(b"\n")
-            self._partial = bytearray(rest)
-            for line in lines:
-                self._keep(line)
-        elif len(self._partial) > _HEAD_BYTES:
-            if (redrawn := self._partial.rfind(b"\r", 0, -1)) > 0:
-                del self._partial[:redrawn]
-            else:
-                self.add(b"\n")
+    def read(self, seconds: float) -> bytes | None:
+        """None if nothing came in time, and empty once every writer has gone."""
+        is_ready = select.select([self.source], [], [], seconds)[0]
+        return os.read(self.source, _CHUNK_BYTES) if is_ready else None
 
-    def _keep(self, line: bytes) -> None:
-        if len(self._head) < _HEAD_LINES and self._head_bytes < _HEAD_BYTES:
-            self._head.append(line)
-            self._head_bytes += len(line)
-            return
-        self._tail.append(line)
-        self._tail_bytes += len(line)
-        while len(self._tail) > _TAIL_LINES or self._tail_bytes > _TAIL_BYTES:
-            self._tail_bytes -= len(self._tail.popleft())
-            self.skipped += 1
+    def backlog(self) -> int:
+        return _MAX_BUFFERED_BYTES
 
-    def lines(self) -> Iterator[str]:
-        for line in (*self._head, *self._tail, bytes(self._partial)):
-            yield line.decode("utf-8", "backslashreplace")
+
+class _Terminal(_Pipe):
+    def __init__(self, ours: int) -> None:
+        self.source, self.job_end = os.openpty()
+        self._ours = ours
+        modes = termios.tcgetattr(ours)
+        # Our terminal turns each newline into two characters; twice would be too often.
+        self._processing = modes[_OUTPUT_MODES] & termios.OPOST
+        modes[_OUTPUT_MODES] &= ~termios.OPOST
+        termios.tcsetattr(self.job_end, termios.TCSANOW, modes)
+        self._modes = termios.tcgetattr(self.source)
+        self._mirror()
+
+    def read(self, seconds: float) -> bytes | None:
+        try:
+            return super().read(seconds)
+        except OSError:  # as a terminal says that all have closed it
+            return b""
+        finally:
+            self._mirror()
+
+    def _mirror(self) -> None:
+        """Curses sets the modes on stdout, and expects them to hold for the keyboard."""
+        with contextlib.suppress(OSError, termios.error):
+            size = fcntl.ioctl(self._ours, termios.TIOCGWINSZ, bytes(8))
+            fcntl.ioctl(self.source, termios.TIOCSWINSZ, size)
+            modes: list[Any] = termios.tcgetattr(self.source)
+            if modes != self._modes:
+                self._modes = list(modes)
+                modes[_OUTPUT_MODES] |= self._processing
+                termios.tcsetattr(self._ours, termios.TCSANOW, modes)
+
+
+class _File(_Pipe):
+    """Unlike a pipe, it takes fsync and seek. A lock tells when the job has closed it."""
+
+    follower = (sys.executable, "-I", "-S", "-c", _FOLLOW)
+
+    def __init__(self, scratch: str) -> None:
+        self.source, path = tempfile.mkstemp(dir=scratch)
+        self.job_end = os.open(path, os.O_WRONLY | os.O_APPEND)
+        os.unlink(path)
+        with contextlib.suppress(OSError):
+            fcntl.flock(self.job_end, fcntl.LOCK_SH)
+        self._last = b""
+        self._position = self._freed = 0
+
+    def read(self, seconds: float) -> bytes | None:
+        is_closed = self._is_closed()
+        if os.pread(self.source, len(self._last), self._position - len(self._last)) != self._last:
+            # `> /dev/stdout` starts the file anew.
+            self._position = self._freed = os.lseek(self.source, 0, os.SEEK_SET)
+            self._last = b""
+        if data := os.read(self.source, _CHUNK_BYTES):
+            self._position += len(data)
+            self._last = data[-64:]
+            self._free()
+            return data
+        time.sleep(0 if is_closed else min(seconds, _FILE_POLL_SECONDS))
+        return b"" if is_closed else None
+
+    def backlog(self) -> int:
+        return os.fstat(self.source).st_size - self._position + _MAX_BUFFERED_BYTES
+
+    def _is_closed(self) -> bool:
+        with contextlib.suppress(OSError):
+            fcntl.flock(self.source, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        return False
+
+    def _free(self) -> None:
+        """Gives the disk back what has been passed on."""
+        if self._position - self._freed > 2 * _FREED_BYTES:
+            with contextlib.suppress(OSError, ValueError, AttributeError):  # on Linux only
+                mmap.mmap(self.source, _FREED_BYTES, offset=self._freed).madvise(mmap.MADV_REMOVE)
+            self._freed += _FREED_BYTES
 
 
 class Relay:
-    """Copies the job's stdout to ours. The job writes to a terminal if ours is one."""
+    """Copies a stream of the job's to ``listener``, and to ours unless that is None."""
 
-    def __init__(self) -> None:
-        self.log = Log()
-        self._is_terminal = os.isatty(_STDOUT)
-        self._source, self.sink = os.openpty() if self._is_terminal else os.pipe()
+    def __init__(self, ours: int | None, listener: Callable[[bytes], None], scratch: str) -> None:
+        self.trouble: str | None = None
+        """Why it could not be passed on or heard, as on a full disk."""
+        self._ours, self._listener = ours, listener
+        if ours is None or stat.S_ISREG(os.fstat(ours).st_mode):
+            self._stream: _Pipe = _File(scratch)
+        else:
+            self._stream = _Terminal(ours) if os.isatty(ours) else _Pipe()
+        self.job_end = self._stream.job_end
         self._job_ended = threading.Event()
         self._thread = threading.Thread(target=self._copy, daemon=True)
-        if self._is_terminal:
-            # Our terminal turns each newline into two characters; twice would be too often.
-            modes = termios.tcgetattr(self.sink)
-            modes[1] &= ~termios.OPOST
-            termios.tcsetattr(self.sink, termios.TCSANOW, modes)
-            self._resize()
 
     def start(self) -> None:
-        os.close(self.sink)
+        os.close(self.job_end)
         self._thread.start()
 
     def finish(self) -> None:
         self._job_ended.set()
         self._thread.join()
 
-    def _resize(self) -> None:
-        import fcntl
-
-        with contextlib.suppress(OSError):
-            size = fcntl.ioctl(_STDOUT, termios.TIOCGWINSZ, bytes(8))
-            fcntl.ioctl(self._source, termios.TIOCSWINSZ, size)
-
     def _copy(self) -> None:
-        deadline, late_bytes = None, 0
-        # Reading a terminal that all have closed is an error. If it is our reader that has gone
-        # (`| head`), closing the source tells the job so in the usual way.
-        with contextlib.closing(os.fdopen(self._source, "rb", 0)), contextlib.suppress(OSError):
-            while True:
-                if self._is_terminal:
-                    self._resize()
-                if deadline is None and self._job_ended.is_set():
-                    deadline = time.monotonic() + _LINGER_SECONDS
-                is_late = deadline is not None and time.monotonic() > deadline
-                ready = select.select([self._source], [], [], 0 if is_late else _POLL_SECONDS)[0]
-                if is_late and (not ready or late_bytes > _MAX_BUFFERED_BYTES):
-                    # The job left a process in the background, which must be able to print on.
-                    subprocess.Popen(["cat"], stdin=self._source, stderr=subprocess.DEVNULL)
+        deadline, backlog = None, None
+        # If our reader has gone (`| head`), closing the source tells the job so in the usual way.
+        with contextlib.closing(os.fdopen(self._stream.source, "rb", 0)) as source:
+            while (data := self._stream.read(_POLL_SECONDS if backlog is None else 0)) != b"":
+                if data and not self._pass_on(data):
                     return
-                if ready:
-                    if not (data := os.read(self._source, _CHUNK_BYTES)):
+                if backlog is not None:
+                    backlog -= len(data or b"")
+                    if data is None or backlog < 0:
+                        if self._ours is not None:
+                            subprocess.Popen(
+                                self._stream.follower,
+                                stdin=source,
+                                stdout=self._ours,
+                                stderr=subprocess.DEVNULL,
+                            )
                         return
-                    self.log.add(data)
-                    late_bytes += len(data) * is_late
-                    self._pass_on(data)
+                elif self._job_ended.is_set():
+                    deadline = deadline or time.monotonic() + _LINGER_SECONDS
+                    backlog = self._stream.backlog() if time.monotonic() > deadline else None
 
-    def _pass_on(self, data: bytes) -> None:
+    def _pass_on(self, data: bytes) -> bool:
         try:
-            _write(_STDOUT, data)
+            if self._ours is not None:
+                _write(self._ours, data)
         except OSError as error:
-            if not (self._is_terminal or isinstance(error, ConnectionError)):
-                self.log.lost = str(error.strerror).lower()
-            raise
+            if not (isinstance(self._stream, _Terminal) or isinstance(error, ConnectionError)):
+                name = "stdout" if self._ours == 1 else "stderr"
+                self.trouble = f"cannot write to {name}: {str(error.strerror).lower()}"
+            return False
+        try:
+            if self.trouble is None:
+                self._listener(data)
+        except Exception as error:  # a fault of ours must not cut the job off
+            self.trouble = f"envdiff could not read it ({type(error).__name__})"
+        return True
 
 
 def _write(descriptor: int, data: bytes) -> None:
@@ -161,23 +231,23 @@ class Replay:
             return
         if self._spool is None:
             self._spool = tempfile.mkstemp(dir=self._scratch)[0]
-        source, sink = os.pipe()
-        threading.Thread(target=self._feed, args=(self._spool, sink), daemon=True).start()
+        job_end, our_end = os.pipe()
+        threading.Thread(target=self._feed, args=(self._spool, our_end), daemon=True).start()
         try:
-            yield source
+            yield job_end
         finally:
-            os.close(source)
+            os.close(job_end)
 
-    def _feed(self, spool: int, sink: int) -> None:
+    def _feed(self, spool: int, our_end: int) -> None:
         position = 0
-        with contextlib.closing(os.fdopen(sink, "wb", 0)), contextlib.suppress(OSError):
+        with contextlib.closing(os.fdopen(our_end, "wb", 0)), contextlib.suppress(OSError):
             while True:
                 if not (data := os.pread(spool, _CHUNK_BYTES, position)):
                     select.select([_STDIN], [], [], _POLL_SECONDS)
                     if self._read_ahead(spool, position):
                         continue
                     return
-                _write(sink, data)
+                _write(our_end, data)
                 position += len(data)
 
     def _read_ahead(self, spool: int, position: int) -> bool:

@@ -1,25 +1,31 @@
-"""What a job produced, in a form that can be compared: ``run`` and ``bisect`` share this.
+"""What a job printed or wrote, in a form that can be compared.
 
-``from_text`` and ``from_path`` give an ``Output``, and ``compare`` gives the ``Drift`` between
-two. ``to_document`` and ``from_document`` take one to JSON and back. Pass ``compact=True`` for
-one that fits in a fingerprint: it still tells any change, but sizes it from a sample.
+``from_text`` and ``from_path`` give an ``Output``, and a run's outputs are its ``Results``.
+``compare_results`` is the one comparison that ``compare``, ``bisect`` and ``pin`` share.
 """
 
-from envdiff.measure.outputs.drift import Drift, compare
-from envdiff.measure.outputs.model import Output, from_document, to_document
+from envdiff.measure.outputs.drift import Drift, Tolerance
+from envdiff.measure.outputs.logs import from_text
+from envdiff.measure.outputs.matching import compare
+from envdiff.measure.outputs.model import Output
 from envdiff.measure.outputs.paths import from_path
-from envdiff.measure.outputs.printed import from_lines, from_text
 from envdiff.measure.outputs.results import (
+    STDERR,
+    STDOUT,
     Results,
-    Tolerance,
     Verdict,
     compare_results,
+    paired_numbers,
     results_from_document,
     results_of,
     results_to_document,
+    with_files_at_hand,
 )
+from envdiff.measure.outputs.stored import from_document, stored_data, to_document
 
 __all__ = [
+    "STDERR",
+    "STDOUT",
     "Drift",
     "Output",
     "Results",
@@ -28,11 +34,13 @@ __all__ = [
     "compare",
     "compare_results",
     "from_document",
-    "from_lines",
     "from_path",
     "from_text",
+    "paired_numbers",
     "results_from_document",
     "results_of",
     "results_to_document",
+    "stored_data",
     "to_document",
+    "with_files_at_hand",
 ]

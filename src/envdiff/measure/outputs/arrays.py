@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import ast
 import hashlib
+import io
+import itertools
 import json
 import math
+import shutil
 import struct
 import sys
+import tempfile
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any, NamedTuple
 
-from envdiff.measure.outputs.model import Part, digest_of, sample
+from envdiff.measure.outputs.model import Part, Parts, Sampler, opaque
 
 CHUNK_BYTES = 1 << 20
-_MAX_HEADER_BYTES = 100_000_000
+_SLAB_BYTES, _READ_BYTES = 32 << 20, 1 << 16
+_MAX_HEADER_BYTES = 16 << 20
 _MAX_NPY_HEADER_BYTES = 65_535
 
 
-class _Type(NamedTuple):
+class Element(NamedTuple):
     name: str
     code: str
     """The ``struct`` code of one number, or ``bf16``."""
@@ -31,27 +36,28 @@ class _Type(NamedTuple):
 
 
 _TYPES = (
-    ("b1", "BOOL", _Type("bool", "B")),
-    ("i1", "I8", _Type("int8", "b")),
-    ("i2", "I16", _Type("int16", "h")),
-    ("i4", "I32", _Type("int32", "i")),
-    ("i8", "I64", _Type("int64", "q")),
-    ("u1", "U8", _Type("uint8", "B")),
-    ("u2", "U16", _Type("uint16", "H")),
-    ("u4", "U32", _Type("uint32", "I")),
-    ("u8", "U64", _Type("uint64", "Q")),
-    (None, "BF16", _Type("bfloat16", "bf16")),
-    ("f2", "F16", _Type("float16", "e")),
-    ("f4", "F32", _Type("float32", "f")),
-    ("f8", "F64", _Type("float64", "d")),
-    ("c8", "C64", _Type("complex64", "f", 2)),
-    ("c16", None, _Type("complex128", "d", 2)),
+    ("b1", "BOOL", Element("bool", "B")),
+    ("i1", "I8", Element("int8", "b")),
+    ("i2", "I16", Element("int16", "h")),
+    ("i4", "I32", Element("int32", "i")),
+    ("i8", "I64", Element("int64", "q")),
+    ("u1", "U8", Element("uint8", "B")),
+    ("u2", "U16", Element("uint16", "H")),
+    ("u4", "U32", Element("uint32", "I")),
+    ("u8", "U64", Element("uint64", "Q")),
+    (None, "BF16", Element("bfloat16", "bf16")),
+    ("f2", "F16", Element("float16", "e")),
+    ("f4", "F32", Element("float32", "f")),
+    ("f8", "F64", Element("float64", "d")),
+    ("c8", "C64", Element("complex64", "f", 2)),
+    ("c16", None, Element("complex128", "d", 2)),
 )
 _NPY_TYPES = {npy: element for npy, _, element in _TYPES if npy}
+ELEMENTS = {element.name: element for _, _, element in _TYPES}
 _SAFETENSORS_TYPES = {name: element for _, name, element in _TYPES if name}
 
 
-def read_npy(file: IO[bytes], compact: bool) -> Iterator[tuple[str, Part]]:
+def read_npy(file: IO[bytes], room: int | None) -> Parts:
     if file.read(6) != b"\x93NUMPY":
         raise ValueError("not an .npy file")
     size = int.from_bytes(file.read(2 if file.read(2)[0] == 1 else 4), "little")
@@ -59,33 +65,29 @@ def read_npy(file: IO[bytes], compact: bool) -> Iterator[tuple[str, Part]]:
     description, shape = str(header["descr"]), _shape(header["shape"])
     element = _NPY_TYPES.get(description[1:])
     if element is None:  # text, dates, records and pickled objects
-        rest = iter(lambda: file.read(CHUNK_BYTES), b"")
-        yield "", Part("bytes", "", digest_of(_after(f"{description}{shape}", rest)))
+        yield "", opaque(_after(f"{description}{shape}", chunks_of(file)))
         return
     item_size = element.width * element.numbers
-    chunks: Iterable[bytes] = _exactly(file, math.prod(shape) * item_size)
+    chunks = _exactly(file, math.prod(shape) * item_size)
+    if header["fortran_order"]:
+        strides = [math.prod(shape[:axis]) for axis in range(len(shape))]
+        chunks = in_row_order(file, file.tell(), shape, strides, item_size)
     if description[0] == ">":
         chunks = (_swapped(chunk, element.width) for chunk in chunks)
-    if header["fortran_order"] and math.prod(shape):
-        chunks = _in_row_order(b"".join(chunks), shape, item_size)
-    yield "", _part(element, shape, chunks, compact)
+    yield "", array_part(element, shape, chunks, room)
 
 
-def read_npz(file: IO[bytes], compact: bool) -> Iterator[tuple[str, Part]]:
+def read_npz(file: IO[bytes], room: int | None) -> Parts:
     import zipfile
-    import zlib
 
-    try:
-        with zipfile.ZipFile(file) as archive:
-            for name in sorted(archive.namelist()):
-                with archive.open(name) as member:
-                    for _, part in read_npy(member, compact):
-                        yield name.removesuffix(".npy"), part
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise ValueError(error) from error
+    with zipfile.ZipFile(file) as archive:
+        for name in sorted(archive.namelist()):
+            with archive.open(name) as member:
+                for _, part in read_npy(member, room):
+                    yield name[:-4] if name.endswith(".npy") else name, part
 
 
-def read_safetensors(file: IO[bytes], compact: bool) -> Iterator[tuple[str, Part]]:
+def read_safetensors(file: IO[bytes], room: int | None) -> Parts:
     size = int.from_bytes(file.read(8), "little")
     if size > _MAX_HEADER_BYTES:
         raise ValueError("not a safetensors file")
@@ -97,9 +99,9 @@ def read_safetensors(file: IO[bytes], compact: bool) -> Iterator[tuple[str, Part
         chunks = _exactly(file, end - start)
         element = _SAFETENSORS_TYPES.get(tensor["dtype"])
         if element is None:  # the 8-bit floats
-            yield name, Part("bytes", "", digest_of(_after(f"{tensor['dtype']}{shape}", chunks)))
+            yield name, opaque(_after(f"{tensor['dtype']}{shape}", chunks))
         elif end - start == math.prod(shape) * element.width * element.numbers:
-            yield name, _part(element, shape, chunks, compact)
+            yield name, array_part(element, shape, chunks, room)
         else:
             raise ValueError("a tensor does not fill its bytes")
 
@@ -113,6 +115,10 @@ def _shape(sizes: Any) -> list[int]:
 def _after(heading: str, chunks: Iterable[bytes]) -> Iterator[bytes]:
     yield heading.encode()
     yield from chunks
+
+
+def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(CHUNK_BYTES), b"")
 
 
 def _exactly(file: IO[bytes], size: int) -> Iterator[bytes]:
@@ -131,19 +137,74 @@ def _swapped(data: bytes, width: int) -> bytes:
     return bytes(swapped)
 
 
-def _in_row_order(data: bytes, shape: Sequence[int], item_size: int) -> Iterator[bytes]:
-    """The same values saved in Fortran order are the same output."""
-    if len(shape) < 2:
-        yield data
+class _Axis(NamedTuple):
+    """Its steps are in bytes."""
+
+    size: int
+    source_step: int
+    target_step: int
+
+
+def in_row_order(
+    file: IO[bytes], start: int, shape: Sequence[int], strides: Sequence[int], item_size: int
+) -> Iterator[bytes]:
+    """The same values are the same output, however they were laid out. Strides count items."""
+    steps = [math.prod(shape[axis + 1 :]) * item_size for axis in range(len(shape))]
+    axes = [_Axis(n, s * item_size, t) for n, s, t in zip(shape, strides, steps) if n > 1]
+    size = math.prod(shape) * item_size
+    if not size or all(axis.source_step == axis.target_step for axis in axes):
+        file.seek(start)
+        yield from _exactly(file, size)
+    elif isinstance(file, io.BufferedReader):
+        yield from _slabs(file, start, [*axes, _Axis(item_size, 1, 1)])
+    else:  # each step back in an archive would read it from the start
+        with tempfile.TemporaryFile() as copy:
+            file.seek(start)
+            shutil.copyfileobj(file, copy)
+            yield from _slabs(copy, 0, [*axes, _Axis(item_size, 1, 1)])
+
+
+def _halves(axes: list[_Axis], index: int) -> Iterator[tuple[int, list[_Axis]]]:
+    axis = axes[index]
+    for first, size in ((0, axis.size // 2), (axis.size // 2, axis.size - axis.size // 2)):
+        yield first, [*axes[:index], axis._replace(size=size), *axes[index + 1 :]]
+
+
+def _slabs(file: IO[bytes], start: int, axes: list[_Axis]) -> Iterator[bytes]:
+    if (size := math.prod(axis.size for axis in axes)) > _SLAB_BYTES:
+        index = next(index for index, axis in enumerate(axes) if axis.size > 1)
+        for first, half in _halves(axes, index):
+            yield from _slabs(file, start + first * axes[index].source_step, half)
         return
-    for row in range(shape[0]):
-        items = bytearray(len(data) // shape[0])
-        for offset in range(item_size):
-            items[offset::item_size] = data[row * item_size + offset :: shape[0] * item_size]
-        yield from _in_row_order(bytes(items), shape[1:], item_size)
+    slab = bytearray(size)
+    _fill(slab, 0, file, start, axes)
+    yield from (bytes(slab[at : at + CHUNK_BYTES]) for at in range(0, size, CHUNK_BYTES))
 
 
-def _decode(data: bytes, element: _Type) -> Sequence[float]:
+def _fill(slab: bytearray, target: int, file: IO[bytes], source: int, axes: list[_Axis]) -> None:
+    spans = [(axis.size - 1) * axis.source_step for axis in axes]
+    wanted = math.prod(axis.size for axis in axes)
+    if sum(spans) > min(_SLAB_BYTES // 4, max(_READ_BYTES, 4 * wanted)):
+        index = spans.index(max(spans))
+        for first, half in _halves(axes, index):
+            _, source_step, target_step = axes[index]
+            _fill(slab, target + first * target_step, file, source + first * source_step, half)
+        return
+    file.seek(source)
+    data = b"".join(_exactly(file, sum(spans) + 1))
+    *outer, (size, source_step, target_step) = sorted(
+        axes, key=lambda axis: axis.size if axis.source_step else 0
+    )
+    starts = [(0, target)]
+    for axis in outer:
+        steps = [(n * axis.source_step, n * axis.target_step) for n in range(axis.size)]
+        starts = [(a + c, b + d) for (a, b), (c, d) in itertools.product(starts, steps)]
+    for here, there in starts:
+        row = data[here : here + size * source_step : source_step]
+        slab[there : there + size * target_step : target_step] = row
+
+
+def _decode(data: bytes, element: Element) -> Sequence[float]:
     code = element.code
     if code == "bf16":  # the upper half of a float32
         wide = bytearray(2 * len(data))
@@ -157,14 +218,12 @@ def _decode(data: bytes, element: _Type) -> Sequence[float]:
     return numbers
 
 
-def _part(element: _Type, shape: list[int], chunks: Iterable[bytes], compact: bool) -> Part:
-    digest = hashlib.sha256()
-
-    def decoded() -> Iterator[Sequence[float]]:
-        for chunk in chunks:
-            digest.update(chunk)
-            yield _decode(chunk, element)
-
-    length = math.prod(shape) * element.numbers
-    numbers = sample(decoded(), length, compact)
-    return Part(element.name, str(shape), digest.hexdigest()[:32], length, *numbers)
+def array_part(
+    element: Element, shape: Sequence[int] | None, chunks: Iterable[bytes], room: int | None
+) -> Part:
+    digest, sampler = hashlib.sha256(), Sampler(room, math.prod(shape or [0]) * element.numbers)
+    for chunk in chunks:
+        digest.update(chunk)
+        sampler.add(_decode(chunk, element))
+    form = str([sampler.length] if shape is None else list(shape))
+    return sampler.part(element.name, form, digest.hexdigest())

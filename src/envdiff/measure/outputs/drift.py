@@ -1,18 +1,41 @@
-"""Whether two outputs differ, and by how much."""
+"""How two parts differ: by how much, where, and whether within a tolerance."""
 
 from __future__ import annotations
 
+import heapq
 import math
-from array import array
-from collections.abc import Sequence
-from decimal import Decimal
-from typing import NamedTuple
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
-from envdiff.common.text import plural, shorten
-from envdiff.measure.outputs.model import MAX_COMPACT_PARTS, Output, Part
+from envdiff.common.text import plural
+from envdiff.measure.outputs.model import Part, coarsened
+from envdiff.measure.outputs.transcript import MAX_TEXT_NUMBERS
 from envdiff.measure.scale import ROUNDING_BELOW, Size, size_of
 
+Answer = Literal["differs", "blind", "uncertain", "tolerated"]
+"""``blind``: what should have been compared can't be. ``uncertain``: it may be noise."""
+
 _TEXTS = ("printed", "fields")
+_WORST, _STEPS = 5, 64
+_EXACT_INTEGERS = 2**53
+_SLICE = 4096
+_RESIDUAL = 1e-5
+
+
+class Tolerance(NamedTuple):
+    """Two numbers agree if ``|a - b| <= atol + rtol * max(|a|, |b|)``."""
+
+    rtol: float = 0.0
+    atol: float = 0.0
+
+
+class Value(NamedTuple):
+    place: str
+    a: float
+    b: float
+    error: float | None
 
 
 class Drift(NamedTuple):
@@ -21,85 +44,149 @@ class Drift(NamedTuple):
     max_relative_error: float | None = None
     size: Size | None = None
     """None if the output can't tell, as when it is a digest."""
+    answer: Answer = "differs"
+    worst: Sequence[Value] = ()
+    error_counts: Sequence[tuple[int, int]] = ()
+    """How many errors there are of each power of ten."""
+    error_by_step: Sequence[tuple[int, float]] = ()
+    """The largest error from each of some lines, rows or indexes to the next."""
 
 
-def compare(a: Output, b: Output, rtol: float = 0.0, atol: float = 0.0) -> Drift | None:
-    """None if they agree: bit for bit, or with a tolerance ``|a - b| <= atol + rtol * max``.
-
-    Words, shapes and opaque files must be equal whatever the tolerance, and so must an output
-    of which only a sample was kept.
-    """
-    if a.digest == b.digest:
-        return None
-    drifts = {
-        name: drift
-        for name, part in a.parts.items()
-        if name in b.parts and (drift := _compare_parts(part, b.parts[name], rtol, atol))
-    }
-    if lone := sorted(a.parts.keys() ^ b.parts.keys()):
-        what = f"has {shorten(lone[0], 80)} on one side only" if lone[0] else "is empty on one side"
-        drifts.setdefault("", Drift(what))
-    if not drifts:
-        explained = any(part.digest != b.parts[name].digest for name, part in a.parts.items())
-        may_be_cut = len(a.parts) == MAX_COMPACT_PARTS
-        return None if explained and not may_be_cut else Drift("differs")
-    name, worst = max(drifts.items(), key=lambda item: item[1].max_relative_error or 0.0)
-    others = f", and {plural(len(drifts) - 1, 'other part')}" if len(drifts) > 1 else ""
-    where = f" ({shorten(name, 80)}{others})" if name else ""
-    return worst._replace(detail=worst.detail + where)
+class _Change(NamedTuple):
+    is_beyond: bool
+    error: float
+    """Infinite where one side has no finite number."""
+    position: int
+    a: float
+    b: float
 
 
-def _compare_parts(a: Part, b: Part, rtol: float, atol: float) -> Drift | None:
+def compare_parts(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
+    """Words, shapes and opaque files must be equal whatever the tolerance."""
     if (a.kind, a.form, a.digest) == (b.kind, b.form, b.digest):
         return None
     if "bytes" in (a.kind, b.kind):
         return Drift("has other bytes")
-    is_text = a.kind in _TEXTS
-    if a.form != b.form and not is_text:
+    if a.form != b.form and a.kind not in _TEXTS:
         return Drift(f"has shape {a.form} against {b.form}", None, "behaviour")
-    if a.length != b.length:
-        return Drift(f"has {plural(a.length, 'number')} against {b.length:,}")
-    drift = _compare_numbers(a, b, rtol, atol) if a.stride == b.stride else None
-    if drift is not None:
-        if a.kind != b.kind:
-            return drift._replace(detail=f"{drift.detail}, as {a.kind} against {b.kind}")
+    drift = compare_numbers(a, b, tolerance)
+    if a.length != b.length:  # what follows an added number is out of step: show only the start
+        first = drift.worst if drift else ()
+        return Drift(f"has {plural(a.length, 'number')} against {b.length:,}", worst=first)
+    if drift and a.kind != b.kind:
+        drift = drift._replace(detail=f"{drift.detail}, as {a.kind} against {b.kind}")
+    if drift and drift.answer == "differs":
         return drift
-    if a.form != b.form:
-        return Drift("has the same numbers but other words" if a.length else "has other words")
-    if max(a.stride, b.stride) > 1:
-        return _between_samples(a, b)
-    if rtol or atol:
-        return None
-    if a.kind != b.kind:
-        return Drift(f"has the same values as {a.kind} and as {b.kind}", 0.0)
-    return Drift("differs only in the sign of a zero, or in digits beyond a double", 0.0)
+    is_sampled = max(a.stride, b.stride) > 1
+    if a.form != b.form and a.length < MAX_TEXT_NUMBERS:
+        return _other_words(a, b, numbers_agree=not (drift or is_sampled))
+    if is_sampled or a.form != b.form:
+        return _between_samples(a, b, tolerance, drift)
+    if not any(tolerance) or _is_too_fine(a, b, tolerance):
+        same = f"has the same values as {a.kind} and as {b.kind}"
+        fine = "differs only in the sign of a zero, or in digits beyond a double"
+        return Drift(same if a.kind != b.kind else fine, 0.0)
+    return drift or Drift("differs in no value", 0.0, answer="tolerated")
 
 
-def _compare_numbers(a: Part, b: Part, rtol: float, atol: float) -> Drift | None:
-    floor = 0.0 if a.kind in _TEXTS else _magnitude(a.numbers, b.numbers)
-    errors = array("d")
-    telling = array("d")
-    not_finite = 0
-    for x, y in zip(a.numbers, b.numbers, strict=True):
-        if x == y or (math.isnan(x) and math.isnan(y)):
-            continue
-        if not (math.isfinite(x) and math.isfinite(y)):
+def _other_words(a: Part, b: Part, numbers_agree: bool) -> Drift:
+    if len(a.labels) == len(b.labels) and (flips := sum(map(int.__ne__, a.labels, b.labels))):
+        return Drift(f"has other labels in {flips:,} of {plural(len(a.labels), 'row')}")
+    if a.length and numbers_agree:
+        return Drift("has the same numbers but other words", 0.0)
+    return Drift("has other words")
+
+
+def _is_too_fine(a: Part, b: Part, tolerance: Tolerance) -> bool:
+    """Whether doubles, which stand for 64-bit integers, are coarser than the tolerance."""
+    largest = max(abs(x) for part in (a, b) for x in (0, *part.numbers) if math.isfinite(x))
+    is_integer = "int64" in a.kind + b.kind or a.kind in _TEXTS
+    return is_integer and largest >= _EXACT_INTEGERS and tolerance.rtol < 1e-12
+
+
+def compare_numbers(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
+    """Of the numbers that both kept. The answer holds for those alone."""
+    stride = a.stride * b.stride // math.gcd(a.stride, b.stride)
+    xs, ys = (p.numbers if p.stride == stride else p.numbers[:: stride // p.stride] for p in (a, b))
+    count = min(len(xs), len(ys))
+    floor = 0.0 if a.kind in _TEXTS else _magnitude(xs, ys)
+    is_complex = stride == 1 and a.kind.startswith("complex")
+    worst: list[_Change] = []
+    exponents: Counter[int] = Counter()
+    steps = [0.0] * min(count, _STEPS)
+    telling: list[float] = []
+    changed = beyond = not_finite = 0
+    largest = plain = 0.0
+    for change in _changes(xs, ys, floor, tolerance, is_complex):
+        is_beyond, error, position, x, y = change
+        changed, beyond = changed + 1, beyond + is_beyond
+        if a.length != b.length:
+            worst = [change]
+            break
+        (heapq.heappushpop if len(worst) == _WORST else heapq.heappush)(worst, change)
+        if math.isinf(error):
             not_finite += 1
-        elif abs(x - y) > atol + rtol * max(abs(x), abs(y)):
-            scale = max(abs(x), abs(y), floor)
-            errors.append(abs(x - y) / scale if scale < 1e300 else abs(x / scale - y / scale))
-            if a.kind not in _TEXTS or errors[-1] < ROUNDING_BELOW or _is_resolved(x, y):
-                telling.append(errors[-1])
-    among = f"of {plural(len(a.numbers), 'number' if a.stride == 1 else 'sampled number')}"
-    if not_finite:
-        detail = f"is NaN or infinite on one side in {not_finite:,} {among}"
-        return Drift(detail, max(errors, default=None), "behaviour")
-    if not errors:
+            continue
+        largest = max(largest, error)
+        exponents[math.floor(math.log10(max(error, 1e-300)))] += 1
+        step = position * len(steps) // count
+        steps[step] = max(steps[step], error)
+        if a.kind in _TEXTS and (error < ROUNDING_BELOW or _is_resolved(x, y)):
+            telling.append(error)
+            plain = max(plain, error * (max(abs(x), abs(y)) > _RESIDUAL))
+    if not changed:
         return None
+    among = f"of {plural(count, 'number' if stride == 1 else 'sampled number')}"
+    detail = f"differs by {largest:.1e} in {changed:,} {among}"
     # A log mixes quantities, and a residual near zero is all error: go by the middle one.
-    typical = sorted(telling)[(len(telling) - 1) // 2 if a.kind in _TEXTS else -1] if telling else 0
-    detail = f"differs by {max(errors):.1e} in {len(errors):,} {among}"
-    return Drift(detail, max(errors), size_of(typical, a.kind, b.kind) if telling else None)
+    typical = sorted(telling)[(len(telling) - 1) // 2] if telling else largest
+    size = size_of(typical, a.kind, b.kind) if telling or a.kind not in _TEXTS else None
+    if size == "rounding" and size_of(plain) == "behaviour":
+        size = None
+    if not_finite:
+        detail, size = f"is NaN or infinite on one side in {not_finite:,} {among}", "behaviour"
+    elif beyond and any(tolerance):
+        detail += f", {beyond:,} beyond the tolerance"
+    starts = (-(-step * count // len(steps)) * stride for step in range(len(steps)))
+    by_step = {_step(a, index): error for index, error in sorted(zip(starts, steps), key=_error)}
+    return Drift(
+        detail + (_flips(a, xs, ys, changed) if stride == 1 and a.length == b.length else ""),
+        largest if changed > not_finite else None,
+        size,
+        "differs" if beyond else "tolerated",
+        [
+            Value(_place(a, position * stride), x, y, None if math.isinf(error) else error)
+            for _, error, position, x, y in sorted(worst, reverse=True)
+        ],
+        sorted(exponents.items()),
+        sorted(by_step.items()),
+    )
+
+
+def _error(step: tuple[int, float]) -> float:
+    return step[1]
+
+
+def _changes(
+    xs: Sequence[float], ys: Sequence[float], floor: float, tolerance: Tolerance, is_complex: bool
+) -> Iterator[_Change]:
+    rtol, atol = tolerance
+    for start in range(0, min(len(xs), len(ys)), _SLICE):
+        some, others = xs[start : start + _SLICE], ys[start : start + _SLICE]
+        for position, (x, y) in enumerate(zip(some, others) if some != others else (), start):
+            if x == y or (math.isnan(x) and math.isnan(y)):
+                continue
+            if not (math.isfinite(x) and math.isfinite(y)):
+                yield _Change(True, math.inf, position, x, y)
+                continue
+            gap, scale = abs(x - y), max(abs(x), abs(y))
+            if is_complex and position ^ 1 < min(len(xs), len(ys)):
+                x2, y2 = xs[position ^ 1], ys[position ^ 1]
+                gap, scale = math.hypot(gap, x2 - y2), max(math.hypot(x, x2), math.hypot(y, y2))
+            is_beyond = math.isinf(gap) or not gap <= atol + rtol * scale
+            scale = max(scale, floor) if math.isfinite(scale) else max(abs(x), abs(y))
+            error = abs(x - y) / scale if scale < 1e300 else abs(x / scale - y / scale)
+            yield _Change(is_beyond, error, position, x, y)
 
 
 def _magnitude(*samples: Sequence[float]) -> float:
@@ -110,17 +197,83 @@ def _magnitude(*samples: Sequence[float]) -> float:
 
 def _is_resolved(x: float, y: float) -> bool:
     """False for 0.1234 against 0.1235: the smallest change can tip the last printed digit."""
+    from decimal import Decimal
+
     first, second = Decimal(repr(x)).normalize(), Decimal(repr(y)).normalize()
     last_place = min(0, int(first.as_tuple().exponent), int(second.as_tuple().exponent))
     return abs(first - second) > Decimal(1).scaleb(last_place)
 
 
-def _between_samples(a: Part, b: Part) -> Drift:
-    """Few numbers differ, or the sample would show it, so a block's sum moves as they do."""
-    moves = [abs(x - y) for x, y in zip(a.sums, b.sums, strict=False) if math.isfinite(x - y)]
-    move, magnitude = max(moves, default=0.0), _magnitude(a.numbers, b.numbers)
+def _shape(part: Part) -> list[int]:
+    sizes = [] if part.kind in _TEXTS else re.findall(r"\d{1,19}", part.form[:1000])
+    return [int(size) for size in sizes] + [2] * part.kind.startswith("complex")
+
+
+def _step(part: Part, index: int) -> int:
+    """The line or row of a number, or its index along an array's first axis."""
+    line = part.lines[index // part.stride] if part.lines else 0
+    return line or index // max(1, math.prod(_shape(part)[1:]))
+
+
+def _place(part: Part, index: int) -> str:
+    if part.kind in _TEXTS:
+        if part.lines and part.lines[0]:
+            return f"{'line' if part.kind == 'printed' else 'row'} {_step(part, index)}"
+        return f"[{index}]" if part.length > 1 else ""
+    indexes = []
+    for size in reversed(_shape(part)):
+        index, inner = divmod(index, max(1, size))
+        indexes.append(inner)
+    return str(indexes[::-1]) if indexes else ""
+
+
+def _flips(part: Part, xs: Sequence[float], ys: Sequence[float], changed: int) -> str:
+    """What a user of the numbers would notice: another class, or another order."""
+    shape = _shape(part) or [len(xs)]
+    if part.kind == "printed" or len(shape) > 2 or len(xs) < 3 or part.kind.startswith("complex"):
+        return ""
+    if len(shape) == 1 and all(x.is_integer() for x in xs) and len(set(xs)) <= 0.5 * len(xs):
+        return f"; {plural(changed, 'label')} flipped"
+    width = max(1, shape[-1])
+    rows = [range(start, min(start + width, len(xs))) for start in range(0, len(xs), width)]
+    if len(shape) == 2:
+        flips = sum(max(row, key=xs.__getitem__) != max(row, key=ys.__getitem__) for row in rows)
+        return f"; the largest is another in {flips:,} of {plural(len(rows), 'row')}" * bool(flips)
+    if len(xs) > 1_000_000:
+        return ""
+    orders = (sorted(range(len(xs)), key=numbers.__getitem__) for numbers in (xs, ys))
+    flips = sum(map(int.__ne__, *orders))
+    return f"; {flips:,} of {plural(len(xs), 'rank')} changed" * bool(flips)
+
+
+def _between_samples(a: Part, b: Part, tolerance: Tolerance, sampled: Drift | None) -> Drift:
+    """A sample can't show that all numbers agree, but a block's totals can show that some don't."""
+    block = max(a.block, b.block)
+    usable = a.blocks and b.blocks and block % a.block == block % b.block == 0
+    blocks = zip(coarsened(a, block).blocks, coarsened(b, block).blocks) if usable else ()
+    move, where, is_beyond = 0.0, 0, not any(tolerance)
+    for index, ((sum_a, norm_a), (sum_b, norm_b)) in enumerate(blocks):
+        if math.isfinite(norm_a) != math.isfinite(norm_b):
+            return Drift(
+                f"is NaN or infinite on one side{_near(a, index * block)}", None, "behaviour"
+            )
+        # No more than this, as a norm, lies between two blocks that agree number by number.
+        rtol = tolerance.rtol + 1e-15
+        room = 2 * (tolerance.atol * math.sqrt(block) + rtol * math.hypot(norm_a, norm_b))
+        is_beyond |= abs(norm_a - norm_b) > room or abs(sum_a - sum_b) > room * math.sqrt(block)
+        if move < abs(sum_a - sum_b) < math.inf:
+            move, where = abs(sum_a - sum_b), index * block
+    if not is_beyond:
+        detail = f"has {a.length:,} numbers, too many to keep, so its tolerance can't be told"
+        return (sampled or Drift(""))._replace(detail=detail, answer="blind")
+    among = "beyond the tolerance, in some" if sampled else "in a few"
     if not move:
-        return Drift(f"differs in a few of {a.length:,} numbers")
-    error = move / max(move, magnitude)
-    detail = f"differs by about {error:.1e} in a few of {a.length:,} numbers"
+        more = "or more " * (a.length == MAX_TEXT_NUMBERS)
+        return Drift(f"differs {among} of {a.length:,} {more}numbers")
+    error = move / max(move, _magnitude(a.numbers, b.numbers))
+    detail = f"differs by about {error:.1e} {among} of {a.length:,} numbers{_near(a, where)}"
     return Drift(detail, error, size_of(error, a.kind, b.kind))
+
+
+def _near(part: Part, index: int) -> str:
+    return f", a little after {_place(part, index)}"

@@ -2,26 +2,32 @@
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import itertools
 import json
 import math
-import struct
 from array import array
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-MAX_COMPACT_PARTS = 512
-_COMPACT_NUMBERS = 8192
-_BLOCKS = 16
+if TYPE_CHECKING:
+    from envdiff.model.evidence.outputs import Role
+
+MAX_PARTS = 512
+WHOLE_FILE_NUMBERS = 131_072
+"""An output with no more numbers than this is kept whole. Of a larger one, a sample is."""
+SAMPLE_NUMBERS = 8192
+MAX_LABELS = 100_000
+_MAX_BLOCKS = 512
+_THINNING = 11  # prime, so that a sample visits each column of most tables
+_DIGESTED_ROLES = ("result", "message")
 
 
 class Part(NamedTuple):
     """One array, column, text or opaque file."""
 
     kind: str
-    """``printed``, ``fields`` (of JSON), ``bytes``, or the type of an array's elements."""
+    """``printed``, ``fields`` (of a table), ``bytes``, or the type of an array's elements."""
     form: str
     """An array's shape, or a digest of the words around the numbers."""
     digest: str
@@ -29,18 +35,45 @@ class Part(NamedTuple):
     numbers: Sequence[float] = ()
     """Every ``stride``-th of the ``length`` numbers."""
     stride: int = 1
-    sums: Sequence[float] = ()
-    """Of consecutive blocks, to size a change that falls between the samples."""
+    lines: Sequence[int] = ()
+    """The line or row of each of ``numbers``."""
+    block: int = 1
+    blocks: Sequence[tuple[float, float]] = ()
+    """The sum and the norm of each ``block`` numbers, for changes that the sample misses."""
+    role: Role = "result"
+    file: str = ""
+    """Its file, if the output is a folder."""
+    heading: str = ""
+    labels: bytes = b""
+    """One byte of a hash for each word of a column: enough to count changes, and no more."""
+    revised: bool = False
+    """Whether version 1 of the outputs' format would have read it otherwise."""
+
+
+if TYPE_CHECKING:
+    Parts = Iterator[tuple[str, Part]]
+else:
+    Parts = Iterator  # which Python 3.8 can't subscript
 
 
 class Output(NamedTuple):
     digest: str
-    """Equal exactly when two outputs are the same bit for bit, the noise of a log aside."""
-    parts: dict[str, Part]
+    """Of what surely counts. Equal digests leave the uncertain parts open."""
+    parts: Mapping[str, Part]
+    is_cut: bool = False
+    """Whether there were more parts than were kept."""
+    file_digests: Mapping[str, str] = {}
+    """Of the bytes of each file that another machine or version may not read by value."""
+    stale: Sequence[str] = ()
+    """The files of the folder that the job did not write."""
+    path: str = ""
+    """From the job's working directory, if it lies there."""
+    version: int = 2
+    """Of the format that it was stored in, or 0 if only its digest was."""
 
     @property
-    def length(self) -> int:
-        return sum(part.length for part in self.parts.values())
+    def is_empty(self) -> bool:
+        return not any(part.role in _DIGESTED_ROLES for part in self.parts.values())
 
 
 def digest_of(chunks: Iterable[bytes]) -> str:
@@ -54,30 +87,56 @@ def opaque(chunks: Iterable[bytes]) -> Part:
     return Part("bytes", "", digest_of(chunks))
 
 
-def sample(
-    chunks: Iterable[Sequence[float]], length: int, compact: bool
-) -> tuple[Sequence[float], int, Sequence[float]]:
-    """A part's ``numbers``, ``stride`` and ``sums``, in one pass over numbers of any length."""
-    stride = _stride(length, _COMPACT_NUMBERS) if compact else 1
-    block = max(1, math.ceil(length / _BLOCKS))
-    numbers, sums, seen = array("d"), [0.0] * _BLOCKS, 0
-    for chunk in chunks:
-        numbers.extend(iter(chunk[-seen % stride :: stride]))
+class Sampler:
+    """Summarises a stream of numbers in bounded memory, or with no ``room`` keeps them all."""
+
+    def __init__(self, room: int | None, length: int = 0) -> None:
+        self.room = room
+        self.length = 0
+        self._stride = _stride(length, SAMPLE_NUMBERS) if room and length > room else 1
+        self._numbers, self._lines = array("d"), array("I")
+        self._block = 64
+        self._blocks: list[tuple[float, float]] = []
+
+    def add(self, numbers: Sequence[float], lines: Sequence[int] = ()) -> None:
+        first = -self.length % self._stride
+        self._numbers.extend(iter(numbers[first :: self._stride]))
+        self._lines.extend(iter(lines[first :: self._stride]))
+        while self.room and len(self._numbers) > self.room:
+            self._stride *= _THINNING
+            self._numbers, self._lines = self._numbers[::_THINNING], self._lines[::_THINNING]
+        while self.length + len(numbers) > self._block * _MAX_BLOCKS:
+            self._block, self._blocks = 2 * self._block, _merged(self._blocks, 2)
         start = 0
-        while compact and start < len(chunk):
-            index, offset = divmod(seen + start, block)
-            sums[index] += _sum(chunk[start : start + block - offset])
-            start += block - offset
-        seen += len(chunk)
-    return numbers, stride, sums if compact else ()
+        while start < len(numbers):
+            filled = (self.length + start) % self._block
+            piece = tuple(numbers[start : start + self._block - filled])
+            totals = _sum(piece), math.hypot(*piece)
+            self._blocks += _merged([self._blocks.pop(), totals], 2) if filled else [totals]
+            start += len(piece)
+        self.length += len(numbers)
+
+    def part(self, kind: str, form: str, digest: str) -> Part:
+        sample = self._numbers, self._stride, self._lines
+        return Part(kind, form, digest[:32], self.length, *sample, self._block, self._blocks)
 
 
-def _sum(numbers: Sequence[float]) -> float:
+def _sum(numbers: Iterable[float]) -> float:
     """The built-in sum rounds differently from Python 3.12 on."""
     try:
         return math.fsum(numbers)
     except (OverflowError, ValueError):
         return math.nan
+
+
+def _merged(blocks: Sequence[tuple[float, float]], count: int) -> list[tuple[float, float]]:
+    groups = (zip(*blocks[start : start + count]) for start in range(0, len(blocks), count))
+    return [(_sum(sums), math.hypot(*norms)) for sums, norms in groups]
+
+
+def coarsened(part: Part, block: int) -> Part:
+    """``block`` is a multiple of the part's own."""
+    return part._replace(block=block, blocks=_merged(part.blocks, block // part.block))
 
 
 def _stride(length: int, room: int) -> int:
@@ -86,64 +145,39 @@ def _stride(length: int, room: int) -> int:
     return next(step for step in itertools.count(least) if math.gcd(step, length) == 1)
 
 
-def assemble(parts: Iterable[tuple[str, Part]], compact: bool) -> Output:
-    digest = hashlib.sha256()
-    kept: dict[str, Part] = {}
-    for name, part in parts:
-        digest.update(json.dumps([name, part.kind, part.form, part.digest]).encode())
-        if not compact or len(kept) < MAX_COMPACT_PARTS:
-            kept[name] = part
-    if compact:
-        room = _COMPACT_NUMBERS // max(1, sum(part.length > 0 for part in kept.values()))
-        kept = {name: _thinned(part, room) for name, part in kept.items()}
-    return Output("sha256:" + digest.hexdigest()[:32], kept)
-
-
 def _thinned(part: Part, room: int) -> Part:
     step = _stride(part.length, room * part.stride)
-    stride = part.stride * step
-    return part._replace(
-        numbers=part.numbers[::step], stride=stride, sums=part.sums if stride > 1 else ()
-    )
+    while len(part.blocks) > max(16, room // 16):
+        part = coarsened(part, 2 * part.block)
+    numbers, lines = part.numbers[::step], part.lines[::step]
+    return part._replace(numbers=numbers, lines=lines, stride=part.stride * step)
 
 
-def to_document(output: Output) -> dict[str, Any]:
-    """Numbers are packed, since JSON has no NaN and would spell each out at twice the size."""
-    parts = [
-        {"name": name, **part._asdict(), "numbers": _pack(part.numbers), "sums": _pack(part.sums)}
-        for name, part in output.parts.items()
-    ]
-    return {"digest": output.digest, "parts": parts}
+def bounded(parts: Iterable[tuple[str, Part]], room: int | None) -> Parts:
+    """Drops early what ``assemble`` would, so that many parts take no more memory than few."""
+    total = 0
+    for count, (name, part) in enumerate(parts):
+        total += part.length
+        if room and total > room:
+            part = _thinned(part, SAMPLE_NUMBERS if count < MAX_PARTS else 1)
+        yield name, part
 
 
-def from_document(document: Any) -> Output | None:
-    """None if it is malformed: it may be a stranger's."""
-    try:
-        parts = {_typed(part["name"], str): _part_from(part) for part in document["parts"]}
-        return Output(_typed(document["digest"], str), parts)
-    except (TypeError, KeyError, ValueError, struct.error):
-        return None
-
-
-def _part_from(fields: Any) -> Part:
-    kind, form, digest = (_typed(fields[name], str) for name in ("kind", "form", "digest"))
-    length, stride = _typed(fields["length"], int), _typed(fields["stride"], int)
-    numbers = _unpack(fields["numbers"])
-    if not 0 <= length < 2**62 or stride < 1 or len(numbers) != len(range(0, length, stride)):
-        raise ValueError("the sample does not fit its length")
-    return Part(kind, form, digest, length, numbers, stride, _unpack(fields["sums"]))
-
-
-def _typed(value: Any, kind: type[Any]) -> Any:
-    if type(value) is not kind:
-        raise TypeError(kind)
-    return value
-
-
-def _pack(numbers: Sequence[float]) -> str:
-    return base64.b64encode(struct.pack(f"<{len(numbers)}d", *numbers)).decode()
-
-
-def _unpack(text: Any) -> Sequence[float]:
-    data = base64.b64decode(_typed(text, str), validate=True)
-    return struct.unpack(f"<{len(data) // 8}d", data)
+def assemble(parts: Iterable[tuple[str, Part]], room: int | None) -> Output:
+    digest = hashlib.sha256()
+    kept: dict[str, Part] = {}
+    is_cut = False
+    for name, part in bounded(parts, room):
+        is_cut = room is not None and len(kept) == MAX_PARTS
+        # With no room for an uncertain part, only the digest can keep it from passing unseen.
+        if part.role in _DIGESTED_ROLES or (is_cut and part.role == "uncertain"):
+            digest.update(json.dumps([name, part.kind, part.form, part.digest]).encode())
+        if not is_cut:
+            kept[name] = part
+    for is_digested in (True, False):
+        group = {n: p for n, p in kept.items() if (p.role in _DIGESTED_ROLES) == is_digested}
+        limit = room and (room if is_digested else SAMPLE_NUMBERS)
+        if limit and sum(part.length for part in group.values()) > limit:
+            share = SAMPLE_NUMBERS // sum(part.length > 0 for part in group.values())
+            kept.update((n, _thinned(_thinned(p, SAMPLE_NUMBERS), share)) for n, p in group.items())
+    return Output("sha256:" + digest.hexdigest()[:32], kept, is_cut)

@@ -1,11 +1,21 @@
-"""Takes out of a log line what differs between any two runs: clocks, rates, bars, addresses."""
+"""Tells results from what differs between any two runs: clocks, rates, addresses.
+
+Only what is surely noise is dropped. What merely looks like it is set aside as uncertain. Neither
+enters an output's digest, so the digest never depends on the day.
+"""
 
 from __future__ import annotations
 
+import bisect
+import itertools
 import re
 import time
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from envdiff.model.evidence.outputs import Role
 
 _NUMBER = r"\d+(?:,\d{3}){0,4}(?:\.\d*)?(?:e[-+]?\d+)?"
 _START = r"(?<![\w.])"
@@ -14,121 +24,219 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
 _CLOCK = r"(?:\d{1,3}:\d\d:\d\d(?:[.,]\d+)?|\d\d:\d\d)(?: ?[ap]m\b)?"
 _ZONE = r"(?:z\b| ?[-+]\d\d:?\d\d\b| (?-i:UTC|GMT|[A-Z]{1,2}[SDE]T)\b)?"
 _YEAR = r"\d{4}"
-_TIME_UNIT = r"(?:[mnuµμ]?s(?:ecs?)?|(?:milli|micro|nano)?seconds?|min(?:ute)?s?|h(?:ou)?rs?)"
+_SECONDS = r"(?:[mnuµμ]?s(?:ecs?)?|(?:milli|micro|nano)?seconds?)"
+_TIME_UNIT = rf"(?:{_SECONDS}|min(?:ute)?s?|h(?:ou)?rs?)"
 _SIZE_UNIT = r"[kmgt]i?b"
-
-_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
-_REWIND = re.compile(r"[\r\x08]+")
-_TQDM = re.compile(
-    r"(?:^[^|:]{0,80}: )?(?: {0,3}\d{1,3}%\|[^|]*\| \S+| ?(?<!\S)[\d.]+[a-zA-Z]+)"
-    r" \[[\d:]+[<,][^\]]*\]"
+_WORK = (
+    r"(?:train(?:ing)?|fit|score|eval(?:uation)?|inference|predict|step|epoch|batch|iter(?:ation)?"
+    r"|data|wall|cpu|gpu|exec(?:ution)?|compile|compute|elapsed)"
 )
-_BAR = re.compile(r"[━╸╺█-▏░▒▓]{4,}|[\[|](?=[ .-]{0,200}[=#>])[=#>. -]{8,200}[\]|]")
-_PROGRESS = re.compile(r"(?<![\d.])(?:(\d+) ?/ ?(\d+)|(\d+)(?:\.\d+)? ?%)")
+_UNIT_OF_WORK = (
+    r"(?:it|iter(?:ation)?|step|epoch|batch(?:es)?|sample|example|tok(?:en)?|im(?:g|age))s?"
+)
+
 _DAY = (
     rf"{_YEAR}[-/]\d\d[-/]\d\d|\d\d?[-/]\d\d?[-/]{_YEAR}|\d\d/\d\d/\d\d(?= \d\d:)"
     rf"|{_WEEKDAY}(?:{_MONTH} \d\d?,? |\d\d?[ /-]{_MONTH}[ /-]){_YEAR}"
 )
 _DATE = re.compile(
-    rf"{_START}(?:{_WEEKDAY}{_MONTH} +\d\d? {_CLOCK}{_ZONE}(?: {_YEAR}\b)?"
-    rf"|(?:{_DAY})(?!\d)(?:(?:[t_:]|,? )(?:{_CLOCK}|\d\d-\d\d-\d\d){_ZONE})?)",
-    re.IGNORECASE,
+    rf"(?i){_START}(?:{_WEEKDAY}{_MONTH} +\d\d? {_CLOCK}{_ZONE}(?: {_YEAR}\b)?"
+    rf"|(?:{_DAY})(?!\d)(?:(?:[t_:]|,? )(?:{_CLOCK}|\d\d-\d\d-\d\d){_ZONE})?)"
 )
+_EPOCH = re.compile(rf"{_START}\d{{10}}(?:\d{{3}}){{0,3}}(?:\.\d+)?(?!\w)")
 _DATE_LABEL = re.compile(r"(?i)(?:\b|_)(?:at|on|now|time|timestamp|start(?:ed)?|finished)\W*$")
+# No run's clock shows a time outside these, so such a time is a result unless it stamps a line.
+_CLOCK_YEARS = range(2025, 2045)
+_CLOCK_EPOCHS = range(1_735_689_600, 2_366_841_600)
 
 _MEASURE = (
     r"(?:time|timestamp|elapsed|took|eta|duration|runtime|walltime|uptime|latency|throughput"
     r"|secs?|seconds|ms|fps|qps|per_s(?:ec(?:ond)?)?|(?<=/)s|pid|ppid|tid|port|rss|mem|memory)"
 )
-_NOISE = re.compile(
+_IDENTIFIERS = (
+    r"^[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+ +\d+ \S+\]",  # the prefix of glog and absl
+    r"(?<![\w./<])(?:~|[a-z]:)?[/\\](?:[\w.@+~-]+[/\\])+[\w.@+~-]*",  # an absolute path
+    r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b",
+    r"(?<=\bat )0x[0-9a-f]{6,16}\b|\b0x[0-9a-f]{12}\b",
+    r"\b(?:host(?:name)?|user(?:name)?)['\"]? ?[=:] ?['\"]?[a-z][\w.-]*",
+    r"(?:\b(?:process|thread)(?: id)?[ =:#]{1,3}\d{3,}\b|(?<=[a-z])\[\d{4,7}\](?=:))",
+    r"(?<!\d)\d{8}[-_t]\d{6}(?!\d)",  # in a run's name
+    rf"{_START}v?\d+(?:\.\d+){{2,}}(?:[-+.:]?\w+)*",  # a version, or a network address
+)
+_QUANTITIES = (
+    rf"(?<![a-z]){_MEASURE}(?:[_ ](?:taken|elapsed|used|usage|per[_ ]\w+|m?s|sec|mb|gb))?"
+    rf"(?: ?\(\w+\))?['\"]?[ \t=:]{{1,12}}(?:{_CLOCK}|{_NUMBER})(?![\d.])"
+    rf"(?:[hm]\d[\dms.]*| ?(?:{_TIME_UNIT}|{_SIZE_UNIT})\b(?![=:]))?",
+    rf"(?<![\w.:]){_CLOCK}{_ZONE}(?![:.]?\d)",
+    rf"{_START}(?:\d+h ?\d+m(?:in)?(?: ?[\d.]+s)?|\d+m(?:in)? ?[\d.]+s)\b",
+    rf"{_START}(?:{_NUMBER}|\?) ?(?:[a-z]+ ?)?(?:/|per ){_TIME_UNIT}\b(?![=:])",
+    rf"{_START}{_NUMBER} ?{_TIME_UNIT}(?:/| per )(?!max|mean|avg)[a-z]+\b",
+    rf"{_START}{_NUMBER}(?:{_TIME_UNIT}|{_SIZE_UNIT})\b",
+    # In "mean 0.5 min 0.1" or "0.4 HR@10", the word labels the next number and is no unit.
+    rf"{_START}{_NUMBER} (?:{_TIME_UNIT}|{_SIZE_UNIT}|fps|[gt]flops)\b"
+    r"(?! ?[=:]|[-@./]\w| +[-+]?(?:\.?\d|nan\b|inf\b))",
+)
+_SUSPECT = re.compile(f"(?i)(?P<sure>{'|'.join(_IDENTIFIERS)})|{'|'.join(_QUANTITIES)}")
+_TOOLS = re.compile(
     "|".join(
         (
-            r"^[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+ +\d+ \S+\]",  # the prefix of glog and absl
-            r"(?<![\w./<])(?:~|[a-z]:)?[/\\](?:[\w.@+~-]+[/\\])+[\w.@+~-]*",  # an absolute path
-            r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b",
-            r"(?<=\bat )0x[0-9a-f]{6,16}\b|\b0x[0-9a-f]{12}\b",
-            r"\b(?:host(?:name)?|user(?:name)?)['\"]? ?[=:] ?['\"]?[a-z][\w.-]*",
-            r"(?:\b(?:process|thread)(?: id)?[ =:#]{1,3}\d{3,}\b|(?<=[a-z])\[\d{4,7}\](?=:))",
-            r"(?<!\d)\d{8}[-_t]\d{6}(?!\d)",  # in a run's name
-            rf"{_START}v?\d+(?:\.\d+){{2,}}(?:[-+.:]?\w+)*",  # a version, or a network address
-            rf"(?<![a-z]){_MEASURE}(?:[_ ](?:taken|elapsed|used|usage|per[_ ]\w+|m?s|sec|mb|gb))?"
-            rf"(?: ?\(\w+\))?['\"]?[ \t=:]{{1,12}}(?:{_CLOCK}|{_NUMBER})(?![\d.])"
-            rf"(?:[hm]\d[\dms.]*| ?(?:{_TIME_UNIT}|{_SIZE_UNIT})\b(?![=:]))?",
-            rf"(?<![\w.:]){_CLOCK}{_ZONE}(?![:.]?\d)",
-            rf"{_START}(?:\d+h ?\d+m(?:in)?(?: ?[\d.]+s)?|\d+m(?:in)? ?[\d.]+s)\b",
-            rf"{_START}(?:{_NUMBER}|\?) ?(?:[a-z]+ ?)?(?:/|per ){_TIME_UNIT}\b(?![=:])",
-            rf"{_START}{_NUMBER} ?{_TIME_UNIT}(?:/| per )(?!max|mean|avg)[a-z]+\b",
-            rf"{_START}{_NUMBER}(?:{_TIME_UNIT}|{_SIZE_UNIT})\b",
-            # In "mean 0.5 min 0.1" or "0.4 HR@10", the word labels the next number and is no unit.
-            rf"{_START}{_NUMBER} (?:{_TIME_UNIT}|{_SIZE_UNIT}|fps|[gt]flops)\b"
-            r"(?! ?[=:]|[-@./]\w| +[-+]?(?:\.?\d|nan\b|inf\b))",
+            r"(?P<sure>^(?:\S+\.py )?[.FEsxX]+ *\[ *\d+%\]$|^\[gw\d+\] |\[ *\d+%\](?= [A-Z]|$)",
+            r"^=+(?= .* in \d)|(?<=\ds)(?: \([\d:]+\)(?: =+)?| =+)$",  # pytest's last line
+            r"^\d+\.\d\ds (?:call|setup|teardown) .*|^\(\d+ durations < .*",
+            r"^(?:platform \w+ -- Python|plugins:|created: \S+ workers?$).*|^\d+ workers? (?=\[)",
+            r"^\[Parallel\(n_jobs=.*|\bv_num[=:] ?[\w.]+|^CPU times: .*)",
+            r"(?<= )\d+\.\d\dm *$",  # the minutes left, in scikit-learn's boosting
         )
-    ),
-    re.IGNORECASE,
+    )
 )
-_EPOCH = re.compile(rf"{_START}\d{{10}}(?:\d{{3}}){{0,3}}(?:\.\d+)?(?!\w)")
-_EPOCH_WINDOW_SECONDS = 7 * 86400
+
+# These see a suspect between « and », with the text around it.
+_VALUE = r"[^»\d]*[\d.,e+-]+"
+_NO_WORD = r"(?! ?[a-z]+\b(?![=:]))"
+_SURELY_TIMED = rf"[^»\d]*(?:[\d.,e+-]+ ?{_SECONDS}|[\d:.]*:[\d:.]+|[\dhms. ]+s)»"
+_SURE = re.compile(
+    "(?i)"
+    + "|".join(
+        (
+            rf"(?<![a-z]){_WORK}[_ -]?«(?:run)?time(?:{_VALUE}»{_NO_WORD}|{_SURELY_TIMED})",
+            rf"(?:«(?:elapsed|took|eta|(?:run|wall|up)time|time.(?:taken|elapsed))|total «time)"
+            rf"{_SURELY_TIMED}",
+            rf"«(?:elapsed|took|time.elapsed)\W+\d+\.[\de-]+»{_NO_WORD}",
+            r"\b(?:done|finished|completed?|passed|failed|skipped|warnings?|trained|loaded|ran)"
+            rf" in «{_SURELY_TIMED}",
+            rf"«[^»]*(?<![a-z])(?:{_UNIT_OF_WORK}|{_SIZE_UNIT}) ?(?:/|per ){_SECONDS}»",
+            rf"(?<![a-z]){_UNIT_OF_WORK}(?:/«s|_«per_s)|{_SECONDS}(?:/| per ){_UNIT_OF_WORK}»",
+            r"«\d+s»(?: -)? \d+[mu]?s/(?:step|epoch)",  # Keras
+            r"«(?:pp?id|tid|port)\W+\d{3,7}»",
+            rf"(?:«(?:mem|rss)|peak «)[^»]*\d ?{_SIZE_UNIT}»",
+            # The stamp of a log line.
+            r"^[\W_A-Z]*«[^»]*:\d\d:\d\d(?:,\d{3}»|[^»]*»\W+(?:debug|info|warn(?:ing)?|error)\b)",
+            r"^«[^»]*:\d\d:\d\d\.\d+»: [iwe] ",  # TensorFlow's
+            r"^\[«[^»]*:\d\d:\d\d[^»]*»\] *[a-z[]",
+        )
+    )
+)
+_GROUPED_DIGITS = re.compile(r"0{1,3}\.000\.000|00?\.00?\.0000")
+_DECIMAL_COMMA = re.compile(r"(?<![\d,.:])(0{1,4}),(?=0+(?![.,]?\d))")
+_LONG_FRACTION = re.compile(r"(?<=0\.0000)0+(?![-_tT0])")
 _MORE_THAN_NUMBERS = re.compile(r"[^0e.,()\[\] \t+-]|\.0+\.|0-0")
-_ZEROS = str.maketrans("123456789", "000000000")
-_CACHED_LINE_LENGTH = 2000
+_CACHED_LENGTH = 2000
+
+ZEROS = bytes.maketrans(b"123456789", b"000000000")
+"""Makes a line's skeleton. A log has few of those, and no pattern tells one digit from another."""
 
 
-def without_noise(line: str) -> str:
-    line = _last_state(line)
-    # A log has few kinds of line, and no pattern tells one digit from another.
-    skeleton = line.translate(_ZEROS)
-    find = _cached_spans if len(line) < _CACHED_LINE_LENGTH else _spans
-    kept, position = [], 0
-    for start, end, pattern in find(skeleton):
-        if pattern is _DATE and not _is_stamp(line, start, end):
-            continue
-        if pattern is _EPOCH and not _is_now(int(line[start : start + 10])):
-            continue
-        kept.append(line[position:start])
-        position = end
-    return " ".join([*kept, line[position:]])
+class Span(NamedTuple):
+    start: int
+    end: int
+    role: Role
+    time: re.Pattern[str] | None = None
+    """The pattern of a time, whose role also depends on its digits."""
+    is_stamp: bool = False
+    revised: bool = False
+    """Whether version 1 of the outputs' format kept some of it."""
 
 
-def _last_state(line: str) -> str:
-    """Of a line that was drawn over and over, only the finished state is the same in each run."""
-    states = reversed(_REWIND.split(_ESCAPE.sub("", line)))
-    bare = (_TQDM.sub("", state) if " [" in state and ":" in state else state for state in states)
-    line = next((state for state in bare if state.strip()), "")
-    if _BAR.search(line) and (progress := _PROGRESS.search(line)):
-        done, total, percent = progress.groups()
-        return _BAR.sub("", line) if done == total and percent in (None, "100") else ""
-    return line
+def suspects(skeleton: str) -> tuple[Span, ...]:
+    """The spans of a line that may be no results. Numbers' lengths vary, and hardly matter."""
+    cuts = [match.span() for match in _LONG_FRACTION.finditer(skeleton)]
+    short = _LONG_FRACTION.sub("", skeleton)
+    spans = _cached_spans(short) if len(short) < _CACHED_LENGTH else _spans(short)
+    if not (spans and cuts):
+        return spans
+    shifts = [0, *itertools.accumulate(end - start for start, end in cuts)]
+    places = [start - shift for (start, _), shift in zip(cuts, shifts)]
+    return tuple(
+        span._replace(
+            start=span.start + shifts[bisect.bisect(places, span.start)],
+            end=span.end + shifts[bisect.bisect(places, span.end)],
+        )
+        for span in spans
+    )
 
 
-def _spans(skeleton: str) -> list[tuple[int, int, re.Pattern[str]]]:
+def _spans(skeleton: str) -> tuple[Span, ...]:
     """Each pattern looks only at what those before it left."""
+    text = _DECIMAL_COMMA.sub(r"\1.", skeleton)
 
-    def find(
-        start: int, end: int, patterns: tuple[re.Pattern[str], ...]
-    ) -> Iterator[tuple[int, int, re.Pattern[str]]]:
+    def find(start: int, end: int, patterns: tuple[re.Pattern[str], ...]) -> Iterator[Span]:
         if patterns:
-            for match in patterns[0].finditer(skeleton, start, end):
+            for match in patterns[0].finditer(text, start, end):
                 yield from find(start, match.start(), patterns[1:])
-                yield *match.span(), patterns[0]
+                has_comma = match[0] != skeleton[match.start() : match.end()]
+                yield _span(match, text)._replace(revised=match.re is _TOOLS or has_comma)
                 start = match.end()
             yield from find(start, end, patterns[1:])
 
-    patterns = (_DATE, _NOISE, _EPOCH) if _MORE_THAN_NUMBERS.search(skeleton) else (_EPOCH,)
-    return list(find(0, len(skeleton), patterns))
+    patterns = (_TOOLS, _DATE, _SUSPECT) if _MORE_THAN_NUMBERS.search(text) else ()
+    return tuple(find(0, len(text), (*patterns, _EPOCH)))
 
 
 _cached_spans = lru_cache(4096)(_spans)
 
 
-def _is_now(seconds: int) -> bool:
-    return abs(seconds - time.time()) < _EPOCH_WINDOW_SECONDS
-
-
-def _is_stamp(line: str, start: int, end: int) -> bool:
-    """A date of long ago in the middle of a line is a result, which a time zone can change."""
-    year = re.search(r"(?<![\d.,+])(?:19|20)\d\d(?!\d)", line[start:end])
-    if year is None or abs(int(year[0]) - time.gmtime().tm_year) <= 1:
-        return True
+def _span(match: re.Match[str], line: str) -> Span:
+    start, end = match.span()
     before, after = line[max(0, start - 40) : start], line[end : end + 200]
+    is_sure = bool(
+        not _GROUPED_DIGITS.fullmatch(match[0])
+        if match.lastgroup == "sure"
+        else _SURE.search(f"{before}«{match[0]}»{after[:40]}")
+    )
+    if is_sure or match.re not in (_DATE, _EPOCH):
+        return Span(start, end, "noise" if is_sure else "uncertain")
     opens_line = start < 40 and re.fullmatch(r"[\W_A-Z]*", before) and re.search("[A-Za-z]", after)
-    return bool(opens_line or _DATE_LABEL.search(before))
+    return Span(start, end, "uncertain", match.re, bool(opens_line or _DATE_LABEL.search(before)))
+
+
+def role_of_time(span: Span, text: str) -> tuple[Role, bool]:
+    """Also whether version 1, which took only the last year or week for the clock, may differ."""
+    if span.time is _EPOCH:
+        if int(text[:10]) not in _CLOCK_EPOCHS:
+            return "result", False
+        is_clock = is_now(text)
+        return "noise" if span.is_stamp and is_clock else "uncertain", not is_clock
+    if span.is_stamp:
+        return "noise" if ":" in text and is_now(text) else "uncertain", False
+    year = re.search(r"(?<![\d.,+])(?:19|20)\d\d(?!\d)", text)
+    if year is None:
+        return "uncertain", False
+    is_near = abs(int(year[0]) - time.gmtime().tm_year) <= 1
+    return ("uncertain", not is_near) if int(year[0]) in _CLOCK_YEARS else ("result", False)
+
+
+def is_now(text: str) -> bool:
+    """Within a day, whatever the time zone."""
+    now = time.time()
+    if _EPOCH.fullmatch(text):
+        return abs(int(text[:10]) - now) < 86_400
+    return text[:10] in _days_around(int(now // 86_400))
+
+
+@lru_cache(1)
+def _days_around(day: int) -> set[str]:
+    return {time.strftime("%Y-%m-%d", time.gmtime((day + n) * 86_400)) for n in (-1, 0, 1)}
+
+
+_PREFIX, _UNIT = r"(?:.*[_ /.-])?", r"(?:[_ ]\(?(?:time|m?s|sec(?:ond)?s?)\)?)?"
+_NOISE_FIELD = re.compile(
+    rf"(?i){_PREFIX}(?:{_WORK}[_ ]?(?:run)?time|elapsed|{_UNIT_OF_WORK}_per_sec(?:ond)?|hostname)"
+    + _UNIT
+)
+_TIME_FIELD = re.compile(
+    rf"(?i){_PREFIX}(?:time_?stamp|(?:creat|updat|start|finish|sav)ed_at)|(?:start_|end_|date)time"
+)
+_UNCERTAIN_FIELD = re.compile(
+    rf"(?i)(?:{_PREFIX}(?:run_?time|per_sec(?:ond)?|pid|throughput)"
+    rf"|(?:(?:total|{_WORK})_)?(?:time(?:_taken)?|duration|latency|sec(?:ond)?s)){_UNIT}"
+)
+
+
+@lru_cache(4096)
+def role_of_field(name: str) -> Role | None:
+    """For a column or key. None for a time, which is noise only where it ``is_now``."""
+    if _NOISE_FIELD.fullmatch(name):
+        return "noise"
+    if _TIME_FIELD.fullmatch(name):
+        return None
+    return "uncertain" if _UNCERTAIN_FIELD.fullmatch(name) else "result"

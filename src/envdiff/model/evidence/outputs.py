@@ -1,9 +1,20 @@
 """The evidence of what a job produced."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
+
+Role = Literal["result", "message", "fleeting", "uncertain", "warning", "noise"]
+"""What it means when a part of an output differs.
+
+result     drift
+message    lines with one wording: drift if their numbers differ, unknown if one side lacks them
+fleeting   such as a progress bar's states: as a message, but only if the words are the same
+uncertain  unknown: it may be a timing
+warning    unknown if its numbers differ, and nothing if one side lacks it
+noise      nothing
+"""
 
 
-class StoredPart(TypedDict):
+class _PartSinceVersion1(TypedDict):
     name: str
     kind: str
     form: str
@@ -11,19 +22,41 @@ class StoredPart(TypedDict):
     length: int
     stride: int
     numbers: str
-    sums: str
 
 
-class StoredOutput(TypedDict):
+class StoredPart(_PartSinceVersion1, total=False):
+    lines: str
+    block: int
+    blocks: str
+    role: Role
+    file: str
+    heading: str
+    labels: str
+    revised: bool
+
+
+class _OutputSinceVersion1(TypedDict):
     digest: str
     parts: list[StoredPart]
 
 
-class Scatter(TypedDict):
-    """How one output varied over the runs on one machine."""
+class StoredOutput(_OutputSinceVersion1, total=False):
+    version: int
+    is_cut: bool
+    file_digests: dict[str, str]
+    stale: list[str]
+    path: str
 
+
+class _ScatterSinceVersion1(TypedDict):
     digests: list[str]
     max_relative_error: float | None
+
+
+class Scatter(_ScatterSinceVersion1, total=False):
+    """How one output varied over the runs on one machine."""
+
+    parts: list[str]
 
 
 class Repeats(TypedDict):

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
+from envdiff.common.patterns import glob
 from envdiff.knowledge.facts import package_name
-from envdiff.measure import outputs
-from envdiff.measure.outputs import Drift, Output
+from envdiff.knowledge.weights import setting
+from envdiff.measure.outputs import Drift, Results, Tolerance, compare, compare_results, results_of
 from envdiff.measure.scale import SIZES
-from envdiff.model.evidence.outputs import Scatter
-from envdiff.model.fingerprint import UNREADABLE, Fingerprint
-from envdiff.model.report import Hazard, NotCompared, Symptom
-from envdiff.ranking.measurement import Clue, Measurement
+from envdiff.model.report import DifferingValue, Hazard, NotCompared, SideName, Symptom
+from envdiff.ranking.signal import Clue, Measurement
 
 if TYPE_CHECKING:
     from envdiff.ranking.case import Case
 
-# Enough to take any score below "high".
-_IDENTICAL_WEIGHT = -0.55
-_DIRECT_IMPORT_WEIGHT = 0.2
-# Below this prior a package is known to compute nothing, whoever imports it.
-_MAY_COMPUTE = 0.1
 # How far beyond a job's own scatter two sides must be apart, for it to be the machines' doing.
 _SCATTER_MARGIN = 100
 _MEANINGS = {
@@ -31,106 +26,130 @@ _MEANINGS = {
 
 
 def measure(case: Case) -> Measurement:
-    measurement = Measurement()
-    identical, sizes, is_blurred = [], set(), False
-    for key in _keys_on_both_sides(case):
-        drift = _drift(case, key)
-        if drift is None:
-            identical.append(key)
-        elif side := _side_that_scatters(case, key, drift):
-            is_blurred = True
-            _report_scatter(case, key, side, measurement)
-        else:
-            sizes.add(drift.size)
-            measurement.symptoms.append(Symptom(key, drift.max_relative_error, drift.detail))
-    statuses = [side.evidence.get("exit_status") for side in (case.a, case.b)]
-    if all(type(status) is int for status in statuses) and statuses[0] != statuses[1]:
-        detail = f"is {statuses[0]} on A and {statuses[1]} on B"
-        measurement.symptoms.append(Symptom("output.exit_status", None, detail))
-    measurement.compared = len(identical) + len(measurement.symptoms)
-    if measurement.symptoms:
+    a, b = results_of(case.a), results_of(case.b)
+    if a is None or b is None:
+        return Measurement()
+    verdict = compare_results(a, b, lambda key: _tolerance(case, key))
+    measurement = Measurement(undecided=verdict.same is None)
+    sizes, is_blurred = set(), False
+    for key, comparison in verdict.outputs.items():
+        measurement.compared += bool(comparison.pairs or comparison.drifts)
+        for drift in comparison.drifts:
+            if drift.answer == "blind":
+                _report_blind(case, key, drift, measurement)
+            elif drift.answer == "uncertain":
+                _report_uncertain(key, drift, measurement)
+            elif drift.answer == "tolerated" or not _is_scatter(
+                case, a, b, key, drift, measurement
+            ):
+                measurement.symptoms.append(_symptom(case, key, drift))
+                sizes.add(drift.size)
+            else:
+                is_blurred = True
+    if any(not symptom.within_tolerance for symptom in measurement.symptoms):
         measurement.drift_size = next((size for size in reversed(SIZES) if size in sizes), None)
         if measurement.drift_size:
             measurement.summary.append(_MEANINGS[measurement.drift_size])
         measurement.clues += _direct_imports(case)
-    elif identical and not is_blurred:
-        _report_identical(case, identical, measurement)
+    elif verdict.has_evidence and not (verdict.blind or is_blurred):
+        how = "within the tolerance" if measurement.symptoms else "identical"
+        keys = ", ".join(key for key, comparison in verdict.outputs.items() if comparison.pairs)
+        apart = ", apart from what may be noise" * (verdict.same is None)
+        measurement.summary.append(f"The job's output is {how} on both sides ({keys}){apart}.")
+        note = f"the job's output is {how} on both sides"
+        measurement.clues += [
+            Clue(key, "outputs.identical", note, evidence="measured") for key in case.differences
+        ]
+    elif not any(comparison.drifts for comparison in verdict.outputs.values()):
+        measurement.summary.append(f"Whether results differ is unknown: {verdict.detail}.")
     return measurement
 
 
-def _keys_on_both_sides(case: Case) -> list[str]:
-    """Two jobs that printed nothing have shown nothing."""
-    return sorted(
-        key
-        for key, value in case.a.facts.items()
-        if key.startswith("output.")
-        and key in case.b.facts
-        and UNREADABLE not in (value, case.b.facts[key])
-        and (value, case.b.facts[key]) != (None, None)
+def _tolerance(case: Case, key: str) -> Tolerance:
+    return Tolerance(*(case.policy.tolerance_for(key) or ()))
+
+
+def _symptom(case: Case, key: str, drift: Drift) -> Symptom:
+    is_judged = any(_tolerance(case, key.rpartition(" against ")[2]))
+    return Symptom(
+        key,
+        drift.max_relative_error,
+        drift.detail,
+        [DifferingValue(place, _plain(a), _plain(b), error) for place, a, b, error in drift.worst],
+        drift.answer == "tolerated" if is_judged else None,
+        drift.error_counts,
+        drift.error_by_step,
     )
 
 
-def _output(side: Fingerprint, key: str) -> Output | None:
-    output = outputs.from_document(side.evidence.get("outputs", {}).get(key))
-    return output if output and output.digest == side.facts[key] else None
+def _plain(number: float) -> float | str:
+    """JSON has no NaN, and a count reads best without a point."""
+    if not math.isfinite(number):
+        return repr(number)
+    return int(number) if number.is_integer() and 0 < abs(number) < 2**53 else number
 
 
-def _drift(case: Case, key: str) -> Drift | None:
-    a, b = case.a.facts[key], case.b.facts[key]
-    if a == b:
-        return None
-    if None in (a, b):
-        return Drift("is empty on one side")
-    first, second = _output(case.a, key), _output(case.b, key)
-    if first is None or second is None:
-        # A fingerprint that was written by hand may hold the result itself.
-        first, second = outputs.from_text(str(a)), outputs.from_text(str(b))
-    return outputs.compare(first, second) or Drift("differs")
+def _report_blind(case: Case, key: str, drift: Drift, measurement: Measurement) -> None:
+    measurement.undecided = True
+    if key in case.a.failed or key in case.b.failed:
+        return  # which the gate knows
+    measurement.not_compared.append(NotCompared(key, "both", "unknown", f"it {drift.detail}"))
+    if not any(glob(pattern, key) for pattern in case.policy.allow_unknown):
+        measurement.inconclusive.append(f"{key} {drift.detail}.")
 
 
-def _scatter(side: Fingerprint, key: str) -> Scatter | None:
-    return side.evidence["repeats"]["unstable"].get(key) if "repeats" in side.evidence else None
+def _report_uncertain(key: str, drift: Drift, measurement: Measurement) -> None:
+    values = "; ".join(
+        f"{_plain(value.a)} on A and {_plain(value.b)} on B ({value.place})"
+        for value in drift.worst[:3]
+    )
+    message = f"{key} {f'has {values}' if values else drift.detail}"
+    if values or "envdiff" not in drift.detail:
+        message += ", which may be a result, or noise such as a timing"
+    measurement.warnings.append(Hazard("maybe-noise", "both", message))
 
 
-def _side_that_scatters(case: Case, key: str, drift: Drift) -> str | None:
-    """The side whose own runs differ about as much as the two sides do."""
-    sides = []
-    for name, side, other in (("a", case.a, case.b), ("b", case.b, case.a)):
-        if (scatter := _scatter(side, key)) is None:
+def _is_scatter(
+    case: Case, a: Results, b: Results, key: str, drift: Drift, measurement: Measurement
+) -> bool:
+    """Whether a side's own runs differ about as much as the two sides do. If so, reports that."""
+    sides: list[SideName] = []
+    names: tuple[SideName, SideName] = ("a", "b")
+    is_sized = True
+    for name, side, other in zip(names, (case.a, case.b), (case.b, case.a), strict=True):
+        repeats = side.evidence.get("repeats")
+        scatter = repeats["unstable"].get(key) if repeats else None
+        if scatter is None or key not in a.outputs or key not in b.outputs:
             continue
-        own, digests = scatter.get("max_relative_error"), scatter.get("digests")
-        was_seen_here = isinstance(digests, list) and other.facts[key] in digests
-        is_far_beyond = isinstance(own, float) and (
-            (drift.max_relative_error or 0.0) > _SCATTER_MARGIN * own
-        )
-        if was_seen_here or not is_far_beyond:
+        if "parts" in scatter:
+            steady = compare(
+                a.outputs[key], b.outputs[key], _tolerance(case, key), scatter["parts"]
+            )
+            if any(each.answer == "differs" for each in steady.drifts):
+                continue
+        own = scatter["max_relative_error"]
+        was_seen_here = other.facts[key] in scatter["digests"]
+        if was_seen_here or own is None or (drift.max_relative_error or 0) <= _SCATTER_MARGIN * own:
             sides.append(name)
-    return "both" if len(sides) == 2 else next(iter(sides), None)
-
-
-def _report_scatter(case: Case, key: str, side: str, measurement: Measurement) -> None:
-    measurement.not_compared.append(
-        NotCompared(key, side, "unknown", "it differs between runs on one machine")
-    )
+            has_steady_parts = len(scatter.get("parts", ())) < len(a.outputs[key].parts)
+            is_sized &= was_seen_here or own is not None or has_steady_parts
+    if not sides:
+        return False
+    where = "both" if len(sides) == 2 else sides[0]
     message = (
         f"{key} differs between the sides, but the job does not repeat itself on one machine "
         "either; make it repeatable before blaming the environment"
     )
-    measurement.warnings.append(Hazard("not-repeatable", side, message))
-
-
-def _report_identical(case: Case, keys: list[str], measurement: Measurement) -> None:
-    results = [_output(case.a, key) for key in keys]
-    if not any(result is None or _holds_results(result) for result in results):
-        measurement.summary.append("The job printed the same words on both sides, but no numbers.")
-        return
-    measurement.summary.append(f"The job's output is identical on both sides ({', '.join(keys)}).")
-    note = "the job's output is identical on both sides"
-    measurement.clues += [Clue(key, _IDENTICAL_WEIGHT, note) for key in case.differences]
-
-
-def _holds_results(output: Output) -> bool:
-    return any(part.length or part.kind != "printed" for part in output.parts.values())
+    measurement.warnings.append(Hazard("not-repeatable", where, message))
+    if is_sized:
+        measurement.undecided = True
+        reason = "it differs between runs on one machine"
+        measurement.not_compared.append(NotCompared(key, where, "unknown", reason))
+    else:
+        _report_blind(
+            case, key, Drift("is another in each run, so nothing was compared"), measurement
+        )
+    return True
 
 
 def _direct_imports(case: Case) -> list[Clue]:
@@ -139,7 +158,7 @@ def _direct_imports(case: Case) -> list[Clue]:
         name for side in (case.a, case.b) for name in side.evidence.get("imported_directly", [])
     }
     return [
-        Clue(key, _DIRECT_IMPORT_WEIGHT, "the job's own code imports it", "heuristic")
+        Clue(key, "outputs.imported_directly", "the job's own code imports it")
         for key in case.differences
-        if package_name(key) in direct and case.subject(key).prior >= _MAY_COMPUTE
+        if package_name(key) in direct and case.subject(key).prior >= setting("unproven_prior")
     ]
