@@ -44,7 +44,7 @@ _AMOUNTS = _set(
     dimension every factor fold fraction frame gain gamma head height hidden horizon index interval
     iter iteration k lambda len length limit lr margin max mean min momentum multiplier n num offset
     param parameter patience position radius rate ratio resolution round row sample second seed
-    shape shift sigma size sr state std step stride temperature thread threshold timeout tol
+    shape shift sigma size sr state std step stride temperature thread threshold timeout tol token
     tolerance total tree trial vocab warmup width worker year"""
 )
 _QUANTITIES = _CHOICES | _HOLDERS | _AMOUNTS
