@@ -50,7 +50,7 @@ def command(
         policy = parse_policy(path, text)
         threshold = fail_on or policy.fail_on
         policy = policy._replace(fail_on="high" if threshold == "never" else threshold)
-        first, second = sides.within(policy)
+        first, second = sides.with_outputs(policy)
         whole = rank(first, second, policy._replace(accept=()))
         gate.check_comparable(whole, sides.names)
         stale = acceptance.stale(policy.accept, whole, first, second)

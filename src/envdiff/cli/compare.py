@@ -39,7 +39,7 @@ def command(
     if form == "text" and output and output.endswith((".html", ".json", ".md", ".xml")):
         note(f"{output} gets plain text; --format chooses another")
     sides, policy = read_sides(a, b, python), view.policy
-    report = rank(*sides.within(policy), policy)
+    report = rank(*sides.with_outputs(policy), policy)
     gate.check_comparable(report, sides.names)
     view = view._replace(labels=sides.labels(), path_of_b=b or "")
     if report.first_divergence:

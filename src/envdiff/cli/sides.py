@@ -19,8 +19,14 @@ class Sides(NamedTuple):
     names: tuple[str, str]
     """What to call them on stderr: their paths as they were typed."""
 
-    def within(self, policy: Policy) -> tuple[Fingerprint, Fingerprint]:
-        return self.a, self.b
+    def with_outputs(self, policy: Policy) -> tuple[Fingerprint, Fingerprint]:
+        """A tolerance must hold for every number, so large outputs are read again if at hand."""
+        if not (policy.rtol or policy.atol or policy.outputs):
+            return self.a, self.b
+        from envdiff.measure.outputs import with_files_at_hand
+
+        a, b = ([os.path.dirname(name) or ".", "."] for name in self.names)
+        return with_files_at_hand(self.a, a), with_files_at_hand(self.b, b)
 
     def labels(self) -> tuple[str, str]:
         """What to call them in a report, which is passed on and so tells of no folders."""

@@ -17,7 +17,7 @@ from envdiff.knowledge.variables import variable
 
 Installer = Literal["pip", "conda"]
 
-_PACKAGE = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
+_PACKAGE = re.compile(r"[A-Za-z0-9_][A-Za-z0-9._-]*")
 _VERSION = re.compile(r"[0-9][A-Za-z0-9._+!]*")
 _VERSION_AND_BUILD = re.compile(_VERSION.pattern + r"(=\w[\w.+]*)?", re.ASCII)
 _VARIABLE = re.compile(r"[A-Za-z_]\w{0,199}", re.ASCII)
