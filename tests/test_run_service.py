@@ -35,6 +35,16 @@ def test_a_service_is_read_with_its_own_variables_affinity_limits_and_libraries(
 
 
 @pytest.mark.slow
+def test_probes_run_under_the_variables_that_a_service_has_set_for_itself():
+    source = f"import os; os.environ['OPENBLAS_NUM_THREADS'] = '1'; import numpy; {WAIT}"
+    with service(sys.executable, "-c", source, OPENBLAS_NUM_THREADS="2") as pid:
+        found = snapshot("--pid", pid, "--probe")
+    assert found["evidence"]["probes"]["blas_threads"] == 1
+    assert found["facts"]["env.OPENBLAS_NUM_THREADS"] == "2"
+    assert found["facts"]["runtime.env.OPENBLAS_NUM_THREADS"] == "1"
+
+
+@pytest.mark.slow
 def test_a_process_that_set_its_title_has_unknown_variables_but_known_packages():
     python = make_environment("titled", "setproctitle")
     source = f"import setproctitle; setproctitle.setproctitle('worker'); {WAIT}"

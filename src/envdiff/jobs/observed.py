@@ -16,7 +16,7 @@ from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
 from envdiff.common.text import shorten
-from envdiff.jobs import libraries, workers
+from envdiff.jobs import libraries, variables, workers
 from envdiff.jobs.inputs import Inputs
 from envdiff.jobs.journals import Process, leaders
 from envdiff.jobs.launcher import Run
@@ -74,7 +74,7 @@ def observe(
         _imports(processes, record)
     if not lead.unreached:
         _seeds(peers, record)
-        _late_variables(lead, snapshots, record)
+        variables.record_late(lead.set_late, snapshots.request, record)
         inputs = Inputs(
             [p for p in processes if not p.unreached], lead.start["cwd"] or "/", redactor
         )
@@ -122,19 +122,6 @@ def safe_tests(processes: Sequence[Process]) -> dict[str, str]:
             parameters = f"#{counts[kept]}]"
         safe[kept + bracket + parameters] = tests[name]
     return safe
-
-
-def _late_variables(lead: Process, snapshots: Snapshots, record: Record) -> None:
-    """Set after the numeric libraries had loaded, so that only some of them may have seen it."""
-    late = {k: v for k, v in lead.set_late.items() if snapshots.is_listed(k) and k != "TZ"}
-    values = {name: value for name, value in late.items() if value is not None}
-    facts = workers.variable_facts(values, snapshots.request) if values else {}
-    for name in late:
-        if name not in values or f"env.{name}" in facts:
-            record.facts[f"runtime.env.{name}"] = (
-                facts[f"env.{name}"] if name in values else "unset"
-            )
-    record.complete.append("runtime.env.*")
 
 
 def seed_facts(processes: Sequence[Process]) -> dict[str, Any]:

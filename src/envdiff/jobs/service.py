@@ -13,8 +13,9 @@ from envdiff.agent.collectors.live import parse_environ
 from envdiff.agent.recorder.native import mapped_libraries
 from envdiff.agent.shared.record import Record
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs import libraries
+from envdiff.jobs import libraries, variables
 from envdiff.jobs.conditions import Conditions, snapshot_under
+from envdiff.jobs.live_variables import current_variables
 
 PYTHON = re.compile(r"(?:lib)?(?:python|pypy)[\d.]*[a-z]?(?:-c)?(?:\.so[\d.]*)?")
 _PREFIX = re.compile(r"(.*)/lib(?:64)?/(python3\.\d+t?)/(site-packages|lib-dynload)/")
@@ -28,9 +29,15 @@ def snapshot_process(
     with _explained(pid):
         process = LiveProcess(pid)
     interpreter, is_certain = process.interpreter()
+    started = process.environ or {}
+    now = current_variables(pid, process.executable, process.maps) if started else None
+    differing = () if now is None else now.items() ^ started.items()
+    changes = {name: (now or {}).get(name) for name, _ in differing}
+    # Python sets this one by itself under the C locale.
+    changes.pop("LC_CTYPE", None)
     conditions = Conditions(
         [interpreter, *process.path_flags()],
-        process.environ or {},
+        variables.with_changes(started, changes, request),
         process.cwd,
         process.affinity,
         process.limits,
@@ -41,6 +48,13 @@ def snapshot_process(
         raise EnvdiffError(f"process {pid} ended while it was being read")
     if process.environ is None:
         record.forget(_FROM_VARIABLES, "the process wrote over its variables")
+    elif now is not None:
+        variables.record_late(changes, request, record)
+    else:
+        reason = "variables that the process has set since it started can be read only as root"
+        record.unknown["runtime.env.*"] = reason
+        if request["probe"]:
+            record.warn("probed-as-started", f"the probes may not hold for it: {reason}")
     if not is_certain:
         record.forget(_FROM_PACKAGES, "the process hides which environment it uses")
     if process.executable.endswith(libraries.DELETED):
@@ -80,7 +94,8 @@ class LiveProcess:
         self.cwd = os.readlink(f"/proc/{pid}/cwd")
         self.arguments = self._read("cmdline").split("\0")
         self.environ = parse_environ(os.fsencode(self._read("environ")))
-        self.libraries = mapped_libraries(self._read("maps"))
+        self.maps = self._read("maps")
+        self.libraries = mapped_libraries(self.maps)
         self.limits = self._read("limits")
         self.affinity = sorted(os.sched_getaffinity(pid))
         user, group = re.findall(r"^[UG]id:\s+\d+\s+(\d+)", self._read("status"), re.MULTILINE)

@@ -17,6 +17,7 @@ from envdiff.jobs.conditions import Conditions, snapshot_under
 from envdiff.jobs.injection import Injection
 from envdiff.jobs.journals import Process, leaders, read_journals
 from envdiff.jobs.loaded_code import LoadedCode
+from envdiff.jobs.variables import with_changes
 
 _CGROUP_KEYS = ("limits.memory", "limits.swap", "limits.cpu_quota", "limits.cpuset")
 _INTERPRETER_KEYS = ("python.*", "package.*", "build.*", "library.*", "blas.*", "cuda.*", "probe.*")
@@ -91,20 +92,7 @@ class Snapshots:
         return process.started_under()._replace(environ=environ, search_path=loaded.changed_path)
 
     def variables_of(self, process: Process) -> dict[str, str]:
-        """One that the job set counts if the numeric libraries had yet to load. The time zone is
-        read at any time, and Python's and the loader's variables only at the start."""
-        changes = {**process.set_early, **{k: v for k, v in process.set_late.items() if k == "TZ"}}
-        heeded = {
-            name: value
-            for name, value in changes.items()
-            if self.is_listed(name) and not name.startswith(("PYTHON", "LD_", "DYLD_", "GLIBC_"))
-        }
-        environ = {**process.started_under().environ, **heeded}
-        return {name: value for name, value in environ.items() if value is not None}
-
-    def is_listed(self, name: str) -> bool:
-        listed = self.request["variables"]
-        return name in listed or any(f[-1:] == "*" and name.startswith(f[:-1]) for f in listed)
+        return with_changes(process.started_under().environ, process.set_early, self.request)
 
     def of_machine(self, reason: str) -> Record:
         """What holds whichever Python the job used, if any."""

@@ -7,10 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from envdiff.agent.collectors import variables
-from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 from envdiff.common.errors import EnvdiffError
+from envdiff.jobs import variables
 from envdiff.jobs.inputs import one_value
 from envdiff.jobs.journals import Process
 from envdiff.jobs.loaded_code import LoadedCode
@@ -18,13 +17,6 @@ from envdiff.jobs.snapshots import Snapshots
 
 _MOST_ENVIRONMENTS = 8
 _MOST_VARIANTS = 200
-
-
-def variable_facts(environ: Mapping[str, str], request: Mapping[str, Any]) -> dict[str, Any]:
-    """As a snapshot records them."""
-    record = Record()
-    variables.collect(Host(request, environ=environ), record)
-    return record.facts
 
 
 def environment_of(process: Process) -> tuple[object, ...]:
@@ -68,9 +60,9 @@ def _variables(
     own = listed(lead)
     variants = {listed(worker) for worker in workers[:_MOST_VARIANTS]} - {own}
     for variant in variants:
-        names = {name for name, _ in variant ^ own if snapshots.is_listed(name)}
-        facts = variable_facts(dict(variant), snapshots.request) if names else {}
-        yield from ((f"env.{name}", facts.get(f"env.{name}")) for name in names)
+        values = dict(variant)
+        changes = {name: values.get(name) for name, _ in variant ^ own}
+        yield from variables.facts_of(changes, snapshots.request).items()
 
 
 def _software(

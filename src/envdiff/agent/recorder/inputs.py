@@ -145,7 +145,8 @@ class Variables:
             return
         if origin(caller)[0] != "import" and len(self._set) < _MOST_VARIABLES:
             self._set[name] = text
-            is_early = not any(module in sys.modules for module in NUMERIC_MODULES)
+            # The time zone is read anew at any time.
+            is_early = name == "TZ" or not any(module in sys.modules for module in NUMERIC_MODULES)
             self._journal.write(**{"set_early" if is_early else "set_late": {name: text}})
 
 
