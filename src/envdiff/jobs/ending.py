@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import plural
 from envdiff.jobs.signals import exit_as
-from envdiff.measure.outputs import from_document
+from envdiff.measure.outputs import stored_data
 
 
 def conclude(
@@ -23,9 +23,10 @@ def conclude(
     if repeats and repeats["runs"] > 1 and not repeats["unstable"]:
         note(f"the job gave the same output in all {repeats['runs']} runs")
     note(f"wrote {destination}, with {', '.join(_user_data(document)) or 'none of your data'}")
-    # Writing to stdout itself, the job would have failed.
-    if evidence["exit_status"] == 0 and "output.stdout" in failed:
-        raise EnvdiffError(failed["output.stdout"])
+    # Writing to that stream itself, the job would have failed.
+    for key in failed.keys() & {"output.stdout", "output.stderr"}:
+        if evidence["exit_status"] == 0:
+            raise EnvdiffError(failed[key])
     exit_as(evidence["exit_status"])
 
 
@@ -33,12 +34,7 @@ def _user_data(document: Mapping[str, Any]) -> Iterator[str]:
     """What the file holds of the user's own, beyond a snapshot."""
     evidence = document["evidence"]
     known = {key for key, value in document["facts"].items() if value is not None}
-    for key, stored in evidence.get("outputs", {}).items():
-        if key in known and (output := from_document(stored)):
-            count = sum(len(part.numbers) for part in output.parts.values())
-            source = "what the job printed" if key == "output.stdout" else key.partition(".")[2]
-            names = " and field names" if output.parts.keys() - {"", "digests"} else ""
-            yield f"{plural(count, 'number') if count else 'a digest'}{names} from {source}"
+    yield from stored_data(evidence.get("outputs", {}))
     for name in evidence.get("configs", ()):
         yield f"the values of config {name} (secrets withheld)"
     for prefix, noun, what in (

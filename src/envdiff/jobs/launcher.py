@@ -106,8 +106,12 @@ def launch(
             capture.finish(_NOT_STARTED)
             raise
         processes = read_journals(injection.journals)
-        several_ranks = len(leaders(processes)) > 1 or sum(bool(p.tests) for p in processes) > 1
-        results = capture.finish(-signal.SIGKILL if status is None else status, several_ranks)
+        leads = leaders(processes)
+        results = capture.finish(
+            -signal.SIGKILL if status is None else status,
+            several_ranks=len(leads) > 1 or sum(bool(p.tests) for p in processes) > 1,
+            python=leads[0].start["executable"] if leads else None,
+        )
         calls = read_calls(os.path.join(scratch, CALLS))
     used["network_seconds"] = round(sum(process.network_seconds for process in processes), 3)
     interrupted = any(number in signals.STOPPING for number in job_guard.received)
