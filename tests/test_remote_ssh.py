@@ -167,3 +167,29 @@ def test_an_interrupt_ends_the_agent_and_its_probe_on_the_other_side(sshd, tmp_p
     running.communicate(timeout=120)
     assert running.returncode == 130
     wait_until(lambda: not sshd.processes(" -B -"), "the end of the agent", 30)
+
+
+def test_a_job_runs_there_with_its_output_and_status(sshd):
+    code = "import os, random; random.seed(2); print(os.environ['OMP_NUM_THREADS']); exit(3)"
+    done = sshd.envdiff("run", "--ssh", "web", "-o", "a.json", "--", "python", "-c", code)
+    assert (done.returncode, done.stdout) == (3, "7\n"), done.stderr
+    with open("a.json") as file:
+        found = json.load(file)
+    assert (found["facts"]["seed.python"], found["about"]["transport"]) == (2, "ssh")
+
+
+def test_a_broken_connection_leaves_no_job_and_no_file(sshd):
+    scratch = sshd.folder / "scratch"
+    scratch.mkdir()
+    # The far side's parent is sshd's process for this connection.
+    wrapper = f"ssh -T web 'echo $PPID > connection; TMPDIR={scratch} exec'"
+    job = ["sh", "-c", "sleep 987 & echo started; wait"]
+    envdiff = sshd.popen(*ENVDIFF, "run", "--via", wrapper, "-o", "a.json", "--", *job)
+    assert envdiff.stdout.readline() == "started\n"
+    sshd.signal("KILL", (sshd.folder / "connection").read_text().strip())
+    _, errors = envdiff.communicate(timeout=120)
+    assert envdiff.returncode == 125 and "connection was lost" in errors
+    wait_until(
+        lambda: not sshd.processes("sleep 987") and not os.listdir(scratch), "the job's end", 60
+    )
+    assert not os.path.exists("a.json")

@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from typing import Any, Callable
 
 from . import snapshot
+from .launch import unpack
 from .shared import atomic, canonical
 
 
 def main(request: dict[str, Any], emit: Callable[[dict[str, Any]], None]) -> None:
-    parser = argparse.ArgumentParser(description="Record this Python environment's fingerprint.")
+    if sys.argv[1:2] == ["run"] and os.name == "posix":
+        unpack.main(request, emit)
+    parser = argparse.ArgumentParser(
+        description="Record this Python environment's fingerprint.",
+        epilog="To record a job as it runs: %(prog)s run -o FILE -- COMMAND...",
+    )
     parser.add_argument("-o", "--output", metavar="FILE", help="write to FILE, not to stdout")
     parser.add_argument("--label", metavar="TEXT", help="a name for this machine in reports")
     arguments = parser.parse_args()

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import shlex
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from envdiff.agent.launch import process
 from envdiff.agent.shared.host import start_environment
-from envdiff.capture import Options, agent_sources, fingerprint_in
+from envdiff.capture import Options, agent_sources, asking, fingerprint_in
+from envdiff.common import log
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import shorten
 from envdiff.model.fingerprint import Fingerprint
@@ -22,6 +24,9 @@ PLAIN_NAME = re.compile(r"[\w.@:%/+=\[\]-]+")
 
 _LEAST_PATIENCE = 5.0
 _PROMPT_SECONDS = 60.0
+# With no terminal, a pull is silent for as long as its largest layer takes.
+_PULL_SECONDS = 1800.0
+_PULLS_AN_IMAGE = re.compile(r"\b(?:docker|podman|nerdctl|kubectl)\b.* run\b|docker://")
 _SSH_FAILED = 255
 _NO_PYTHON = "no Python was found"
 _NOT_RUNNABLE = re.compile(
@@ -55,6 +60,13 @@ def snapshot_remote(
     options: Options,
     on_progress: Callable[[str], None] | None = None,
 ) -> Fingerprint:
+    with route_to(ssh, via, python) as route:
+        return fetch(route, options, on_progress)
+
+
+@contextlib.contextmanager
+def route_to(ssh: str | None, via: str | None, python: str | None) -> Iterator[Route]:
+    """Where no answer comes inside, the error names the machine."""
     if ssh is not None and via is None:
         subject, route = ssh, over_ssh(ssh, python)
     elif via is not None and ssh is None:
@@ -63,9 +75,10 @@ def snapshot_remote(
     else:
         raise EnvdiffError("give either --ssh or --via; --via can start with ssh")
     if _has_terminal():
-        route = route._replace(may_prompt=True, queue_seconds=_PROMPT_SECONDS * (ssh is not None))
+        waiting = route.queue_seconds if ssh is None else _PROMPT_SECONDS
+        route = route._replace(may_prompt=True, queue_seconds=waiting)
     try:
-        return fetch(route, options, on_progress)
+        yield route
     except NoAnswerError as error:
         raise EnvdiffError(f"{subject}: {error}") from error
 
@@ -82,14 +95,19 @@ def over_ssh(host: str, python: str | None, ssh_options: Sequence[str] = ()) -> 
 
 def through(wrapper: Sequence[str], python: str | None) -> Route:
     """Plain words where they will do: an image may have no shell, and a wrapper may rejoin them."""
-    if python is not None and python.startswith("~"):
-        return Route("via", [[*wrapper, *launcher(python)]], python)
-    return Route("via", [[*wrapper, path] for path in _candidates(python)], python)
+    needs_shell = python is not None and python.startswith("~")
+    endings = [launcher(python)] if needs_shell else [[path] for path in _candidates(python)]
+    may_pull = _PULLS_AN_IMAGE.search(" ".join(wrapper)) is not None
+    commands = [[*wrapper, *ending] for ending in endings]
+    return Route("via", commands, python, queue_seconds=_PULL_SECONDS * may_pull)
 
 
 def split_command(text: str) -> list[str]:
     try:
-        words = shlex.split(text.replace("\\\n", ""))
+        # On Windows, a backslash is part of a path.
+        words = shlex.split(
+            text.replace("\\", "\\\\") if os.name == "nt" else text.replace("\\\n", "")
+        )
     except ValueError as error:
         raise EnvdiffError(f"cannot split --via into words: {str(error).lower()}") from None
     if not words:
@@ -116,7 +134,11 @@ def _candidates(python: str | None) -> list[str]:
     if not python or python.startswith("-"):
         raise EnvdiffError(f"{python!r} is not a path; give --python an interpreter or a folder")
     inside = [f"{python.rstrip('/')}/bin/{name}" for name in ("python", "python3")]
-    is_named_like_one = os.path.basename(python).startswith(("python", "pypy"))
+    if re.match(r"[A-Za-z]:[/\\]", python) and not python.endswith(".exe"):
+        return [f"{python}\\Scripts\\python.exe", f"{python}\\python.exe", python]
+    is_named_like_one = python.endswith(".exe") or os.path.basename(python).startswith(
+        ("python", "pypy")
+    )
     return [python, *inside] if is_named_like_one else [*inside, python]
 
 
@@ -145,36 +167,36 @@ def fetch(
     on_progress: Callable[[str], None] | None = None,
     stop: threading.Event | None = None,
 ) -> Fingerprint:
-    def relay(message: dict[str, Any]) -> None:
-        if on_progress is not None and "progress" in message:
-            on_progress(message["progress"])
-
     silence = patience(options) + route.queue_seconds
     for command in route.commands:
+        log.started(command)
         try:
             answer = process.ask(
                 command,
                 options.request(),
                 silence + options.deadline(),
                 sources=agent_sources(),
-                on_message=relay,
+                on_message=asking.listener(on_progress),
                 environment=route.environment or start_environment(),
                 own_session=not route.may_prompt,
                 patience=silence,
                 stop=stop,
             )
         except OSError as error:
-            reason = str(error.strerror).lower()
-            raise EnvdiffError(f"cannot start {command[0]}: {reason}; is it on PATH?") from error
-        if not _lacks_python(answer, command[-1]):
+            raise cannot_start(command[0], error) from error
+        if not lacks_python(answer, command[-1]):
             return read_answer(answer, route.transport, route.python)
-    raise NoAnswerError(_no_python(route.python))
+    raise NoAnswerError(no_python(route.python))
+
+
+def cannot_start(program: str, error: OSError) -> EnvdiffError:
+    return EnvdiffError(f"cannot start {program}: {str(error.strerror).lower()}; is it on PATH?")
 
 
 def read_answer(answer: process.Answer, transport: str, python: str | None) -> Fingerprint:
     fingerprint = fingerprint_in(answer)
     if fingerprint is None:
-        raise NoAnswerError(_diagnosis(answer, transport, python))
+        raise NoAnswerError(diagnosis(answer, transport, python))
     return replace(fingerprint, about={**fingerprint.about, "transport": transport})
 
 
@@ -183,7 +205,7 @@ def _lines(*streams: bytes) -> list[str]:
     return [line.strip() for line in text.splitlines() if line.strip()]
 
 
-def _lacks_python(answer: process.Answer, path: str) -> bool:
+def lacks_python(answer: process.Answer, path: str) -> bool:
     """Wrappers agree on neither a status nor a wording, but they all name the program."""
     if answer.started or answer.status is None:
         return False
@@ -193,13 +215,13 @@ def _lacks_python(answer: process.Answer, path: str) -> bool:
     return is_silent or any(named.search(line) and _NOT_RUNNABLE.search(line) for line in lines)
 
 
-def _no_python(python: str | None) -> str:
+def no_python(python: str | None) -> str:
     if python is None:
         return "no Python there: neither python3 nor python is on PATH; name one with --python"
     return f"no Python there at {python}; give --python an interpreter or an environment's folder"
 
 
-def _diagnosis(answer: process.Answer, transport: str, python: str | None) -> str:
+def diagnosis(answer: process.Answer, transport: str, python: str | None) -> str:
     said = "\n".join(_lines(answer.stdout, answer.stderr))
     if answer.timed_out:
         what = "stopped answering for" if answer.started else "did not answer in"
@@ -213,7 +235,7 @@ def _diagnosis(answer: process.Answer, transport: str, python: str | None) -> st
     if old := re.search(r"it is (Python [\d.]+), and envdiff measures (.*)", said):
         return f"{old[1]} is too old: envdiff measures {old[2]}; name another with --python"
     if _NO_PYTHON in said:
-        return _no_python(python)
+        return no_python(python)
     if "SyntaxError" in said and "<stdin>" in said:
         return "the script was cut off or damaged on its way there; does something else read stdin?"
     if answer.status == 0:

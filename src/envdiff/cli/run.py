@@ -1,9 +1,8 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,21 +13,7 @@ from envdiff.common.errors import EnvdiffError
 
 if TYPE_CHECKING:
     from envdiff.capture import Options
-
-
-def _named_paths(
-    context: click.Context, parameter: click.Parameter, values: tuple[str, ...]
-) -> dict[str, str]:
-    paths: dict[str, str] = {}
-    for value in values:
-        name, _, path = value.partition("=")
-        if not path or not re.fullmatch(r"\w[\w.-]{0,99}", name):
-            raise click.BadParameter(f"{value!r} is not NAME=PATH, such as data=train.csv")
-        if name in paths:
-            raise click.BadParameter(f"the name {name!r} is given twice")
-        # A shell leaves the ~ after = as it is.
-        paths[name] = os.path.expanduser(path)
-    return paths
+    from envdiff.jobs.recording import Plan
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -40,7 +25,6 @@ def _named_paths(
     "inputs",
     multiple=True,
     metavar="NAME=PATH",
-    callback=_named_paths,
     help="Record the digest of a file or folder: data, weights.",
 )
 @click.option(
@@ -48,7 +32,6 @@ def _named_paths(
     "configs",
     multiple=True,
     metavar="NAME=PATH",
-    callback=_named_paths,
     help="Record a YAML, JSON or TOML file, without its secrets.",
 )
 @click.option(
@@ -68,18 +51,26 @@ def _named_paths(
 @click.option("--no-calls", is_flag=True, help="Don't record the calls that the job's code makes.")
 @click.option("--trace", is_flag=True, help="Sketch the values in torch modules and envdiff.watch.")
 @click.option("--trace-steps", type=click.IntRange(1), metavar="N", help="Trace the first N steps.")
+@click.option("--ssh", metavar="HOST", help="Run the job on a machine that has no envdiff.")
+@click.option("--via", metavar="COMMAND", help="The same, through a command: 'docker exec -i app'.")
+@click.option(
+    "--python", metavar="PATH", help="With --ssh or --via: any Python 3.8 or later there."
+)
 @snapshot_options
 @click.argument("job", nargs=-1, required=True, metavar="-- COMMAND...")
 def command(
     job: tuple[str, ...],
     destination: str,
-    inputs: dict[str, str],
-    configs: dict[str, str],
+    inputs: tuple[str, ...],
+    configs: tuple[str, ...],
     outputs: tuple[str, ...],
     repeat: int,
     no_calls: bool,
     trace: bool,
     trace_steps: int | None,
+    ssh: str | None,
+    via: str | None,
+    python: str | None,
     options: Options,
 ) -> None:
     """Run a job, and fingerprint what it loaded, was given and produced.
@@ -93,32 +84,70 @@ def command(
         raise EnvdiffError("run needs Linux or macOS; on Windows, use WSL")
     from envdiff.jobs.ending import conclude
     from envdiff.jobs.injection import Recording
-    from envdiff.jobs.launcher import NotStartedError
-    from envdiff.jobs.recording import Plan, check_destination, record_run
-    from envdiff.jobs.signals import exit_as
+    from envdiff.jobs.recording import Plan, named_paths
     from envdiff.model.fingerprint import from_document
 
     recording = Recording(not no_calls, trace or trace_steps is not None, trace_steps)
-    plan = Plan(job, destination, options.request(), inputs, configs, outputs, repeat, recording)
-    check_destination(plan)
-    check_output(destination, *job, *plan.paths())
-    settings = _read_configs(configs)
-    try:
-        record = Record.of(record_run(plan, progress))
-    except NotStartedError as error:
-        note(f"error: {error}")
-        exit_as(error.status)
+    given = named_paths(inputs), named_paths(configs)
+    plan = Plan(job, destination, options.request(), *given, outputs, repeat, recording)
+    if destination == "-":
+        raise EnvdiffError("stdout is the job's; give -o a file")
+    settings = Record()
+    if ssh is not None or via is not None:
+        document = _run_elsewhere(plan, ssh, via, python, settings)
+    elif python is not None:
+        raise click.UsageError("--python is for --ssh and --via; here, name it in the command")
+    else:
+        document = _run_here(plan, settings)
+    record = Record.of(document)
     record.merge(settings)
     from_document(record.document()).save(destination)
     conclude(record.document(), destination, note)
 
 
-def _read_configs(paths: Mapping[str, str]) -> Record:
-    record = Record()
-    for name, path in paths.items():
-        from envdiff.agent.shared.host import Host
-        from envdiff.agent.shared.redact import Redactor
-        from envdiff.jobs.configs import record_config
+def _run_here(plan: Plan, settings: Record) -> dict[str, Any]:
+    from envdiff.jobs.launcher import NotStartedError
+    from envdiff.jobs.recording import check_destination, record_run
+    from envdiff.jobs.signals import exit_as
 
-        record_config(name, path, record, Redactor(Host({})))
-    return record
+    check_destination(plan)
+    check_output(plan.destination, *plan.command, *plan.paths())
+    for name, path in plan.configs.items():
+        _record_config(name, os.path.expanduser(path), settings)
+    try:
+        return record_run(plan, progress)
+    except NotStartedError as error:
+        note(f"error: {error}")
+        exit_as(error.status)
+
+
+def _run_elsewhere(
+    plan: Plan, ssh: str | None, via: str | None, python: str | None, settings: Record
+) -> dict[str, Any]:
+    import tempfile
+
+    from envdiff.capture.remote import route_to
+    from envdiff.jobs.near_end import record_elsewhere
+
+    def read_configs(contents: Mapping[str, bytes | None]) -> None:
+        """Here, since the other side may have no parser for YAML or TOML."""
+        for name, path in plan.configs.items():
+            if (content := contents[name]) is None:
+                raise EnvdiffError(f"--config {name}: cannot read {path} there")
+            with tempfile.NamedTemporaryFile(suffix=f"-{os.path.basename(path)}") as copy:
+                copy.write(content or b"")
+                copy.flush()
+                _record_config(name, copy.name, settings)
+
+    # Through `docker exec` with a mounted folder, the job's files may be these very ones.
+    check_output(plan.destination, *plan.command, *plan.paths())
+    with route_to(ssh, via, python) as route:
+        return record_elsewhere(plan, route, read_configs)
+
+
+def _record_config(name: str, path: str, record: Record) -> None:
+    from envdiff.agent.shared.host import Host
+    from envdiff.agent.shared.redact import Redactor
+    from envdiff.jobs.configs import record_config
+
+    record_config(name, path, record, Redactor(Host({})))

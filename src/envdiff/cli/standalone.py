@@ -12,7 +12,7 @@ from envdiff.cli.options import output_option, snapshot_options
 @output_option
 @snapshot_options
 def command(output: str | None, options: Options) -> None:
-    """Write a script that takes a snapshot without envdiff.
+    """Write a script that takes a snapshot, or records a run, without envdiff.
 
     Whoever reports a bug runs it with any Python 3.8 or later. The options are built into it.
     """

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -35,13 +36,27 @@ class Plan(NamedTuple):
     recording: Recording
 
     def paths(self) -> list[str]:
-        return [*self.outputs, *self.inputs.values(), *self.configs.values()]
+        # A shell leaves the ~ after = as it is.
+        return [
+            *self.outputs,
+            *map(os.path.expanduser, [*self.inputs.values(), *self.configs.values()]),
+        ]
+
+
+def named_paths(values: Sequence[str]) -> dict[str, str]:
+    paths: dict[str, str] = {}
+    for value in values:
+        name, _, path = value.partition("=")
+        if not path or not re.fullmatch(r"\w[\w.-]{0,99}", name):
+            raise EnvdiffError(f"{value!r} is not NAME=PATH, such as data=train.csv")
+        if name in paths:
+            raise EnvdiffError(f"the name {name!r} is given twice")
+        paths[name] = path
+    return paths
 
 
 def check_destination(plan: Plan) -> None:
     destination = os.path.realpath(plan.destination)
-    if plan.destination == "-":
-        raise EnvdiffError("stdout is the job's; give -o a file")
     for path in (*plan.paths(), *plan.command):
         if os.path.realpath(path) == destination != os.devnull:
             raise EnvdiffError(f"-o would overwrite {path}, which is the job's; name another file")
@@ -58,7 +73,7 @@ def record_run(
     given, tracked = Record(), [plan.destination, *plan.paths()]
     with progress() as on_progress:
         for name, path in plan.inputs.items():
-            lineage.record_input(name, path, given, on_progress)
+            lineage.record_input(name, os.path.expanduser(path), given, on_progress)
     lineage.record_git(given, tracked)
     snapshots = Snapshots(plan.request)
     runs = _run_all(plan, snapshots)

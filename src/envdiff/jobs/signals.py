@@ -30,6 +30,16 @@ def handled_by(handle: Callable[[int], None]) -> Iterator[None]:
             signal.signal(number, handler)
 
 
+@contextlib.contextmanager
+def held_back() -> Iterator[None]:
+    """A process that is started inside has these signals blocked."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _PASSED_ON)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 class Guard:
     """The job goes if envdiff is killed before this is dismissed. ``folder`` goes either way."""
 
@@ -37,17 +47,13 @@ class Guard:
         self.received: list[int] = []
         self._folder = folder
         listen, self._orders = os.pipe()
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _PASSED_ON)
-        try:
+        with held_back(), open(listen, "rb") as orders:
             self._process = subprocess.Popen(
                 [sys.executable, "-I", "-S", guard.__file__, folder],
-                stdin=listen,
+                stdin=orders,
                 stdout=subprocess.DEVNULL,
                 start_new_session=own_session,
             )
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-            os.close(listen)
 
     def follow(self, pid: int) -> None:
         """Name the job, or 0 once it has ended. A signal that came before it goes to it now."""

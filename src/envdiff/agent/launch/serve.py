@@ -19,6 +19,7 @@ def serve(request_text: str, search_path: list[str]) -> None:
     # Whatever else prints, from Python or from C, goes to stderr from here on.
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    request["stdout"] = channel.fileno()
     turn = threading.Lock()
 
     def emit(message: frames.Message) -> None:

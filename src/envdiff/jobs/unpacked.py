@@ -1,0 +1,96 @@
+"""``run`` on a machine with no envdiff: in the standalone script, or at the far end of a pipe."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import json
+import os
+import sys
+import tempfile
+from typing import Any, NoReturn
+
+from envdiff.agent.launch.unpack import REQUEST_FILE
+from envdiff.agent.shared import atomic, canonical
+from envdiff.common.errors import EnvdiffError
+from envdiff.common.text import visible
+from envdiff.jobs import far_end, signals
+from envdiff.jobs.ending import conclude
+from envdiff.jobs.injection import Recording
+from envdiff.jobs.launcher import NotStartedError
+from envdiff.jobs.recording import Plan, check_destination, named_paths, record_run
+
+_TROUBLE = 125
+
+
+def main() -> NoReturn:
+    folder = sys.argv[0]
+    with open(os.path.join(folder, REQUEST_FILE), encoding="utf-8") as file:
+        request = json.load(file)
+    tempfile.tempdir = folder
+    try:
+        if "plan" not in request:
+            _run_by_hand(request, folder)
+        if sys.argv[1:] != [far_end.RECORD]:
+            far_end.serve(request, folder)
+        *fields, recording = request["plan"]
+        plan = Plan(*fields, Recording(*recording))  # type: ignore[call-arg]
+        atomic.write(os.path.join(folder, far_end.RESULT), json.dumps(_record(plan)))
+        sys.exit(0)
+    except EnvdiffError as error:
+        _note(f"error: {error}")
+        sys.exit(error.status if isinstance(error, NotStartedError) else _TROUBLE)
+
+
+def _run_by_hand(request: dict[str, Any], folder: str) -> NoReturn:
+    with contextlib.ExitStack() as stack:
+        stack.callback(signals.Guard(folder, own_session=True).dismiss)
+        plan = _parse(request)
+        check_destination(plan)
+        try:
+            atomic.check_writable(plan.destination)
+            document = _record(plan)
+            atomic.write(plan.destination, canonical.dumps(document))
+        except OSError as error:
+            raise EnvdiffError(f"cannot write {plan.destination}: {error.strerror}") from error
+    conclude(document, plan.destination, _note)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise EnvdiffError(message)
+
+
+def _parse(request: dict[str, Any]) -> Plan:
+    parser = _Parser("SCRIPT run", description="Run a job, and fingerprint it.", allow_abbrev=False)
+    add = parser.add_argument
+    add("-o", required=True, metavar="FILE", help="write the fingerprint here")
+    add("--input", action="append", default=[], metavar="NAME=PATH", help="digest a file or folder")
+    add("--output", action="append", default=[], metavar="PATH", help="compare what it writes here")
+    add("--repeat", type=int, default=1, metavar="N", help="see whether the job repeats itself")
+    add("--no-calls", action="store_true", help="don't record the calls that the job's code makes")
+    add("--trace", action="store_true", help="sketch the values in a model's layers")
+    add("--trace-steps", type=int, metavar="N", help="trace the first N steps")
+    add("--label", metavar="TEXT", help="a name for this machine in reports")
+    add("command", nargs=argparse.REMAINDER, metavar="-- COMMAND")
+    given = parser.parse_args(sys.argv[2:])
+    command = given.command[given.command[:1] == ["--"] :]
+    if not command or given.repeat < 1:
+        raise EnvdiffError("--repeat takes 1 or more" if command else "give the job after --")
+    if given.o == "-":
+        raise EnvdiffError("stdout is the job's; give -o a file")
+    request = {**request, "task": "snapshot", "label": given.label or request["label"]}
+    recording = Recording(
+        not given.no_calls, given.trace or bool(given.trace_steps), given.trace_steps
+    )
+    inputs = named_paths(given.input)
+    return Plan(command, given.o, request, inputs, {}, given.output, given.repeat, recording)
+
+
+def _record(plan: Plan) -> dict[str, Any]:
+    return record_run(plan, lambda: contextlib.nullcontext(_note))
+
+
+def _note(message: str) -> None:
+    with contextlib.suppress(OSError):
+        print(f"envdiff: {visible(message)}", file=sys.stderr, flush=True)
