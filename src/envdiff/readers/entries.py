@@ -170,4 +170,6 @@ def _labelled(line: Line, text: str, is_bullet: bool) -> Iterator[Entry]:
 def _bare(value: str) -> str:
     """Without the quotes and brackets of JSON, or of a dictionary that Python printed."""
     quoted = re.fullmatch(r"""\[?(['"])([^'"]*)\1[\]},]*""", value)
-    return quoted[2] if quoted else "" if value in ("{", "[") else re.sub(r"[},]+\]?$", "", value)
+    if quoted or value in ("{", "["):
+        return quoted[2] if quoted else ""
+    return value.removesuffix("}]").rstrip("},")
