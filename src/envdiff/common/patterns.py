@@ -47,8 +47,3 @@ class GlobMap(Generic[T]):
     def get(self, name: str) -> T | None:
         pattern = self.pattern(name)
         return None if pattern is None else self.values[pattern]
-
-
-# The former names, until their callers have moved.
-matches = glob
-PatternMap = GlobMap

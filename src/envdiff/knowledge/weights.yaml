@@ -93,8 +93,6 @@ weights:
   size.behaviour.behaviour: [0.3]
   size.behaviour.rounding: [-0.3]
 
-  stated: [2.5]
-
   # Where the job drifted, log-odds become `sharpness` times as large, plus `shift`, and compete
   # with one another and with a cause that neither fingerprint records.
   drift.sharpness: [2.0]
