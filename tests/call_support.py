@@ -37,7 +37,7 @@ def record(*arguments, python=sys.executable, **variables):
     variables = {"PYTHONPATH": str(Path("site-packages").absolute()), **variables}
     run = launch(Job([str(python), *arguments], variables, quiet=True, stdin=subprocess.DEVNULL))
     assert run.status == 0, run.errors
-    assert not [gap for gap in run.calls["gaps"] if "record ends at" in gap or "Error" in gap]
+    assert not [gap for gap in run.calls["gaps"] if "Error" in gap]
     return run.calls
 
 

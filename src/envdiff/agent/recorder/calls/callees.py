@@ -49,7 +49,10 @@ def name_of(function: Any, spelled: str, imports: dict[str, str]) -> str:
     if receiver is None or isinstance(receiver, type(sys)):
         return _public_name(function) if _is_routine(function) else spelled
     owner = _public_name(receiver if issubclass(type(receiver), type) else type(receiver))
-    return owner if receiver is function else f"{owner}.{function.__name__}"
+    if receiver is function:
+        return owner
+    method = getattr(function, "__func__", function)
+    return f"{owner}.{method.__name__ if _is_routine(method) else spelled.rpartition('.')[2]}"
 
 
 def package_named(name: str) -> str:

@@ -8,7 +8,7 @@ import sys
 from ..hooks import ImportWatcher, attempt
 from .builtin import defaultdict, partial
 from .log import log
-from .ownership import display_name, is_users
+from .ownership import CELLS, display_name, is_users
 from .rewrite import compile_observed
 from .scopes import Observer, Source
 
@@ -17,12 +17,13 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any, Callable
 
-_MOST_SOURCE_BYTES = 600_000
+_MOST_SOURCE_BYTES = 800_000
+"""Of imported modules, and again of scripts and tests. It takes over a second to compile."""
 _ONLY_AST = 0x400
 _DEBUGGING = (b"breakpoint(", b"set_trace(")
 _FileLoader = sys.modules["_frozen_importlib_external"].SourceFileLoader
 _sources: dict[str, Source] = {}
-_spent = [0]
+_bytes_followed = {"modules": 0, "scripts": 0}
 _replaced_hooks: list[object] = []
 
 
@@ -79,10 +80,11 @@ def _observed_file(
         text = file.read(_MOST_SOURCE_BYTES)
     if any(word in text for word in _DEBUGGING) or not text.strip():
         return None
-    if _spent[0] + len(text) >= _MOST_SOURCE_BYTES:
+    kind = "scripts" if plain is None else "modules"
+    if _bytes_followed[kind] + len(text) >= _MOST_SOURCE_BYTES:
         log.note("the job has much code of its own, and only the first files were followed")
         return None
-    _spent[0] += len(text)
+    _bytes_followed[kind] += len(text)
     tree = compile(text, path, "exec", _ONLY_AST, dont_inherit=True) if plain is None else None
     if change is not None:
         change(tree, text)
@@ -180,7 +182,8 @@ def _in_ipython(compilerop: Any) -> None:
 
     def observe(compiler: Any, tree: Any, path: str, mode: str, plain: CodeType) -> Any:
         if path not in cells:
-            cells[path] = Source(path, f"cell {len(cells) + 1}", plain)
+            CELLS[path] = f"cell {len(cells) + 1}"
+            cells[path] = Source(path, CELLS[path], plain)
             cells[path].imports = imports
         cells[path].add_code(plain)
         return _observed(cells[path], lambda: tree, mode, compiler.flags)
@@ -223,8 +226,10 @@ def _in_debugger(bdb: Any) -> None:
     reset = bdb.Bdb.reset
 
     def restoring_reset(debugger: Any) -> None:
-        _restore_all("a debugger")
-        debugger.skip = {*(debugger.skip or ()), f"{__name__.partition('.')[0]}.*"}
+        # doctest resets one for each docstring, in case an example calls for it.
+        if sys._getframe(1).f_globals.get("__name__") != "doctest":
+            _restore_all("a debugger")
+            debugger.skip = {*(debugger.skip or ()), f"{__name__.partition('.')[0]}.*"}
         reset(debugger)
 
     bdb.Bdb.reset = restoring_reset

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from typing import Any, Callable
 
 _FIRST_ALLOWANCE = 64 << 20
-"""The bytes that a place may read whole the first time. The nth time, it gets an nth of them."""
+"""The bytes that a place may read whole the first time. It gets fewer with each visit."""
+_LEAST_ALLOWANCE = 1 << 20
 _PLAIN = {int, float, bool, str, bytes, list, tuple, dict, set, complex, type(None)}
 _NATIVE_OPERATORS = ("@", "**", "@=", "**=")
 _FUNCTIONS = {
@@ -48,7 +49,7 @@ class Visit:
         self.place, self.name, self.kind = place, name, kind
         self.began = monotonic_ns()
         self.round = place.scope.rounds_so_far()
-        self.allowance = _FIRST_ALLOWANCE // place.visits
+        self.allowance = max(_FIRST_ALLOWANCE // place.visits**2, _LEAST_ALLOWANCE)
         self.inputs = Reading(self.allowance)
         self.outputs = Reading(self.allowance, sketched=True)
         self.inside: Inside | None = None
@@ -139,11 +140,11 @@ class Place(Observer):
         self.scope, self.line, self.spelled = scope, line, spelled
         self.key = scope.source.key(scope.name, type(self).__name__, spelled)
         self.visits = 0
-        self.was_looked_into = False
+        self.was_looked_into = self.has_failed = False
         self.noisy: set[tuple[str, str]] = set()
 
     def safely(self, step: Callable[..., Any], *arguments: object) -> Any:
-        if log.has_room(self.visits):
+        if log.has_room(self.visits) and not self.has_failed:
             try:
                 return step(*arguments)
             except RecursionError:
@@ -151,7 +152,8 @@ class Place(Observer):
             except Exception as error:
                 # Only the type: a message may quote the job's data.
                 place = f"{self.source.name}:{self.line}"
-                log.close(f"the record ends at {place}, where it met a {type(error).__name__}")
+                self.has_failed = True
+                log.note(f"the record of {place} ends where it met a {type(error).__name__}")
         return None
 
 

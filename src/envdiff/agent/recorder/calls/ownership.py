@@ -11,9 +11,12 @@ from ..hooks import attempt, is_own_code
 _LAUNCHERS = frozenset(
     """pytest _pytest pip uv coverage debugpy ipykernel IPython jupyter jupyter_core nbconvert
     nbclient papermill torch accelerate deepspeed ray joblib dask distributed uvicorn gunicorn
-    celery streamlit mlflow numpy tox nox poetry conda envdiff""".split()  # noqa: SIM905
+    celery streamlit mlflow numpy tox nox poetry conda envdiff ipykernel_launcher
+    jupyter_client jupyterlab notebook nbmake execnet xdist sphinx""".split()  # noqa: SIM905
 )
 _START = attempt(os.getcwd) or os.sep
+CELLS: dict[str, str] = {}
+"""The name of each notebook cell, by the file name that IPython gives it."""
 _local_packages: dict[str, set[str]] = {}
 _entry: list[str] = []
 
@@ -74,6 +77,8 @@ def _installed_from_folders(folder: str) -> set[str]:
 
 def display_name(path: str) -> str:
     """The same on both sides, and with no folder above the job's: those name people."""
+    if path in CELLS:
+        return CELLS[path]
     folder, rest = _split(path)
     if folder:
         return rest

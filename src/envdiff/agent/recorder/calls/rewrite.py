@@ -34,6 +34,7 @@ _OPERATORS = {
 }
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp)
+_BLOCKS = {"body", "orelse", "finalbody", "handlers", "cases"}
 _LEFT_ALONE = {"Lambda", "GeneratorExp", "AsyncFor", "Raise", "Delete", "TypeAlias"}
 _FIELDS_LEFT_ALONE = {"annotation", "pattern", "target", "targets", "optional_vars"}
 _COMPUTE_NOTHING = frozenset(
@@ -44,7 +45,7 @@ _COMPUTE_NOTHING = frozenset(
 _MOST_VARIABLES = 8
 
 
-def walk(node: ast.AST) -> Iterator[Any]:
+def _walk(node: ast.AST) -> Iterator[Any]:
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())
@@ -52,6 +53,13 @@ def walk(node: ast.AST) -> Iterator[Any]:
             value = getattr(node, field, None)
             children = reversed(value) if isinstance(value, list) else [value]
             waiting += [child for child in children if isinstance(child, ast.AST)]
+
+
+def _all_statements(node: Any) -> Iterator[Any]:
+    for block in _BLOCKS.intersection(node._fields):
+        for inner in getattr(node, block):
+            yield inner
+            yield from _all_statements(inner)
 
 
 def compile_observed(tree: Any, source: Source, mode: str = "exec", flags: int = 0) -> CodeType:
@@ -90,6 +98,10 @@ def _spelling(node: Any) -> list[str]:
     return [node.id if isinstance(node, ast.Name) else "", *reversed(names)]
 
 
+def _line(node: Any) -> int:
+    return getattr(node, "lineno", 0)
+
+
 def _root(node: Any) -> str:
     while isinstance(node, (ast.Attribute, ast.Subscript)):
         node = node.value
@@ -116,7 +128,7 @@ def _without_declarations(statements: list[Any], found: list[Any]) -> list[Any]:
             found.append(node)
             node = _new(ast.Pass, node)
         elif not isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
-            names = {"body", "orelse", "finalbody", "handlers", "cases"}.intersection(node._fields)
+            names = _BLOCKS.intersection(node._fields)
             blocks = {name: _without_declarations(getattr(node, name), found) for name in names}
             node = _copy(node, **blocks)
         kept.append(node)
@@ -128,10 +140,8 @@ class _Rewriter:
         self._source = source
         self._scope: Scope = Scope(source, "", None)
         self._has_declarations = False
-        for node in walk(tree):
-            if isinstance(node, ast.Constant):
-                source.note_literal(node.value)
-            elif isinstance(node, ast.Import):
+        for node in sorted(_all_statements(tree), key=_line):
+            if isinstance(node, ast.Import):
                 for alias in node.names:
                     name = alias.name if alias.asname else alias.name.partition(".")[0]
                     source.imports[alias.asname or name] = name
@@ -242,7 +252,7 @@ class _Rewriter:
     def _variables(self, node: Any, loop: Loop) -> list[Any]:
         """A look at each variable that a loop changes, to bracket drift in unwatched rounds."""
         changed: dict[str, Any] = {}
-        for inner in (inner for statement in node.body for inner in walk(statement)):
+        for inner in sorted(_all_statements(node), key=_line):
             if isinstance(inner, (ast.Assign, ast.AugAssign)):
                 for target in inner.targets if isinstance(inner, ast.Assign) else [inner.target]:
                     changed.update({_root(t): inner for t in getattr(target, "elts", [target])})
@@ -333,7 +343,7 @@ class _Rewriter:
         """Observed as one call, of the first function that it names."""
         first, *others = node.generators
         items = self._node(first.iter)
-        inner = walk(_copy(node, generators=others))
+        inner = _walk(_copy(node, generators=others))
         called = (".".join(_spelling(n.func)) for n in inner if isinstance(n, ast.Call))
         observer = Comprehension(self._scope, node.lineno, next(called, ""))
         first = _copy(first, iter=self._ask(observer, "right", first.iter, items))

@@ -49,10 +49,8 @@ class Source:
         for code in waiting:
             self._plain[code.co_name, code.co_firstlineno] = code
             waiting += [value for value in code.co_consts if type(value) is type(plain)]
-
-    def note_literal(self, value: object) -> None:
-        if type(value) is str:
-            log.literals.add(value)
+            groups = (c if type(c) in (tuple, frozenset) else [c] for c in code.co_consts)
+            log.literals.update(text for group in groups for text in group if type(text) is str)
 
     def key(self, *description: str) -> str:
         """Names a place on both sides, even if lines were added above it."""
