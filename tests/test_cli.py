@@ -261,3 +261,23 @@ def test_this_machine_is_held_to_the_baselines_own_variables(value, status):
 def test_a_report_never_replaces_a_side():
     write_fingerprint("side.json", {"cpu.count": 1})
     assert_refused(cli("compare", "side.json", "side.json", "-o", "./side.json"), "overwrite")
+
+
+def test_verbose_says_what_is_done_on_stderr_alone():
+    write_fingerprint("a.json", {"cpu.count": 1})
+    arguments = ["compare", "a.json", "--python", sys.executable, "--format", "json"]
+    done = cli("--verbose", *arguments)
+    assert json.loads(done.stdout)["kind"] == "report"
+    assert "starting python" in done.stderr
+    assert "starting" not in cli(*arguments).stderr
+
+
+def test_a_file_that_is_mounted_into_a_container_can_be_written():
+    if subprocess.run(["unshare", "-m", "true"], capture_output=True).returncode:
+        pytest.skip("mounts need root")
+    write_fingerprint("a.json", {"cpu.count": 1})
+    Path("outside").write_text("x" * 9999)
+    Path("inside").touch()
+    script = 'mount --bind outside inside && "$@" show a.json --format json -o inside'
+    subprocess.run(["unshare", "-m", "sh", "-c", script, "sh", *ENVDIFF], check=True)
+    assert envdiff.load("outside").facts == {"cpu.count": 1}

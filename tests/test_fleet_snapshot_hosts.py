@@ -175,3 +175,11 @@ YAML = """all:
 @pytest.mark.parametrize("text", [INI, YAML])
 def test_of_an_ansible_inventory_only_the_hosts_are_read(text):
     assert parse_hosts(text) == ["lone", "gpu08", "gpu09", "gpu10", "cpu-a", "cpu-b"]
+
+
+def test_a_file_of_the_users_is_not_replaced_by_a_nodes():
+    Path("hosts").write_text("results\n")
+    Path("results.json").write_text(text := '{"accuracy": 0.9}')
+    done = cli("fleet", "snapshot", "--hosts", "hosts", "--via", "true {host}", "-o", ".")
+    assert_refused(done, "results.json is no fingerprint")
+    assert Path("results.json").read_text() == text

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -11,10 +12,14 @@ from markdown_it import MarkdownIt
 from support import cli, pair, write_fingerprint
 
 from envdiff import compare
+from envdiff.common.errors import EnvdiffError
 from envdiff.knowledge.catalogue import catalogued
-from envdiff.policy import Policy
+from envdiff.model.report import ChangedTest, DifferingValue, Report, Symptom
+from envdiff.policy import Policy, gate
 from envdiff.ranking import rank
 from envdiff.render import View, render
+from envdiff.render.github import annotate
+from envdiff.render.places import source_line
 from envdiff.render.text import SCREEN_LINES
 
 HOSTILE = (
@@ -161,3 +166,85 @@ def test_json_has_the_documented_header():
 def test_advice_leaves_a_working_package_where_two_own_the_same_files(versions, command):
     facts = {"package.xgboost": versions, "package.xgboost-cpu": [None, "3.0.0"]}
     assert [finding.command for finding in rank(*pair(facts)).findings] == [command]
+
+
+def at(file="job.py", line=1):
+    return {"name": "f", "kind": "call", "step": 0, "error": 0.1, "file": file, "line": line}
+
+
+def of_a_run(text):
+    worst = [DifferingValue(text + "row 7", 0.125, text + "0.25", 0.5)]
+    growth = [(1, 0.0), (2, 1e-9), (3, 0.5)]
+    return Report(
+        [],
+        {},
+        drift=True,
+        opening=[text + "Values first differ here."],
+        first_divergence=at(text + "job.py"),
+        symptoms=[Symptom("output.x", 0.5, "differs", worst, None, [(-9, 1), (-1, 1)], growth)],
+        tests=[ChangedTest(text + "test-sum", "passed", "failed", at())],
+        inconclusive=[text + "One output is missing."],
+        compared=1,
+    )
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_every_format_shows_the_place_the_values_and_the_tests(form):
+    text = render(form, of_a_run(""), View()).replace("<mark>", "")
+    shown = ["Values first differ here.", "row 7", "0.125", "0.25", "test-sum", "output is missing"]
+    assert [words for words in shown if words not in text] == []
+    assert form != "text" or text.startswith(shown[0])
+    hostile = render(form, of_a_run(HOSTILE), View(source=HOSTILE))
+    assert hostile.replace("\n", "").isprintable()
+    if form == "markdown":
+        hostile = MarkdownIt("commonmark").enable("table").render(hostile)
+    assert form not in ("markdown", "html") or not {"script", "a"} & set(tags(hostile))
+
+
+def test_a_strangers_text_adds_no_annotation():
+    lines = annotate(of_a_run(HOSTILE + "\n::stop-commands::x ##[error]"), View()).splitlines()
+    assert [line.split()[0] for line in lines] == ["::error"] * 3
+    assert not any("##[" in line for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("fields", "status"),
+    [
+        ({"symptoms": [Symptom("output.x", 1e-9, "differs", within_tolerance=True)]}, 0),
+        ({"symptoms": [Symptom("output.x", 1e-9, "differs")]}, 1),
+        ({"tests": [ChangedTest("t", "passed", "failed")]}, 1),
+        ({"inconclusive": ["Nothing was seen."]}, 2),
+    ],
+)
+def test_the_gate_and_junit_agree_on_results(fields, status):
+    report = Report([], {}, compared=1, **fields)
+    try:
+        assert gate.exit_status(report, Policy(), ("a", "b")) == status
+    except EnvdiffError:
+        assert status == 2
+    root = ElementTree.fromstring(render("junit", report, View()).encode())
+    assert int(root.get("failures")) + 2 * int(root.get("errors")) == status
+
+
+@pytest.mark.parametrize(
+    ("line", "quoted"),
+    [
+        ("    x = solve(M, y, 'fast')  # for ACME", "x = solve(M, y, 'fast')"),
+        ('rows = fetch("postgres://u:hunter2@db")', 'rows = fetch("...")'),
+        ("PIN = 4821", None),
+        ("words inside a long string", None),
+    ],
+)
+def test_a_quoted_line_holds_code_and_nothing_private(line, quoted):
+    Path("job.py").write_text(line)
+    assert source_line(at()) == quoted
+
+
+def test_only_python_files_under_the_working_directory_are_quoted(monkeypatch):
+    Path("sub").mkdir()
+    for path in ("outside.py", "sub/.env"):
+        Path(path).write_text("x = 1")
+    monkeypatch.chdir("sub")
+    Path("link.py").symlink_to("../outside.py")
+    paths = ["../outside.py", "link.py", ".env", "missing.py", "\0.py"]
+    assert [source_line(at(path)) for path in paths] == [None] * 5

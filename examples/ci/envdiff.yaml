@@ -1,5 +1,6 @@
-fail_on: medium
+fail_on: high
 uses: [torch, pillow]
+rtol: 1e-6
 
 accept:
   - {key: gpu.driver, reason: the fleet is upgraded one rack at a time}

@@ -8,7 +8,7 @@ target = rng.random(400)
 
 weights = np.linalg.lstsq(features, target, rcond=None)[0]
 
-level = 0.5 + weights[0]
+level = np.abs(weights).max()
 for step in range(1, 61):
     level = 3.9 * level * (1 - level)
     print(f"step {step} level {level}")
