@@ -49,5 +49,5 @@ def chromium(page, *options):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         picture = HERE.parent.parent / "docs" / "report.png"
-        size = ["--window-size=1130,940", "--hide-scrollbars"]
+        size = ["--window-size=1130,950", "--hide-scrollbars"]
         chromium(write_report(scratch), *size, f"--screenshot={picture}")

@@ -42,8 +42,8 @@ def _lines(report: Report, view: View, rows: int | None) -> Iterable[str]:
     values = [(s.key, *wording.value_row(v)) for s in wording.results(report) for v in s.worst[:3]]
     yield from table(("Output", "Where", "A", "B", "Error"), values[:_MOST_NOTES])
     yield from table(*wording.suspect_table(wording.suspects(report, _MOST_SUSPECTS), report))
-    if step := wording.next_step(report):
-        yield f"**Next:** {escaped(step)}\n"
+    if report.next:
+        yield f"{escaped(wording.tie(report))} **Next:** {escaped(report.next)}\n".lstrip()
     warnings = [f"Warning on {wording.warning(warning)}" for warning in report.warnings]
     failed = [wording.gap(gap) for gap in wording.failures(report)]
     yield from bullets(failed[:_MOST_NOTES] + warnings[: rows and _MOST_NOTES])

@@ -110,6 +110,7 @@ def _error_plot(points: Sequence[tuple[str, float, bool]], width: int) -> dict[s
         }
         for index, (label, error, is_first) in enumerate(points)
     ]
-    exponents_shown = range(low + 1, high + 1, max(1, (high - low) // 7))
+    stride = math.ceil((high - low) / 7)
+    exponents_shown = range(high, low + stride - 1, -stride)
     ticks = [("identical", height(low)), *((f"1e{e}", height(e)) for e in exponents_shown)]
     return {"dots": dots, "ticks": ticks, "right": right, **_PLOT}

@@ -59,9 +59,10 @@ def _draw(report: Report, view: View, shown: list[Finding], detailed: int) -> Pa
             page.add(wording.gap(gap), "not compared  ")
     else:
         _add_footer(page, report, len(shown))
-    if step := wording.next_step(report):
-        page.skip()
-        page.add_whole(step, "Next: ")
+    page.skip()
+    page.add(wording.tie(report))
+    if report.next:
+        (page.add_whole if wording.is_command(report.next) else page.add)(report.next, "Next: ")
     return page
 
 

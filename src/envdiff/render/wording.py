@@ -146,9 +146,12 @@ def ruled_out(report: Report) -> list[str]:
     return [f"{some(cleared, 3)}: {reason}" for reason, cleared in keys.items()]
 
 
-def next_step(report: Report) -> str | None:
-    doubt = f"The evidence can't tell {some(report.tied, 3)} apart. " if report.tied else ""
-    return report.next and doubt + report.next
+def tie(report: Report) -> str:
+    return f"The evidence can't tell {some(report.tied, 3)} apart." if report.tied else ""
+
+
+def is_command(step: str) -> bool:
+    return step.startswith("envdiff ")
 
 
 def results(report: Report) -> list[Symptom]:
