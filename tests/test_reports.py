@@ -248,3 +248,9 @@ def test_only_python_files_under_the_working_directory_are_quoted(monkeypatch):
     Path("link.py").symlink_to("../outside.py")
     paths = ["../outside.py", "link.py", ".env", "missing.py", "\0.py"]
     assert [source_line(at(path)) for path in paths] == [None] * 5
+
+
+def test_a_report_that_missed_something_is_not_headed_as_an_all_clear():
+    text = render("text", compare(*pair({"cpu.count": 1}, failed={"runtime.*": "unseen"})), View())
+    assert text.startswith("UNSURE  No differences in 1 fact, but some could not be collected.")
+    assert "runtime.* failed on both: unseen" in text

@@ -26,6 +26,7 @@ _COMMANDS = (
     "accept",
     "run",
     "bisect",
+    "pin",
     "fleet",
     "standalone",
     "completion",

@@ -71,6 +71,7 @@ def _add_rule(page: Page, rule: Rule) -> None:
     rows = {
         "when": rule.when and f"only one side has {_tests(rule.when)}",
         "changed": " and ".join(rule.changed) + step,
+        "calls": ", ".join(rule.calls),
         "given": _tests(rule.given),
         "expect": f"{EFFECTS[rule.effect]} ({rule.effect})",
         "next": rule.next,

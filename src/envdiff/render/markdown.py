@@ -45,7 +45,7 @@ def _lines(report: Report, view: View, rows: int | None) -> Iterable[str]:
     if report.next:
         yield f"{escaped(wording.tie(report))} **Next:** {escaped(report.next)}\n".lstrip()
     warnings = [f"Warning on {wording.warning(warning)}" for warning in report.warnings]
-    failed = [wording.gap(gap) for gap in wording.failures(report)]
+    failed = wording.gaps(wording.failures(report))
     yield from bullets(failed[:_MOST_NOTES] + warnings[: rows and _MOST_NOTES])
     differences = [
         (finding.level, key, *(describe(key, value) for value in report.differences[key]))
@@ -56,7 +56,8 @@ def _lines(report: Report, view: View, rows: int | None) -> Iterable[str]:
     yield from folded(
         "Symptoms", ("Key", "Result"), [(s.key, s.detail) for s in report.symptoms], rows
     )
-    yield from folded("Tests", ("Test",), [(wording.changed_test(t),) for t in report.tests], rows)
+    more = [(wording.changed_test(test),) for test in report.tests[_MOST_NOTES:]]
+    yield from folded("More tests", ("Test",), more, rows)
     yield from folded("Accepted", ("Key", "Reason"), report.accepted, rows)
     yield from folded("Not compared", ("Key", "Side", "Kind", "Reason"), report.not_compared, rows)
 

@@ -55,8 +55,8 @@ def _draw(report: Report, view: View, shown: list[Finding], detailed: int) -> Pa
     if view.everything:
         for accepted in report.accepted:
             page.add(f"{accepted.key}: {accepted.reason}", "accepted  ")
-        for gap in report.not_compared:
-            page.add(wording.gap(gap), "not compared  ")
+        for gap in wording.gaps(report.not_compared):
+            page.add(gap, "not compared  ")
     else:
         _add_footer(page, report, len(shown))
     page.skip()
@@ -139,8 +139,8 @@ def _telling(finding: Finding) -> list[str]:
 
 
 def _add_footer(page: Page, report: Report, shown: int) -> None:
-    for gap in wording.failures(report)[:_MOST_NOTES]:
-        page.add(wording.gap(gap), "failed   ", "high", 1)
+    for gap in wording.gaps(wording.failures(report))[:_MOST_NOTES]:
+        page.add(gap, "failed   ", "high", 2)
     rest = report.findings[shown:]
     counts = {
         "more test": len(report.tests[_MOST_NOTES + 2 :]),

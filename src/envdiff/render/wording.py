@@ -46,7 +46,7 @@ def badge(verdict: Level, drifted: bool, unsure: bool = False) -> tuple[str, Lev
 
 
 def badge_of(report: Report) -> tuple[str, Level]:
-    return badge(report.verdict, has_drifted(report), bool(report.inconclusive))
+    return badge(report.verdict, has_drifted(report), bool(report.inconclusive or failures(report)))
 
 
 def verdict(report: Report) -> str:
@@ -64,7 +64,8 @@ def verdict(report: Report) -> str:
         return f"{measured or _OUTLOOKS[report.verdict]}: {counts}."
     others = "other " * bool(report.accepted)
     if measured is None:
-        return f"No {others}differences in {plural(report.compared, 'fact')}."
+        but = ", but some could not be collected" if failures(report) else ""
+        return f"No {others}differences in {plural(report.compared, 'fact')}{but}."
     return f"{measured}, and no {others}recorded fact differs."
 
 
@@ -192,6 +193,13 @@ def gap(entry: NotCompared) -> str:
 
 def failures(report: Report) -> list[NotCompared]:
     return [entry for entry in report.not_compared if entry.kind == "failed"]
+
+
+def gaps(entries: Sequence[NotCompared]) -> list[str]:
+    """In sentences, with what holds for each side said once of both."""
+    sides = Counter((key, kind, reason) for key, _, kind, reason in entries)
+    merged = (e._replace(side="both") if sides[e.key, e.kind, e.reason] > 1 else e for e in entries)
+    return list(map(gap, dict.fromkeys(merged)))
 
 
 def some(names: Sequence[str], most: int) -> str:
