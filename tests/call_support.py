@@ -16,6 +16,8 @@ def scaled(x, step=None):
     return x * (1 + DRIFT) if step is None or step >= 5000 else x
 def search(function, start):
     return min(function(start * (1 + DRIFT * n)) for n in range(5))
+def names():
+    return {"found": ["a", f"b{DRIFT}"]}
 class Model:
     def fit(self, x):
         self.weights = scaled(x)

@@ -53,6 +53,18 @@ def test_a_call_that_changes_an_object_is_followed_back(method, line):
     assert where(differences(source)[0]) == ("job.py", line, f"drifty.Model.{method}")
 
 
+def test_other_words_are_followed_back_from_where_they_are_printed():
+    source = """
+    import drifty
+    def show(value):
+        for word in value["found"]:
+            print(word)
+    found = drifty.names()
+    show(found)
+    """
+    assert where(differences(source)[0]) == ("job.py", 5, "drifty.names")
+
+
 def test_a_library_that_calls_back_answers_for_the_arguments():
     source = """
     import math, drifty

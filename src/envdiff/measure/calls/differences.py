@@ -55,7 +55,9 @@ def differing_calls(a: Calls, b: Calls, group: str | None = None) -> list[CallDi
     pairs = align(read(a), read(b))
     pairs = [pair for pair in pairs if group in (None, pair.a.group)]
     origins = {
-        pair.a.outputs[name].digest: pair for pair in reversed(pairs) for name in pair.other_outputs
+        _change(pair.a.outputs, pair.b.outputs, name): pair
+        for pair in reversed(pairs)
+        for name in pair.other_outputs
     }
     sources = [p for p in pairs if leaves.public(p.other_outputs) and not _fed(p, origins)]
     first = _first(pairs, origins, sources)
@@ -68,6 +70,10 @@ def differing_calls(a: Calls, b: Calls, group: str | None = None) -> list[CallDi
     return [_describe(pair, pairs, origins) for pair in list(chosen.values())[:_MOST]]
 
 
+def _change(a: leaves.Leaves, b: leaves.Leaves, name: str) -> str:
+    return f"{a[name].digest} {b[name].digest}"
+
+
 def _fed(pair: Pair, origins: dict[str, Pair]) -> list[str]:
     """The inputs that differ. An object's private state counts only if a call made it differ."""
     return [
@@ -78,7 +84,7 @@ def _fed(pair: Pair, origins: dict[str, Pair]) -> list[str]:
 
 
 def _origin(pair: Pair, name: str, origins: dict[str, Pair]) -> Pair | None:
-    origin = origins.get(pair.a.inputs[name].digest)
+    origin = origins.get(_change(pair.a.inputs, pair.b.inputs, name))
     return origin if origin and origin.a.position < pair.a.position else None
 
 
@@ -86,10 +92,14 @@ def _first(pairs: list[Pair], origins: dict[str, Pair], sources: list[Pair]) -> 
     first = next((pair for pair in pairs if leaves.public(pair.other_outputs)), None)
     # Failing that, only what the job prints was seen to differ.
     first = first or next((p for p in pairs if not p.a.outputs and _fed(p, origins)), None)
-    while first is not None and (earlier := next(_causes(first, pairs, origins, sources), None)):
-        if earlier.a.position > first.a.position:
-            return earlier
-        first = earlier
+    visited: set[int] = set()
+    while first is not None and len(visited) < _MOST:
+        visited.add(first.a.position)
+        causes = _causes(first, pairs, origins, sources)
+        cause = next((pair for pair in causes if pair.a.position not in visited), None)
+        if cause is None:
+            break
+        first = cause
     return first
 
 
@@ -101,15 +111,18 @@ def _causes(
     yield from filter(None, (_origin(pair, name, origins) for name in fed))
     if not fed and pair.a.place["kind"] not in ("loop", "result", "own"):
         return
-    later = [other for other in sources if other.a.position > pair.a.position]
-    # A library that calls back, as an optimiser does, made the arguments itself.
-    for other in later:
-        is_around = other.a.first_inner <= pair.a.position and other.a.group == pair.a.group
-        if is_around and fed and other.a.place["kind"] in _LIBRARY_CALLS:
-            yield other
+    for other in pairs:
+        is_around = other.a.first_inner <= pair.a.position < other.a.position
+        if is_around and other.a.group == pair.a.group and not other.a.is_concurrent:
+            kind, was_fed = other.a.place["kind"], bool(_fed(other, origins))
+            # A library that calls back, as an optimiser does, made the arguments itself.
+            calls_back = fed and kind in _LIBRARY_CALLS and leaves.public(other.other_outputs)
+            if calls_back or (kind == "own" and was_fed):
+                yield other
     # The drift began in a round that was not watched, and shows in a later one that was.
-    for other in later:
-        if _share_a_loop(pair, other) and other.a.place["kind"] in (*_LIBRARY_CALLS, "operator"):
+    for other in sources:
+        is_call = other.a.place["kind"] in (*_LIBRARY_CALLS, "operator")
+        if is_call and other.a.position > pair.a.position and _share_a_loop(pair, other):
             yield other
 
 

@@ -11,6 +11,7 @@ _WHAT = {
     "result": "in the value of {name}",
     "loop": "in what a loop makes of {name}",
 }
+_ONLY_INPUTS = "What went in already differed, from a place that was not watched."
 _INPUTS = {
     True: "It got the same bits on both sides, and its result",
     False: "What went in already differed, from a place that was not watched, and its result",
@@ -42,7 +43,8 @@ def opening(difference: CallDifference) -> list[str]:
     rank = f", on {difference.group}" if difference.group.startswith("rank") else ""
     sentences = [f"Values first differ at {place['file']}:{place['line']}, {what}{rank}."]
     subject = "It" if place["kind"] in ("loop", "result") else _INPUTS[difference.same_inputs]
-    sentences.append(f"{subject} {_change(difference)}.")
+    has_result = any(difference.types)
+    sentences.append(f"{subject} {_change(difference)}." if has_result else _ONLY_INPUTS)
     if difference.agreed_until is not None:
         since, now = _round(difference.agreed_until), _round(difference.round)
         sentences.append(f"That line still agreed {since}, and differs {now}.")

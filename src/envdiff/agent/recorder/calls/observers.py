@@ -83,7 +83,8 @@ class Visit:
         self._drop_noise()
         if self.varies and place.visits == 1:
             log.write(varying=self.name)
-        if not (self.outputs.leaves or (self.inputs.leaves and self.name == _SHOWS)):
+        may_show = self.name == _SHOWS or self.kind == "own"
+        if not (self.outputs.leaves or (self.inputs.leaves and may_show)):
             return
         if place.key not in log.described:
             log.described.add(place.key)
@@ -122,7 +123,8 @@ class Visit:
                 if is_noise or noise.is_timing(path):
                     leaf = reading.leaves.pop(path)
                     reading.is_partial = True
-                    if side == "out" and (path.startswith("r") or not is_derived):
+                    is_result = path.startswith("r") or not is_derived
+                    if side == "out" and is_result and not path.endswith("._layout"):
                         noise.mark(leaf, reading.holders[path])
 
 

@@ -120,6 +120,7 @@ class Reading:
     def items(self, path: str, items: list[Any], sampled: bool) -> list[tuple[str, object]] | None:
         kinds, shape = set(map(type, items)), str((len(items),))
         if len(items) <= _FEW and not (path.count("[") and items and kinds == {float}):
+            self._layout(path, items)
             return [(f"[{index}]", item) for index, item in enumerate(items)]
         self.elements = max(self.elements, len(items))
         if kinds <= {list, tuple}:
@@ -129,9 +130,7 @@ class Reading:
         elif all(map(_is_number, kinds)):
             leaf = digests.of_floats(list(map(float, items)), shape, self.sketch())
         elif str in kinds:
-            # Folders differ between machines, and a missing value between releases.
-            words = (item.rpartition("/")[2] if type(item) is str else "" for item in items)
-            leaf = EXACT + short_digest("\0".join(words).encode("utf-8", "replace"), 2)
+            leaf = EXACT + _words(items, 2)
         else:
             self.is_partial = True
             chosen = [*range(_FEW - 1), len(items) - 1]
@@ -139,12 +138,20 @@ class Reading:
         self.add(path, leaf, items[:64], sampled)
         return None
 
+    def _layout(self, path: str, items: list[Any]) -> None:
+        """The length and the words of a container. Releases add fields, so this is private."""
+        if "." not in path and path.count("[") < 2:
+            self.add(
+                f"{path}._layout", EXACT + short_digest(f"{len(items)} {_words(items, 1)}".encode())
+            )
+
     def _mapping(self, path: str, value: Any) -> list[tuple[str, object]] | None:
         count = dict.__len__(value)
         if count > _MOST_LEAVES and "." not in path:
             items = list(islice(dict.values(value), digests.SAMPLE))
             return self.items(path, items, len(items) < count)
         self._seen.add(id(value))
+        self._layout(path, list(islice(dict.keys(value), _MOST_VALUES)))
         pairs = enumerate(islice(dict.items(value), _MOST_VALUES))
         return [(f"[{key if type(key) in (str, int) else n}]", item) for n, (key, item) in pairs]
 
@@ -191,6 +198,12 @@ class Reading:
             f"{PRIVATE * ('._' in path)}{short_digest(path.encode('utf-8', 'replace'), 2)}={leaf}"
             for path, leaf in self.leaves.items()
         )
+
+
+def _words(items: list[Any], size: int) -> str:
+    """Folders differ between machines, and what stands for a missing word between releases."""
+    words = (item.rpartition("/")[2] if type(item) is str else "" for item in items)
+    return short_digest("\0".join(words).encode("utf-8", "replace"), size)
 
 
 def _public_first(name: object) -> tuple[bool, str]:
