@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from envdiff import _as_html
 from envdiff.agent.shared import canonical
@@ -31,10 +31,10 @@ _MAX_INNER_STARS = 100
 
 
 class Gap(NamedTuple):
-    """Why a fingerprint can't tell a fact. ``kind`` is ``failed`` or ``unknown``."""
+    """Why a fingerprint can't tell a fact."""
 
     pattern: str
-    kind: str
+    kind: Literal["failed", "unknown"]
     reason: str
 
 

@@ -113,8 +113,8 @@ class Accepted(NamedTuple):
 
 class NotCompared(NamedTuple):
     key: str
-    side: SideName | str
-    kind: GapKind | str
+    side: SideName
+    kind: GapKind
     reason: str
 
 
@@ -122,14 +122,14 @@ class Hazard(NamedTuple):
     """Something that a diff can't show; one of the report's ``warnings``."""
 
     id: str
-    side: SideName | str
+    side: SideName
     message: str
 
 
 class Step(NamedTuple):
     """One move of a score."""
 
-    step: StepKind | str
+    step: StepKind
     score: float
     note: str
 
@@ -144,9 +144,9 @@ class Finding:
     related: list[str]
     score: float
     level: Level
-    effect: Effect | str
+    effect: Effect
     evidence: EvidenceKind
-    category: Category | str
+    category: Category
     why: str
     next: str
     command: str | None
@@ -171,8 +171,8 @@ class Report:
     """Where the values first differ, in the few sentences that every format opens with."""
     measured: list[str] = field(default_factory=list)
     """What else was measured, in sentences: what is identical, and what explains the drift."""
-    first_divergence: Divergence | Any | None = None
-    error_by_depth: list[DepthPoint | Any] = field(default_factory=list)
+    first_divergence: Divergence | None = None
+    error_by_depth: list[DepthPoint] = field(default_factory=list)
     tests: list[ChangedTest] = field(default_factory=list)
     next: str | None = None
     """The one next step, where the first finding's own is not it."""
