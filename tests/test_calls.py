@@ -206,6 +206,19 @@ def test_the_record_holds_no_text_and_no_number_of_the_jobs():
         assert text not in first
 
 
+def test_a_loop_under_a_librarys_call_is_not_traced():
+    source = """
+    import sys, drifty
+    def main(x):
+        for n in range(100):
+            tracer = sys.gettrace()
+        assert tracer is None and [sys.gettrace() for _ in "x"] == [None]
+        return x
+    drifty.search(main, 1.0)
+    """
+    assert record(write(source))["calls"]
+
+
 def test_ten_times_the_rounds_adds_only_a_few_calls():
     source = "import math, sys\nfor n in range(int(sys.argv[1])):\n    math.sin(n)"
     short, long = (len(record(write(source), str(n))["calls"]) for n in (10**5, 10**6))

@@ -36,37 +36,46 @@ class Inside:
     def __init__(self, traces: bool) -> None:
         self.functions: set[CodeType] = set()
         self.is_cut = not traces or _Budget.functions <= 0 or not _may_trace()
-        self._left = _FUNCTIONS_PER_CALL
-        self._outer: Inside | None = None
+        self.functions_left = _FUNCTIONS_PER_CALL
+        self.outer: Inside | None = None
         allowed = _Budget.seconds + _SHARE_OF_THE_JOB * (time.monotonic() - _Budget.began)
         self._has_cleared = allowed > 0 and _timed(_clear_references)
 
     def start(self) -> None:
         if not self.is_cut:
-            self._outer = getattr(sys.gettrace(), "__self__", None)
+            self.outer = getattr(sys.gettrace(), "__self__", None)
             sys.settrace(self._on_call)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> None:
         self.functions.add(frame.f_code)
-        self._left -= 1
+        self.functions_left -= 1
         _Budget.functions -= 1
-        if self._left <= 0:
+        if self.functions_left <= 0:
             self.is_cut = True
             sys.settrace(None)
 
     def stop(self) -> None:
         if sys.gettrace() == self._on_call:
-            outer = self._outer
-            sys.settrace(outer._on_call if outer and outer._left > 0 else None)
-        if self._outer:
-            self._outer.functions |= self.functions
-            self._outer.is_cut |= self.is_cut
-        self._left = 0
+            outer = self.outer
+            sys.settrace(outer._on_call if outer and outer.functions_left > 0 else None)
+        if self.outer:
+            self.outer.functions |= self.functions
+            self.outer.is_cut |= self.is_cut
+        self.functions_left = 0
 
     def native_files(self) -> dict[str, int] | None:
         """The kilobytes of each file's machine code that were touched. None if unknown."""
         found: dict[str, int] | None = _timed(_referenced) if self._has_cleared else None
         return found
+
+
+def stop_tracing() -> None:
+    """Before a loop of the job's own, which tracing would slow for as long as it makes no call."""
+    inside = getattr(sys.gettrace(), "__self__", None)
+    while isinstance(inside, Inside):
+        sys.settrace(None)
+        inside.is_cut, inside.functions_left = True, 0
+        inside = inside.outer
 
 
 def _may_trace() -> bool:

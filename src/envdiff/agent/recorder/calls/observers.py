@@ -14,7 +14,7 @@ from ..hooks import attempt
 from . import callees, libraries, noise
 from .builtin import partial
 from .digests import short_digest
-from .inside import Inside
+from .inside import Inside, stop_tracing
 from .log import log
 from .scopes import Loop, Observer, Scope
 from .values import Reading
@@ -61,7 +61,7 @@ class Visit:
         place = self.place
         if log.looks_inside and not place.was_looked_into and get_ident() == log.main_thread:
             place.was_looked_into = True
-            self.inside = Inside(traces=not log.leaves_functions_alone)
+            self.inside = Inside(self.kind != "comprehension" and not log.leaves_functions_alone)
             self.inside.start()
 
     def stop_looking(self) -> None:
@@ -315,6 +315,7 @@ class Comprehension(Operator):
     """Its one known input is what it goes through."""
 
     def _operand(self, frame: int, path: str, value: object) -> None:
+        stop_tracing()
         name = callees.name_of(None, self.spelled, self.source.imports)
         visit = self._waiting[frame] = Visit(self, name or "[]", "comprehension")
         visit.package, visit.varies = callees.package_named(name), noise.varies(name, ())

@@ -7,6 +7,7 @@ from itertools import chain, count, islice, repeat
 
 from .builtin import partial
 from .digests import short_digest
+from .inside import stop_tracing
 from .log import log
 
 TYPE_CHECKING = False
@@ -150,6 +151,7 @@ class Loop(Scope):
 
     def rounds(self, *iterable: Any) -> Iterator[tuple[()]]:
         """A ``while`` loop has no iterable."""
+        stop_tracing()
         turns: Callable[..., Iterator[tuple[()]]] = partial(self._take_turns, id(sys._getframe(1)))
         if not iterable:
             return turns(_repeated, None)
