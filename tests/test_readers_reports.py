@@ -119,6 +119,25 @@ REPORTS = {
         """,
         "cuda.driver=12.2 os.system=Windows cpu.arch=x86_64",
     ),
+    "mmengine-env": (
+        """
+        2024-07-02 10:11:12,084 - job - INFO - sys.platform: linux
+        2024-07-02 10:11:12,084 - job - INFO - CUDA available: True
+        GPU 0: NVIDIA GeForce RTX 4060 Laptop GPU
+        CUDA_HOME: /usr/local/cuda
+        PyTorch compiling details: PyTorch built with:
+          - CUDA Runtime 11.8
+          - Magma 2.6.1
+        opencv-python: 4.9.0.80
+        zmq: Module Not Found
+        """,
+        "os.system=Linux gpu.model=NVIDIA~GeForce~RTX~4060~Laptop~GPU gpu.count=1 "
+        "cuda.runtime=11.8 opencv-python=4.9.0.80",
+    ),
+    "conda-log": (
+        "  six   conda-forge/noarch::six-1.16.0-pyh6c4a22f_0",
+        "six=1.16.0 build.six.conda=pyh6c4a22f_0",
+    ),
     "uv-log": (
         "Installed 1 package in 3ms\n - six==1.15.0\n - tqdm==4.66.0\n + six==1.16.0",
         "six=1.16.0 tqdm=None",
@@ -183,6 +202,7 @@ def test_a_tools_report_gives_these_facts_and_no_others(source):
         ("Python=3.9.19, PyTorch=1.8.1 and six=1.16", "python.version=3.9.19 torch=1.8.1 six=1.16"),
         ("Linux Ubuntu 20.04.6 LTS", "os.system=Linux os.release=Ubuntu~20.04"),
         ("- GPU model and memory: GTX1060, 6GB", "gpu.model=GTX1060"),
+        ("In [2]: np.__version__\nOut[2]: '1.26.4'", "numpy=1.26.4"),
         (">>> numpy.__version__\n'1.26.4'", "numpy=1.26.4"),
         ("- numpy==1.26.4\n- python==3.11", "numpy=1.26.4 python.version=3.11"),
         ("GPU: 4x A100 (80GB)", "gpu.model=A100 gpu.count=4"),

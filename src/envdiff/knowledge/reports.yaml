@@ -73,12 +73,12 @@ fields:
   # A bare "CUDA" is the system's, unless torch's own build says the same.
   cuda.toolkit:
     labels: [cuda, cuda runtime, cuda toolkit, nvcc, cuda cudnn, system cuda]
-    value: '(?i)^(?:cuda\W*|v|.*release )?((?:9|1\d)\.\d)(?!\d)'
+    value: '(?i)^(?:cuda\W*|v|.*release |build cuda_)?((?:9|1\d)\.\d)(?!\d)'
   cuda.runtime:
     labels: [cuda used to build pytorch, torch cuda, pytorch cuda, pytorch built with cuda runtime]
     value: '^((?:9|1\d)\.\d+(?:\.\d+)?)'
   cuda.cudnn:
-    labels: [cudnn, cuda cudnn]
+    labels: [cudnn, cuda cudnn, pytorch built with cudnn]
     value: '(?i)(?:^|[/,;] ?|cudnn\W*)v?([789]\.\d+(?:\.\d+)?)'
   cuda.nccl:
     labels: [nccl]
@@ -106,9 +106,12 @@ ignored: [anaconda, android, api, app, backend, bazel, browser, build, cann, cen
   docker compose, driver, edge, electron, fedora, firefox, firmware, framework, g++, gdal, git, gl, go, hadoop, helm,
   hip, host, image, ios, ip, java, jdk, jetpack, julia, k8s, kubernetes, l4t, latest, library, linux, llvm, macos, make,
   mamba, micromamba, miniconda, model, mpi, msvc, mysql, nccl, node, nodejs, npm, nvidia smi, openblas, opengl,
-  openjdk, openmpi, openssl, os, package, pixi, poetry, postgres, postgresql, protoc, pycharm, pytorch built with gcc,
+  openjdk, openmpi, openssl, os, package, pixi, poetry, postgres, postgresql, protoc, pycharm,
   qt, r, release, rhel, rocm, ros, rust, rustc, safari, scala, schema, server, shell, slurm, spark, sqlite, supa, tag,
   unity, uv, vscode, windows, wsl, xcode]
+
+# Under these headings, only labels that are listed with the heading count.
+closed headings: [pytorch built with]
 
 # Words for a package that is not there. The others also mean "not set".
 absent: [not installed, module not found, no module, package not found]
@@ -117,9 +120,10 @@ absent in a list: [none, missing]
 # Lines that have no label, or several. Each match gives these labels their values.
 lines:
   - {pattern: '^((?:Linux|Darwin|macOS|Windows)-\d\S+)$', gives: {platform: '\1'}}
-  - {pattern: '(?i)^((?:Linux )?(?:Ubuntu|Debian|macOS|Windows) ?\d[\d.]*(?: (?:LTS|Pro|Home|x64|x86_64|arm64|\(\w+\)))*)$', gives: {platform: '\1'}}
+  - {pattern: '(?i)^((?:Linux )?(?:Ubuntu|Debian|mac ?OS|Windows) ?\d[\d.]*(?: (?:LTS|Pro|Home|x64|x86_64|arm64|\(\w+\)))*)$', gives: {platform: '\1'}}
   - {pattern: '^3\.\d+\.\d+\w* (?:\((?:main|default|tags/|v3)|\| packaged by ).*', gives: {python: '\g<0>'}}
   - {pattern: '^Cuda compilation tools, release ([\d.]+)', gives: {nvcc: '\1'}}
+  - {pattern: 'PyTorch built with:$', gives: {pytorch built with: ''}}
   - {pattern: '^gcc \(.*\) (\d[\d.]+)', gives: {gcc: '\1'}}
   - {pattern: '^(\d+) logical CPU cores', gives: {cpu count: '\1'}}
   - {pattern: '\[(\d+)\] _XpuDeviceProperties\(name=.([^''"]+)', gives: {gpu 0: '\2'}}
@@ -189,12 +193,18 @@ names:
   hugging-face-hub: huggingface-hub
   imblearn: imbalanced-learn
   iris: scitools-iris
+  jax-jaxlib: jax
   jwt: pyjwt
   lgb: lightgbm
   lxml-etree: lxml
+  mmdetection: mmdet
   mpl: matplotlib
   msgpack-python: msgpack
+  multipart: python-multipart
+  nio: pynio
+  np: numpy
   opencv: opencv-python
+  pd: pandas
   pil: pillow
   pytables: tables
   pytorch: torch

@@ -19,6 +19,7 @@ VARIABLE = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]{1,80}|LANG|TZ|PYTHON[A-Z]{4,20}
 _LONGEST = 4_000
 _TAG = re.compile(r"\[(pip|uv|conda)3?\] ?(.*)")
 _BULLET = re.compile(r"(?:[-*+\u2022\u00b7]|\d{1,2}[.)]|>>>)\s+(?:\[[ xX]\] )?|-(?=[A-Za-z])")
+_NOTEBOOK = re.compile(r"^In \[\d+\]:|^Out\[\d+\]: u?")
 _SYMBOLS = r"[\u251c\u2514\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 _MARKUP = re.compile(rf"\*\*|`|</?(?:b|strong|code|li|br|p) ?/?>|{_SYMBOLS}")
 _LABEL = r"(?:[^:\uff1a=(\[\t]|\([^()]{0,200}\)|\[[^\]]{0,200}\]){1,120}?"
@@ -72,6 +73,10 @@ class Entry:
             self.devices = len(numbered[2].split())
 
     @property
+    def is_phrase(self) -> bool:
+        return " " in re.sub(r"(?i)\W*\(.*|\W+version\W*$|^\W+", "", self.written)
+
+    @property
     def whole(self) -> str:
         return f"{self.written} {self.value}".strip()
 
@@ -114,12 +119,15 @@ def by_pattern(table: list[dict[str, Any]], line: Line) -> list[Entry]:
         for row in table
         if (match := re.search(row["pattern"], line.text[:300].lstrip("-* ")))
         for label, template in row["gives"].items()
-        if (value := match.expand(template))
+        if (value := match.expand(template)) or not template
     ]
 
 
 def _parse(line: Line) -> Iterator[Entry]:
-    text = line.text[:_LONGEST]
+    text = _NOTEBOOK.sub(lambda prompt: ">>>" * (prompt[0][0] == "I"), line.text[:_LONGEST])
+    if len(pairs := re.split(r",\s{2,}(?='[^']+': )", text)) > 1:
+        yield from (entry for pair in pairs for entry in _parse(line._replace(text=pair)))
+        return
     if tag := _TAG.match(text):
         yield Entry(line, "labelled", "", tag[2], "[conda]" if tag[1] == "conda" else "[pip]")
         return

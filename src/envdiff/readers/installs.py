@@ -1,10 +1,11 @@
-"""What the logs of pip, uv and Poetry say was installed, and a diff of two listings."""
+"""What the logs of pip, uv, Poetry and conda say was installed, and a diff of two listings."""
 
 from __future__ import annotations
 
 import re
 
 from envdiff.agent.shared.names import normalize
+from envdiff.readers import conda
 from envdiff.readers.listing import NAME, VERSION, Listing, Reading
 from envdiff.readers.pasted import Line
 
@@ -43,11 +44,19 @@ def read_log(lines: list[Line]) -> Reading:
             for word in text.split()[2:]:
                 if wheel := re.fullmatch(rf"({NAME})-(\d[\w.+!]{{0,199}})", word):
                     listing.facts[f"package.{normalize(wheel[1])}"] = wheel[2]
+        elif "::" in text and (package := conda.parse_url(_as_address(text))):
+            listing.source = "conda-log"
+            listing.facts |= conda.facts_of([package])
         elif stated:
             listing.facts[f"package.{normalize(stated[1])}"] = stated[2]
         elif not _UV_SUMMARY.match(text) and not _PROGRESS.match(text):
             unread.append(line)
     return ([listing], unread) if listing.facts else ([], lines)
+
+
+def _as_address(text: str) -> str:
+    """conda ends each line of its plan with ``channel/subdir::name-version-build``."""
+    return text.split()[-1].replace("::", "/") + ".conda" if " " in text else ""
 
 
 def read_diff(lines: list[Line]) -> Reading:

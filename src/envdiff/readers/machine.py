@@ -146,7 +146,9 @@ def parse_cards(text: str, number: int = 0) -> Cards | None:
         text, number = text.replace(counted[0], ""), int(counted[1] or counted[2] or counted[3])
     # nvidia-smi's own spelling, in which there is a line for each card.
     listed = re.search(r", (\d{1,9}) MiB", text)
-    remark = r" \((?!gfx|nvgpu).*|(?:,| -| with) \d+ ?[GM].*| \d+ [GM]i?B.*| V?RAM$| GPUs?$"
+    remark = (
+        r" \((?!gfx|nvgpu).*|(?:,| -| with) \d+ ?[GM].*| \d+ [GM]i?B.*| V?RAM$|(?<!Laptop) GPUs?$"
+    )
     model = re.sub(remark, "", text).strip()
     if len(model.split()) > 9 or re.search(
         r",|e\.g|\b(?:and|or|on|is|I|the|\d+x|CPU)\b|\d/", model

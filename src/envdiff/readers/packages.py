@@ -14,7 +14,7 @@ from envdiff.readers.listing import Listing
 # The label's own word may come again, or git's description of the commit; a remark may follow.
 VERSION_AND_REMARK = re.compile(
     r"(?:v\S+-g[0-9a-f]+ |(?P<again>[A-Za-z][\w-]*?)(?: ?==? ?|[ -]))?v?"
-    r"(?P<version>\d+(?:\.\d+)*(?:[.+-]?[a-z][\w.+-]*?|\+[\w.]+?)??)(?:\.[x*])?\.?(?:$|\s*[(\[{@|,;<>"
+    r"(?P<version>\d+(?:\.\d+)*(?:[.+-]?[a-z][\w.+-]*?|\+[\w.]+?|-\d{4,})??)(?:\.[x*])?\.?(?:$|\s*[(\[{@|,;<>"
     r"=!~#]|\s+(?:[-/\\]|[A-Z]:\\|(?:with|from|via|on|built|installed|cuda|for|pypi_0)\b))",
     re.I,
 )
@@ -28,6 +28,7 @@ _ADDRESS_OR_MEASURE = re.compile(
 )
 # `envdiff show` lists facts in this shape too.
 _FACT = re.compile(r"(?:package|library|build|python|os|libc|[cg]pu|cuda|blas|limits|env)\.")
+_STUBS = ("sklearn 0.0", "bs4 0.0")
 _LIST_LENGTH = 4
 
 
@@ -38,11 +39,11 @@ class Row(NamedTuple):
     is_known: bool
 
 
-def known_package(label: str) -> str | None:
+def known_package(label: str, *, is_phrase: bool = False) -> str | None:
     names = vocabulary()["names"]
     spellings = (label.replace(" ", "-"), label.replace(" ", "")) if label.count(" ") < 4 else ()
     # A family such as "torch*" vouches for a name, but not for a phrase.
-    is_listed = catalogued().values.get if " " in label else catalogued().get
+    is_listed = catalogued().values.get if is_phrase else catalogued().get
     return next(
         (names.get(name, name) for name in spellings if name in names or is_listed(name)), None
     )
@@ -72,9 +73,11 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
     for row in rows:
         entry, key = row.entry, f"package.{row.name}"
         if _is_version(row, is_list, is_vouched or has_known):
-            # PyPI has stubs under modules' names, such as sklearn 0.0.
+            # PyPI has other packages under modules' names, such as the stub sklearn 0.0.
             own = normalize(entry.written)
-            if own in vocabulary()["names"] and (row.name in spellings or row.version[:3] == "0.0"):
+            if own in vocabulary()["names"] and (
+                row.name in spellings or f"{own} {row.version}".startswith(_STUBS)
+            ):
                 key = f"package.{own}"
             _add(listing, key, row.version)
             yield entry
@@ -87,7 +90,7 @@ def _row(entry: Entry) -> Row | None:
     bare = re.sub(r"(?i)\W*\(.*|[ _.]+version\W*$|^\W+", "", entry.written)
     if entry.shape == "pin" or not entry.label or _FACT.match(bare):
         return None
-    if name := known_package(entry.label):
+    if name := known_package(entry.label, is_phrase=entry.is_phrase):
         return Row(entry, name, version_in(entry), True)
     is_name = re.fullmatch(r"[A-Za-z][\w.-]{1,99}", bare) and not VARIABLE.fullmatch(bare)
     return Row(entry, normalize(bare), version_in(entry), False) if is_name else None
@@ -105,7 +108,10 @@ def _is_version(row: Row, is_list: bool, is_vouched: bool) -> bool:
 def _is_absent(row: Row, is_list: bool, has_known: bool) -> bool:
     words = re.sub(r"^[<(\[]|[>)\]].*| \(.*|\.$", "", row.entry.value.lower())
     if words in vocabulary()["absent"]:
-        return has_known
+        # SGLang looks a module's name up among the distributions, and so never finds it.
+        return has_known and (
+            words != "module not found" or row.name == normalize(row.entry.written)
+        )
     # Settings are None too, but they are indented under a heading of their own.
     is_setting = not row.is_known and "config" in row.entry.heading
     return words in vocabulary()["absent in a list"] and is_list and not is_setting

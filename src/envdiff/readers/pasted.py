@@ -14,6 +14,7 @@ MAX_BLOCKS = 2_000
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]|[\u200b\ufeff\x1a]")
 _LOG_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{1,9}Z ?")
+_LOGGER = re.compile(r"[\d/-]{5,10} [\d:,.]{8,12} - (?:[\w.]{1,60} - )?INFO - ")
 _QUOTE = re.compile(r" {0,3}>(?: >){0,9}(?: |$)")
 _FENCE = re.compile(
     r"(?:```+|~~~+)(?: ?[\w-]{1,20}$)?|(?:</?(?:pre|details|code)>|<summary>.{0,200}?</summary>)+"
@@ -92,7 +93,7 @@ def _lines(text: str) -> Iterator[Line]:
     cuts = (part.partition("-->") for part in rest)
     text = first + "".join("\n" * a.count("\n") + b if end else a for a, end, b in cuts)
     for number, raw in enumerate(text.split("\n"), 1):
-        for prefix in (_LOG_TIME, _QUOTE):
+        for prefix in (_LOG_TIME, _LOGGER, _QUOTE):
             if match := prefix.match(raw):
                 raw = raw[match.end() :]
         if stripped := raw.strip():

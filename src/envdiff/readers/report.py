@@ -81,7 +81,9 @@ def _reports(found: list[Entry]) -> Iterator[list[Entry]]:
 
 def _is_known(entry: Entry) -> bool:
     is_field = vocabulary()["labels"].get(entry.label)
-    return entry.shape != "pin" and bool(is_field or known_package(entry.label))
+    return entry.shape != "pin" and bool(
+        is_field or known_package(entry.label, is_phrase=entry.is_phrase)
+    )
 
 
 def _tool(found: list[Entry]) -> dict[str, Any]:
@@ -159,7 +161,8 @@ class _Report:
     def _read_field(self, entry: Entry) -> bool:
         """Whether the label is one of the vocabulary's, whatever its value."""
         label = f"{entry.heading} {entry.label}".strip()
-        if label not in self.labels:
+        is_closed = entry.heading in vocabulary()["closed headings"] and entry.line.text[0] == "-"
+        if label not in self.labels and not is_closed:
             label = entry.label
         for name in self.labels.get(label, ()):
             if name == "gpu":
@@ -170,7 +173,7 @@ class _Report:
                 # Of two labels for one fact, the first is the more telling.
                 with contextlib.suppress(AmbiguousError):
                     self.listing.add(key, fact)
-        return label in self.labels
+        return is_closed or label in self.labels
 
     def _read_cards(self, entry: Entry) -> None:
         fits = re.compile(vocabulary()["fields"]["gpu"]["fits"]).search
@@ -207,7 +210,12 @@ class _Report:
         found = [
             entry
             for entry in named
-            if entry.written not in assigned or (self.tool and not re.search(r" \w", entry.value))
+            if (
+                (self.tool and not re.search(r" \w", entry.value))
+                if entry.written in assigned
+                # Such a label may be the tool's own finding, as CUDA_HOME is.
+                else not entry.written.endswith(("_HOME", "_DIR", "_VERSION"))
+            )
         ]
         values = {entry.written: None if entry.value in _UNSET else entry.value for entry in found}
         add_variables(self.listing, values)
