@@ -32,7 +32,6 @@ switches:
     what: MKL's code branch
     loaded: [mkl, torch]
     pinned: COMPATIBLE
-    outranked: [MKL_ENABLE_INSTRUCTIONS]
     source: https://software.intel.com/content/www/us/en/develop/documentation/mkl-linux-developer-guide/top/obtaining-numerically-reproducible-results/specifying-code-branches.html
 
   - variable: ATEN_CPU_CAPABILITY
@@ -108,7 +107,7 @@ switches:
     outranked: [NPY_ENABLE_CPU_FEATURES]
     source: https://github.com/numpy/numpy/blob/main/numpy/_core/src/common/npy_cpu_features.c
 
-  # glibc before 2.33 knows the features as AVX2_Usable and the like, and skips names it doesn't.
+  # Older releases of glibc know the features as AVX2_Usable and the like, and all skip other names.
   - variable: GLIBC_TUNABLES
     key: runtime.library.libm
     what: libm's use of FMA
@@ -150,14 +149,16 @@ switches:
     tried: *threads
 
   - {variable: PYTHONHASHSEED, what: the order of sets, pinned: "0", tried: ["1", "2", "3", "4", "5"]}
-  - {variable: TZ, what: the time zone, pinned: UTC, tried: [own, Asia/Kathmandu, America/St_Johns]}
+  # The last zone needs no time zone database.
+  - {variable: TZ, what: the time zone, pinned: UTC, tried: [own, Asia/Kathmandu, "NST3:30NDT"]}
+  # Another language takes the place of C, where one is installed.
   - {variable: LC_ALL, what: the locale, pinned: C.UTF-8, tried: [own, C]}
 
 # What their makers document for making one GPU repeat itself. `pin` names these, and tries none.
 gpu:
   - setting: CUBLAS_WORKSPACE_CONFIG=:4096:8
     loaded: [cublas]
-    source: https://github.com/pytorch/pytorch/blob/main/docs/source/notes/randomness.rst
+    source: https://github.com/pytorch/pytorch/blob/0feb65009431b727bf642ac706c8c93b0aa971cf/docs/source/cuda_environment_variables.rst
   - setting: torch.use_deterministic_algorithms(True); torch.backends.cudnn.benchmark = False
     loaded: [torch]
     source: https://github.com/pytorch/pytorch/blob/main/docs/source/notes/randomness.rst
