@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import shutil
+import statistics
 from collections import Counter, defaultdict
+from functools import partial
 from pathlib import Path
 
 import click
 
-from . import cases, scoring
+from . import cases, pinning, scoring
 from .design import DESIGN, PAIRS, PARTS
 from .work import DEFAULT_FOLDER, Work
 
@@ -47,7 +49,8 @@ def establish(work: Work, part: str) -> None:
     """Find the jobs that drift, their causes and their lines. envdiff has no share in this."""
     for pair in PAIRS.values():
         if pair.part == part:
-            found = work.remembered(f"cases/{pair.name}", lambda p=pair: cases.establish(work, p))
+            measure = partial(cases.establish, work, pair, cases.admitted(work, part))
+            found = work.remembered(f"cases/{pair.name}", measure)
             click.echo(f"{pair.name}: {len(found)} cases")
     found = cases.load(work, part)
     click.echo(f"{len(found)} cases, of {len({case.job for case in found})} jobs")
@@ -123,6 +126,44 @@ def probes(work: Work, part: str) -> None:
             tally[label].append(bool(differing))
             click.echo(f"{name}, {' '.join(keys) or 'unchanged'}: {len(differing)} probes differ")
     print_shares(tally)
+
+
+@main.command()
+@click.option("--each", default=7, show_default=True, help="Jobs for each library.")
+@click.pass_obj
+def pin(work: Work, each: int) -> None:
+    """Do the variables and the tolerance of `envdiff pin` hold on CPUs that it didn't try?"""
+    answers = {job: pinning.answer(work, job) for job in pinning.sensitive_jobs(work, each)}
+    pinned = {job: a["variables"] for job, a in answers.items() if a["outcome"] == "pinned"}
+    agree = pinning.agree(work, pinned)
+    tolerant = {job: {} for job, answer in answers.items() if answer["tolerance"]}
+    here, there = (
+        pinning.printed(work, tolerant, c) for c in (None, pinning.PIN["within_tolerance"])
+    )
+    tally = defaultdict(list)
+    for job, answer in answers.items():
+        variables = answer["variables"]
+        checks = {"same bits on this machine and two others": [agree.get(job, False)]}
+        if job in pinned:
+            checks["rightly called pinned"] = [agree[job]]
+            checks["pinned at the level asked for"] = [answer["to"] == "x86-64-v3"]
+            checks["variables needed"] = [
+                pinning.is_needed(work, job, variables, n) for n in variables
+            ]
+        if job in tolerant:
+            checks["tolerance holds"] = [
+                pinning.within(here[job], there[job], **answer["tolerance"])
+            ]
+        for label, hits in checks.items():
+            tally[label] += hits
+        missed = "".join(f"; miss: {label}" for label, hits in checks.items() if not all(hits))
+        click.echo(
+            f"{job}: {answer['runs']} runs, {answer['slowdown']}x, {list(variables)}{missed}"
+        )
+    print_shares(tally)
+    slowdowns = [answers[job]["slowdown"] for job, variables in pinned.items() if variables]
+    click.echo(f"median runs: {statistics.median(a['runs'] for a in answers.values())}")
+    click.echo(f"slowdown: median {statistics.median(slowdowns)}, most {max(slowdowns)}")
 
 
 if __name__ == "__main__":

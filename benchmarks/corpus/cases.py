@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-import shutil
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import asdict, dataclass
@@ -46,13 +45,7 @@ class Case:
 
     def folder(self, work: Work) -> Path:
         """A working folder of its own, in which ``COMMAND`` runs the job."""
-
-        def copy(folder: Path) -> None:
-            folder.mkdir()
-            shutil.copy(work.jobs / f"{self.job}.py", folder / "job.py")
-            shutil.copy(work.jobs / "results.py", folder)
-
-        return work.built(f"folders/{self.job}", copy)
+        return work.job_folder(self.job)
 
     def run_file(self, work: Work, side: Literal["a", "b", "again"]) -> Path:
         return work.folder / "runs" / self.id / f"{side}.json"
@@ -115,9 +108,9 @@ def _proved(work: Work, pair: Pair, causes: dict[str, tuple[str, ...]]) -> list[
     return proved
 
 
-def establish(work: Work, pair: Pair) -> list[dict[str, Any]]:
+def establish(work: Work, pair: Pair, names: list[str]) -> list[dict[str, Any]]:
     """The cases of a pair. Common causes are thinned out, so that none makes up most of them."""
-    a = {job: out for job, out in work.forked(pair.a, admitted(work, pair.part)).items() if out}
+    a = {job: out for job, out in work.forked(pair.a, names).items() if out}
     b = work.forked(pair.b, a)
     drifting = [job for job in a if b[job] not in (None, a[job])]
     steady = {

@@ -122,3 +122,31 @@ families:
       env.NPY_DISABLE_CPU_FEATURES: [*no-avx512, null]
       env.OMP_NUM_THREADS: ["2", "1"]
       env.TZ: [UTC, Australia/Sydney]
+
+# The jobs for `pin` come from these too. Its checks use CPUs that `pin` itself does not emulate.
+pin:
+  docstrings: ["torch/nn/modules/*.py", "torch/_torch_docs.py", "torch/linalg/*.py"]
+  opencv: opencv-python-headless==4.11.0.86
+  agreeing: [Skylake-Client, EPYC-Rome]
+  within_tolerance: SandyBridge
+  setup:
+    env.OPENBLAS_CORETYPE: null
+    package.filelock: "3.18.0"
+    package.fsspec: "2025.5.1"
+    package.jinja2: "3.1.6"
+    package.markupsafe: "3.0.2"
+    package.mpmath: "1.3.0"
+    package.opencv-python-headless: "4.11.0.86"
+    package.sympy: "1.14.0"
+    package.torch: "2.13.0"
+    package.typing-extensions: "4.14.0"
+  # How many of each library's jobs are tried.
+  screened: {numpy: 750, scipy: 80, sklearn: 60, torch: 200, cv2: 200}
+  # A job is CPU-sensitive if it prints otherwise under these. OpenCV has little code for AVX-512.
+  lesser:
+    env.OPENBLAS_CORETYPE: Haswell
+    env.NPY_DISABLE_CPU_FEATURES: *no-avx512
+    env.ATEN_CPU_CAPABILITY: avx2
+    env.ONEDNN_MAX_CPU_ISA: AVX2
+    env.OPENCV_CPU_DISABLE: AVX,FP16,AVX2,FMA3,AVX512F,AVX512-SKX
+    env.OPENCV_IPP: sse42

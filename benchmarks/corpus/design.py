@@ -16,7 +16,7 @@ DESIGN = yaml.safe_load((HERE / "corpus.yaml").read_text())
 PARTS = ("fit", "held-out")
 
 Setup = dict[str, Any]
-"""Where a job runs: ``python``, ``cpus``, ``package.*``, ``conda.*`` and ``env.*``."""
+"""Where a job runs: ``python``, ``cpus``, ``emulated``, ``package.*``, ``conda.*``, ``env.*``."""
 
 
 def digest(*values: object) -> str:

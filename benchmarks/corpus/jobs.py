@@ -12,7 +12,7 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
-from .design import DESIGN, HERE
+from .design import DESIGN, HERE, Setup
 from .rewrite import job_source
 from .work import Work, checked
 
@@ -43,6 +43,7 @@ def _docstrings(node: ast.AST, owners: tuple[str, ...] = ()) -> Iterator[tuple[t
         owners = (*owners, node.name)
     elif isinstance(node, ast.Call) and node.args:
         words = [a.value for a in node.args[:2] if isinstance(a, ast.Constant)]
+        words += [a.attr for a in node.args[:1] if isinstance(a, ast.Attribute)]
         owners = (*owners, *(w for w in words if isinstance(w, str) and w.isidentifier()))
     if isinstance(node, ast.Constant) and isinstance(node.value, str) and ">>> " in node.value:
         yield owners, node.value
@@ -50,7 +51,8 @@ def _docstrings(node: ast.AST, owners: tuple[str, ...] = ()) -> Iterator[tuple[t
         yield from _docstrings(child, owners)
 
 
-def docstring_jobs(site_packages: Path, pattern: str) -> Iterator[tuple[str, str | None]]:
+def docstring_jobs(work: Work, setup: Setup, pattern: str) -> Iterator[tuple[str, str | None]]:
+    [site_packages] = work.python(setup).parent.parent.glob("lib/*/site-packages")
     for path in sorted(site_packages.glob(pattern)):
         text, relative = path.read_text(), path.relative_to(site_packages)
         if ">>> " not in text or _UNFIT_MODULES.search(relative.as_posix()):
@@ -72,6 +74,19 @@ def _gallery_jobs(work: Work) -> Iterator[tuple[str, str | None]]:
             yield f"{library}.gallery.{path.stem}", job_source(path.read_text())
 
 
+def opencv_jobs(work: Work) -> Iterator[tuple[str, str | None]]:
+    """Each tutorial's blocks of code. One that doesn't import cv2 goes on from the one before."""
+    source = sdist(work, DESIGN["pin"]["opencv"]) / "opencv"
+    for path in sorted(source.glob("doc/py_tutorials/**/*.markdown")):
+        script = ""
+        for number, block in enumerate(
+            re.findall(r"@code{\.py}\n(.*?)@endcode", path.read_text(), re.S)
+        ):
+            script = block if "import cv2" in block else script + block
+            located = re.sub(r"imread\(\s*(['\"])", rf"imread(\1{source}/samples/data/", script)
+            yield f"cv2.{path.stem}.{number}", job_source(located)
+
+
 def write(work: Work, found: Iterator[tuple[str, str | None]]) -> list[str]:
     """Put each usable job in the work folder. Returns their names, which begin with the library."""
     shutil.copy(HERE / "inside/results.py", work.jobs)
@@ -89,9 +104,8 @@ def write(work: Work, found: Iterator[tuple[str, str | None]]) -> list[str]:
 
 def gather(work: Work) -> list[str]:
     def found() -> Iterator[tuple[str, str | None]]:
-        [site_packages] = work.python(DESIGN["reference"]).parent.parent.glob("lib/*/site-packages")
         for library in DESIGN["docstrings"]:
-            yield from docstring_jobs(site_packages, f"{library}/**/*.py")
+            yield from docstring_jobs(work, DESIGN["reference"], f"{library}/**/*.py")
         yield from _gallery_jobs(work)
 
     return work.remembered("gathered", lambda: write(work, found()))

@@ -6,9 +6,15 @@ import ast
 import re
 
 PLOTTING = ("matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly")
-_DRAWS = re.compile(r"plot|plot_\w+|\w+plot|draw\w*|\w+Display")
+_DRAWS = re.compile(r"plot|plot_\w+|\w+plot|draw\w*|\w+Display|imshow|imwrite|waitKey|\w+Windows?")
 # What docstrings use without importing it.
-_IMPLIED = {"np": "import numpy as np", "pd": "import pandas as pd", "nx": "import networkx as nx"}
+_IMPLIED = {
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+    "nx": "import networkx as nx",
+    "nn": "from torch import nn",
+    "F": "import torch.nn.functional as F",
+}
 _PROLOGUE = """
 import random
 import numpy
@@ -104,6 +110,8 @@ def job_source(example: str, subject: tuple[str, str] | None = None) -> str | No
     implied = _IMPLIED | ({subject[1]: "from {} import {}".format(*subject)} if subject else {})
     missing = set(names(module)) - {*_imported(module), *names(module, ast.Store)}
     imports = [line for name, line in implied.items() if name in missing]
+    if re.search(r"\b(torch|nn)\.", example):
+        imports += ["import torch", "torch.manual_seed(0)"]
     assigned = [n for node in body if isinstance(node, ast.Assign) for n in names(node, ast.Store)]
     epilogue = [f"show({', '.join(dict.fromkeys(assigned))})"] if assigned else []
     lines = [_PROLOGUE.strip(), *imports, ast.unparse(ast.fix_missing_locations(module)), *epilogue]

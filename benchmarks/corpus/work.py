@@ -112,6 +112,16 @@ class Work:
 
         return self.built(f"conda/{digest(packages)}", build)
 
+    def job_folder(self, job: str) -> Path:
+        """A working folder for one job, in which it is ``job.py``."""
+
+        def copy(folder: Path) -> None:
+            folder.mkdir()
+            shutil.copy(self.jobs / f"{job}.py", folder / "job.py")
+            shutil.copy(self.jobs / "results.py", folder)
+
+        return self.built(f"folders/{job}", copy)
+
     def variables(self, setup: Setup) -> dict[str, str]:
         """All the variables of a setup. None comes from the caller."""
         path = f"{self.python(setup).parent}{os.pathsep}{os.defpath}"
@@ -137,7 +147,9 @@ class Work:
         jobs = list(jobs)
         if missing := [job for job in jobs if job not in known]:
             server = HERE / "inside/server.py"
-            answers = self.run(setup, "python", "-B", server, task, input=json.dumps(missing))
+            emulator = ["qemu-x86_64", "-cpu", setup["emulated"]] if "emulated" in setup else []
+            command = [*emulator, self.python(setup), "-B", server, task]
+            answers = self.run(setup, *command, input=json.dumps(missing))
             known |= json.loads(answers)
             _save(path, known)
         return {job: known[job] for job in jobs}

@@ -23,19 +23,19 @@ from replay import replay
 LONGEST_OUTPUT = 300_000
 
 
-def output(source):
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
+def printed(source):
+    with contextlib.redirect_stdout(io.StringIO()) as stream:
         exec(compile(source, "job.py", "exec"), {"__name__": "__main__"})
-    text = printed.getvalue()
-    if len(text) > LONGEST_OUTPUT:
-        return None
-    return hashlib.sha256(text.encode()).hexdigest()[:16], bool(re.search(r"\.\d{7}", text))
+    if stream.tell() > LONGEST_OUTPUT:
+        raise ValueError("the job prints too much")
+    return stream.getvalue()
 
 
 # Each task, and the CPU seconds that a job gets for it.
 TASKS = {
-    "admission": (lambda source: (answer := output(source)) and answer[1], 0.4),
-    "output": (lambda source: (answer := output(source)) and answer[0], 3),
+    "admission": (lambda source: bool(re.search(r"\.\d{7}", printed(source))), 0.4),
+    "output": (lambda source: hashlib.sha256(printed(source).encode()).hexdigest()[:16], 3),
+    "printed": (printed, 120),
     "replay": (replay, 20),
 }
 
@@ -47,7 +47,7 @@ def forked(task, seconds, source):
                 for stream in (1, 2):
                     os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
                 signal.setitimer(signal.ITIMER_PROF, seconds)
-                signal.alarm(120)
+                signal.alarm(900)
                 json.dump(task(source), answer)
                 answer.flush()
             finally:

@@ -22,6 +22,11 @@ def first_difference(a: Run, b: Run) -> Divergence | None:
     return as_divergence(differences[0]) if differences else None
 
 
+def is_emulable(run: Run) -> bool:
+    """It is the recorder that moves each Python onto the emulator."""
+    return bool(run.processes) and not any(process.unreached for process in run.processes)
+
+
 def differ(a: Run, b: Run) -> bool:
     """A run that was stopped at its time limit is judged by the calls that it had made."""
     if b.status is None:
@@ -122,7 +127,7 @@ class Attempt:
         for round_ in (round_ for round_ in self.rounds if round_.cpu):
             run = self.run(self.search.left_of(round_))
             places = run.calls["places"] if run.calls else []
-            if run.status is not None and run.processes:
+            if run.status is not None and is_emulable(run):
                 yield str(round_.cpu)
             elif sensitive and sensitive <= {(place["file"], place["line"]) for place in places}:
                 yield f"{round_.cpu} (first calls only)"

@@ -11,7 +11,7 @@ from envdiff.jobs.launcher import Run
 from envdiff.jobs.streams import Replay
 from envdiff.knowledge.pin import Target, gpu_settings, targets
 from envdiff.measure.outputs import compare_results, paired_numbers
-from envdiff.pin.attempt import Attempt, differ, first_difference
+from envdiff.pin.attempt import Attempt, differ, first_difference, is_emulable
 from envdiff.pin.machine import Machine, numpy_features, this_machine
 from envdiff.pin.result import Result
 from envdiff.pin.rounds import CPU_COUNT, reached, unpinned
@@ -42,7 +42,7 @@ class _Experiment:
         python = next(pythons, None)
         self._switches = reached(machine, self._loaded, numpy_features(python) if python else ())
         self._can_emulate = bool(
-            machine.qemu and request.emulation_seconds and self._first.processes
+            machine.qemu and request.emulation_seconds and is_emulable(self._first)
         )
 
     def _unpinned(self, anew: bool = False) -> Run:
@@ -148,7 +148,7 @@ class _Experiment:
         if result.outcome == "flaky":
             return
         if not machine.levels:
-            yield "This CPU is not x86-64-v2 or above, so SIMD, BLAS kernels and libm were not tried."
+            yield "This CPU is not x86-64-v2 or above, so SIMD, BLAS kernel and libm were not tried."
         elif machine.levels != targets():
             own = machine.levels[-1].name
             yield f"This CPU is {own}, so no higher level could be tried."
@@ -162,8 +162,8 @@ class _Experiment:
                 if not attempt.target.emulated
                 else "install qemu-x86_64 (Debian's qemu-user) for that."
                 if not machine.qemu
-                else "only Python processes are emulated, and the job started none."
-                if not self._first.processes
+                else "only a Python that reads PYTHONPATH can be emulated."
+                if not is_emulable(self._first)
                 else f"--emulation-limit is {request.emulation_seconds:g} s, which is too short."
             )
         unsure = compare_results(self._first.results, attempt.reference().results)

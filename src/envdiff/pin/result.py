@@ -79,4 +79,4 @@ class Result:
 
 
 def _place(divergence: Divergence | None) -> dict[str, Any]:
-    return {name: (divergence or {}).get(name) for name in ("file", "line", "name")}
+    return {name: divergence and divergence.get(name) for name in ("file", "line", "name")}

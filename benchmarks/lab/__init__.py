@@ -1,1 +1,0 @@
-"""The drift lab: real environments, real changes, and what each does to real workloads."""
