@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs.launcher import Run
-from envdiff.jobs.streams import Replay
+from envdiff.jobs.launcher import Job, Run
+from envdiff.jobs.trials import open_trials
 from envdiff.knowledge.pin import Target, gpu_settings, targets
 from envdiff.measure.outputs import compare_results, paired_numbers
 from envdiff.pin.attempt import Attempt, differ, first_difference, is_emulable
@@ -25,8 +24,8 @@ _REPEATS_AFTER_A_FLIP = 6
 
 def pin(request: Request, show: Callable[[str], None], machine: Machine | None = None) -> Result:
     machine = machine or this_machine()
-    with tempfile.TemporaryDirectory(prefix="envdiff-") as scratch:
-        runner = Runner(request, machine, Replay(scratch), show)
+    with open_trials(Job(request.command, outputs=request.outputs, keep_all=True)) as trials:
+        runner = Runner(request, machine, trials, show)
         result = _Experiment(request, machine, runner).result()
     result.runs = runner.count
     return result
@@ -154,7 +153,7 @@ class _Experiment:
             yield f"This CPU is {own}, so no higher level could be tried."
         if precautions := [switch.variable for switch in attempt.search.precautions]:
             yield f"For the sake of higher levels, these are set untried: {', '.join(precautions)}."
-        if len(machine.cpus) == 1:
+        if machine.cpus == 1:
             yield "The job had one CPU, on which a BLAS starts no threads, so those were not tried."
         if result.outcome == "pinned" and attempt.target and len(result.verified) == 1:
             yield "No other CPU was tried: " + (

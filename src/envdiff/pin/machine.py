@@ -22,8 +22,8 @@ print(*core.__cpu_dispatch__)
 class Machine(NamedTuple):
     levels: list[Target]
     """Those that this CPU can run, from the lowest. None at all on another architecture."""
-    cpus: list[int]
-    """Empty where a job can't be confined to some of them."""
+    cpus: int | None
+    """None where a job can't be confined to some of them."""
     qemu: str | None
     other_locale: str | None
 
@@ -37,7 +37,7 @@ def this_machine() -> Machine:
     languages = (name for name in (host.command(["locale", "-a"]) or "").split() if "_" in name)
     return Machine(
         levels=every[:highest],
-        cpus=sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else [],
+        cpus=len(os.sched_getaffinity(0)) if sys.platform == "linux" else None,
         qemu=shutil.which("qemu-x86_64") if highest and sys.platform == "linux" else None,
         other_locale=min(languages, key=lambda name: name.startswith("en_"), default=None),
     )
