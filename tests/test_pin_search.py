@@ -107,7 +107,7 @@ def test_a_tolerance_covers_five_times_the_spread(numbers):
         ([1.5, math.nan], [1.5, math.nan], (0, 0)),
         ([2.5, 3.5, 1e-17], [2.5, 3.5, -2e-16], (1e-15, 1e-14)),
         ([1e-16], [3e-16], (0, 1e-14)),
-        ([2.0**24], [2.0**24 + 2], (1e-6, 100)),
+        ([2.0**24], [2.0**24 + 2], (1e-6, 10)),
     ],
 )
 def test_zeros_residuals_and_large_floats_get_a_tolerance(a, b, tolerance):
