@@ -147,7 +147,7 @@ class _Experiment:
         if result.outcome == "flaky":
             return
         if not machine.levels:
-            yield "This CPU is not x86-64-v2 or above, so SIMD, BLAS kernel and libm were not tried."
+            yield "This CPU is no x86-64-v2, so SIMD, BLAS kernels and libm were not tried."
         elif machine.levels != targets():
             own = machine.levels[-1].name
             yield f"This CPU is {own}, so no higher level could be tried."
