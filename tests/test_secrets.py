@@ -306,3 +306,8 @@ def test_files_of_credentials_are_told_from_data():
     secret = [".env", "/u/.aws/credentials", "prod.env", "tls.key", "api_token.txt", "secrets.yaml"]
     plain = ["tokenizer.json", "tokens.txt", "special_tokens_map.json", "env.py", "environment.yml"]
     assert list(filter(is_credential_file, secret + plain)) == secret
+
+
+def test_a_value_given_to_env_by_mistake_goes_nowhere():
+    done = cli("snapshot", "--env", "DB=hunter2")
+    assert (done.returncode, "hunter2" in done.stdout + done.stderr) == (2, False)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from envdiff.cli.console import check_output, note, terminal_width, wants_color
-from envdiff.model.report import THRESHOLDS, Threshold
 
 if TYPE_CHECKING:
+    from envdiff.model.report import Threshold
     from envdiff.policy import Policy
 
 Command = Callable[..., Any]
@@ -28,11 +29,13 @@ policy_option = click.option(
     metavar="FILE",
     help="The policy.  [default: envdiff.yaml, or pyproject.toml's tool.envdiff]",
 )
-fail_on_option = click.option(
-    "--fail-on",
-    type=click.Choice(THRESHOLDS),
-    help="The gate fails from this level up.  [default: high]",
-)
+
+
+def fail_on_option(function: Command) -> Command:
+    from envdiff.model.report import THRESHOLDS
+
+    explained = "The gate fails from this level up.  [default: high]"
+    return click.option("--fail-on", type=click.Choice(THRESHOLDS), help=explained)(function)
 
 
 def _with_options(function: Command, *options: Callable[[Command], Command]) -> Command:
@@ -46,12 +49,11 @@ def snapshot_options(function: Command) -> Command:
 
     @functools.wraps(function)
     def with_options(**arguments: Any) -> Any:
-        from envdiff.agent.shared.redact import is_secret_name
         from envdiff.capture import Options
 
         options = Options(**{name: arguments.pop(name) for name in Options._fields})
-        for name in filter(is_secret_name, options.variables):
-            note(f"{name} is named like a secret, so only whether it is set is recorded")
+        if options.variables:
+            _check_variables(options.variables)
         return function(
             options=options._replace(probe=options.probe or options.probe_gpu), **arguments
         )
@@ -79,6 +81,16 @@ def snapshot_options(function: Command) -> Command:
             help="Give up on a collector after this long.  [default: 30]",
         ),
     )
+
+
+def _check_variables(names: Sequence[str]) -> None:
+    from envdiff.agent.shared.redact import is_secret_name
+
+    # Not quoted in the message: with Docker's NAME=VALUE, or $NAME, it would hold the value.
+    if not all(re.fullmatch(r"[^\W\d][\w.-]*\*?", name) for name in names):
+        raise click.UsageError("--env takes only a variable's name; set its value in the shell")
+    for name in filter(is_secret_name, names):
+        note(f"{name} is named like a secret, so only whether it is set is recorded")
 
 
 def report_options(function: Command) -> Command:

@@ -15,13 +15,14 @@ _SECRET_WORDS = frozenset(
     KEYS PASS PASSPHRASE PASSWD PASSWORD PAT PIN PRIVATE PW PWD SALT SECRET SECRETS SIGNATURE
     TOKEN TOKENS""".split()  # noqa: SIM905
 )
+# Patterns stay text until they are used: compiling them all would slow every command.
 # Where those words mean a model's setting.
-_NOT_SECRET = re.compile(
+_NOT_SECRET = (
     r"(?i)(?:^|_)(?:(?:pad|eos|bos|unk|sep|cls|mask|start|stop|per)_tokens?|token_ids?|pin_memory"
     r"|(?:max|min|num|n|new|special|added|batched|suppress)_tokens|tokens_per"
     r"|key_value|key_(?:dim|size)|(?:sort|label|text|input|target|metric)_keys?)(?=_|$)"
 )
-_PASSWORD = re.compile(
+_PASSWORD = (
     r"(?i)pass(?:w|code|phrase)|pwd|secret|credential|(?:^|[_.-])(?:pin|pw|pass|otp|cv[vc])s?$"
     r"|de_passe|kennwort|schluessel|contrase|senha|wachtwoord"
 )
@@ -33,34 +34,34 @@ _IDENTITY_WORDS = frozenset(
 _ANONYMOUS = frozenset(
     {"root", "user", "default", "auto", "cpu", "gpu", "tpu", "cuda", "max", "min", "main", "node"}
 )
-_SERVER = re.compile(
+_SERVER = (
     r"\b(?:[a-zA-Z][\w-]{0,62}\.){1,9}[a-zA-Z]{2,20}:\d{2,5}\b"
     r"|\b(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+\b(?::\d+)?"
-    r"|\b(?:[\w-]{1,63}\.){1,9}(?:internal|intranet|local|lan|corp|svc)\b(?:\.[\w.-]+)?"
 )
-_SECRET_ENDING = re.compile(
+_INTERNAL_HOST = r"\w\.(?:internal|intranet|local|lan|corp|svc)\b"
+_SECRET_ENDING = (
     r"(?:PASSWORD|PASSWD|SECRET|TOKEN|APIKEY|(?:DB|PG|SQL|SSH|USER|ADMIN|ROOT|KEY)PASS)$"
 )
-_TOKEN = re.compile(
+_TOKEN = (
     r"\b(?:hf_|sk-|gh[opsu]_|github_pat_|glpat-|xox[a-z]-|AKIA|ASIA|AIza|eyJ)[\w-]{12,}"
     r"|\b(?:nvapi-|xox[a-z]-|[prs]k_(?:live|test)_)\w"
     r"|PRIVATE KEY|\b(?:[Bb]earer|Basic) \S|\b(?=[A-Za-z]*\d)[A-Za-z0-9]{32,}\b"
 )
-_ASSIGNED_NAME = re.compile(r"([\w.-]{1,100})[\"']?\s{0,3}[=:]|--([\w-]{1,100})")
+_ASSIGNED_NAME = r"([\w.-]{1,100})[\"']?\s{0,3}[=:]|--([\w-]{1,100})"
 _REWRITES = (
-    (re.compile(r"\b[a-zA-Z][\w+.-]{0,20}://\S+"), "<url>"),
-    (re.compile(r"[^\s=,;@/]{1,200}@(?!(?:euro|latin|cyrillic)$)[a-zA-Z0-9][\w.-]+"), "<address>"),
-    (re.compile(r"\b(GPU|MIG)-(?:GPU-)?[0-9a-fA-F][0-9a-fA-F/-]*"), r"<\1>"),
-    (re.compile(r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"), "<uuid>"),
+    (r"\b[a-zA-Z][\w+.-]{0,20}://\S+", "<url>"),
+    (r"[^\s=,;@/]{1,200}@(?!(?:euro|latin|cyrillic)$)[a-zA-Z0-9][\w.-]+", "<address>"),
+    (r"\b(GPU|MIG)-(?:GPU-)?[0-9a-fA-F][0-9a-fA-F/-]*", r"<\1>"),
+    (r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b", "<uuid>"),
 )
-_HOME = re.compile(r"(?:/home|/Users|\b[A-Za-z]:\\Users)[/\\][^/\\\s:;,]+")
-_MARK = re.compile(r"<(?:url|address|uuid|name|withheld|GPU|MIG)>|\.\.\./|(?<![\w.])~(?![\w=])")
-_FOLDERS = re.compile(r"(?<![\w.>-])(?:~|[A-Za-z]:)?[/\\](?:[^\s/\\:;,=\"']+[/\\])+")
+_HOME = r"(?:/home|/Users|\b[A-Za-z]:\\Users)[/\\][^/\\\s:;,]+"
+_MARK = r"<(?:url|address|uuid|name|withheld|GPU|MIG)>|\.\.\./|(?<![\w.])~(?![\w=])"
+_FOLDERS = r"(?<![\w.>-])(?:~|[A-Za-z]:)?[/\\](?:[^\s/\\:;,=\"']+[/\\])+"
 
 
 def is_redacted(value: str) -> bool:
     """Whether a recorded value is not the whole of the real one."""
-    return value == WITHHELD or _MARK.search(value) is not None
+    return value == WITHHELD or re.search(_MARK, value) is not None
 
 
 def words_of(name: str) -> list[str]:
@@ -69,23 +70,25 @@ def words_of(name: str) -> list[str]:
 
 def is_password_name(name: str) -> bool:
     """Under such a name, even a small number is a secret."""
-    return _PASSWORD.search(_NOT_SECRET.sub("_", name)) is not None
+    return re.search(_PASSWORD, re.sub(_NOT_SECRET, "_", name)) is not None
 
 
 def is_secret_name(name: str) -> bool:
     """By whole words, so that TOKENIZERS_PARALLELISM is no secret."""
-    words = words_of(_NOT_SECRET.sub("_", name))
-    is_secret = not _SECRET_WORDS.isdisjoint(words) or any(map(_SECRET_ENDING.search, words))
+    words = words_of(re.sub(_NOT_SECRET, "_", name))
+    is_secret = not _SECRET_WORDS.isdisjoint(words) or any(
+        re.search(_SECRET_ENDING, w) for w in words
+    )
     return is_secret or is_password_name(name)
 
 
 def looks_random(text: str) -> bool:
     """Whether it holds a long word whose letters, capitals and digits alternate, as a key's do."""
-    return any(
-        len(word) < 3 * len(pieces) > 12
-        for word in re.findall(r"[A-Za-z0-9]{9,}", text)
-        for pieces in [re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", word)]
-    )
+    for word in re.findall(r"[A-Za-z0-9]{9,}", text):
+        pieces = len(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", word))
+        if pieces > 4 and len(word) / pieces < 3:
+            return True
+    return False
 
 
 class Redactor:
@@ -103,24 +106,24 @@ class Redactor:
 
     def names(self, text: str) -> str:
         """Without home folders, or the names of this user and host."""
-        return self._names.sub("<name>", _HOME.sub("~", self._homes.sub("~", text)))
+        return self._names.sub("<name>", re.sub(_HOME, "~", self._homes.sub("~", text)))
 
     def text(self, text: str) -> str:
         """Without URLs, folders, UUIDs, or the names of this user and host."""
         text = text.encode("utf-8", "backslashreplace").decode()
         text = self._homes.sub("~", text)
         for pattern, replacement in _REWRITES:
-            text = pattern.sub(replacement, text)
-        text = _TOKEN.sub("<withheld>", _FOLDERS.sub(".../", _HOME.sub("~", text)))
+            text = re.sub(pattern, replacement, text)
+        text = re.sub(_TOKEN, "<withheld>", re.sub(_FOLDERS, ".../", re.sub(_HOME, "~", text)))
         return self._names.sub("<name>", text)
 
     def value(self, text: str) -> str:
         """Like ``text``, but withheld whole if any part of it looks like a credential."""
-        names = (first or second for first, second in _ASSIGNED_NAME.findall(text[:2000]))
-        if len(text) > 2000 or _TOKEN.search(text) or any(map(is_secret_name, names)):
+        names = (first or second for first, second in re.findall(_ASSIGNED_NAME, text[:2000]))
+        if len(text) > 2000 or re.search(_TOKEN, text) or any(map(is_secret_name, names)):
             return WITHHELD
-        kept = _SERVER.sub("<address>", self.text(text))
-        return WITHHELD if looks_random(kept) else kept
+        kept = re.sub(_SERVER, "<address>", self.text(text))
+        return WITHHELD if looks_random(kept) or re.search(_INTERNAL_HOST, kept) else kept
 
     def setting(self, name: str | Sequence[str], value: str) -> str:
         """An application's own setting, if it is known to be harmless. Folders are cut from it."""
