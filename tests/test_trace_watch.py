@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import cli, compare_files
+from test_trace_deployed import trace_alone
 
 from benchmarks.mutations.tracing import traced
 from envdiff.agent.recorder.trace import sketch as trace_sketch
@@ -164,3 +165,31 @@ multiprocessing.get_context("fork").Process(target=work).start()
 
 def test_a_job_that_does_its_work_in_a_forked_child():
     assert first_divergence(sys.executable, FORKING_JOB)["name"] == "in the child"
+
+
+POOL_JOB = """
+import multiprocessing, sys, envdiff
+
+def work(task):
+    envdiff.watch("task", task * (float(sys.argv[1]) if task == int(sys.argv[3]) else 1.0))
+
+envdiff.watch("main", 1.0)
+tasks = range(300)[:: -1 if sys.argv[2] == "3" else 1]
+if sys.argv[2] == "0":
+    list(map(work, tasks))
+else:
+    with multiprocessing.get_context("fork").Pool(int(sys.argv[2])) as pool:
+        pool.map(work, tasks, 7)
+"""
+
+
+def test_all_workers_count_however_the_tasks_fall():
+    Path("job.py").write_text(POOL_JOB)
+    runs = {"two": (1, 2, 0), "three": (1, 3, 0), "none": (1, 0, 0), "changed": (2, 2, 290)}
+    traces = {}
+    for name, arguments in runs.items():
+        done = cli("run", "--trace", "-o", "run.json", "--", sys.executable, "job.py", *arguments)
+        assert done.returncode == 0, done.stderr
+        traces[name] = trace_alone("run.json")
+    drifts = [rank(traces["two"], traces[name]).drift for name in ("three", "none", "changed")]
+    assert drifts == [False, False, True]

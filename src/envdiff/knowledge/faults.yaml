@@ -8,14 +8,14 @@ topics:
     _le_, _lt_, _ge_, _gt_]
   position: [_pos_, position, _pe_, _wpe_, rope, rotary, _freq, _theta_, _cos_, _sin_, _arange_, _cumsum_,
     _offset_, alibi, _polar_, _outer_, _neg_, sinusoid]
-  scale: [_scal, temperature, multiplier, _mul_numbers_, _div_numbers_, _truediv_numbers_]
+  scale: [_scale_, _scaling_, temperature, multiplier, _mul_numbers_, _div_numbers_, _truediv_numbers_]
   normalisation: [norm, _ln_, _bn_, _eps, _rsqrt_, _var_, _std_, _mean_, _momentum_]
   activation: [elu_, _re_lu_, _si_lu_, silu, swish, _mish_, _tanh_, sigmoid, softplus, activation, _act_,
     _approximate_, _erf_, _slope_]
   dropout: [drop, _p_, _rate_, bernoulli, _rand_, stochastic, _deterministic_]
   residual: [residual, shortcut, _skip_, _add_tensors_, _sub_tensors_]
   cache: [cache, _past_, _kv_, _cat_, _concat, _index_copy_, _setitem_]
-  precision: [_half_, _float_, _bfloat_, _double_, _to_, _type_, _dtype_]
+  precision: [_half_, _float_, _bfloat_, _double_, _to_, _type_as_, _dtype_]
   # These are no kind of fault, but make some likelier.
   attention: [attention, _attn_, softmax]
   block: [_block_, _layer_, _bottle_neck_, _bottleneck_, _output_]
@@ -27,9 +27,10 @@ topics:
   frequencies: [_freq, _cos_, _sin_, _pe_]
 
 # Arguments and stored tensors on these topics are not the job's data or weights as such.
+# The first topic that fits gives the kind of fault.
 special:
-  input: [masking, position, cache]
-  weights: [masking, frequencies]
+  input: {masking: masking, position: position, cache: cache}
+  weights: {masking: masking, frequencies: position, cache: cache}
 
 thresholds:
   confident: 0.5  # the least chance at which a fault is named

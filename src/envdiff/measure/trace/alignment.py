@@ -101,17 +101,20 @@ def name_of(module: Module) -> str:
 
 def align(a: Trace, b: Trace) -> Alignment:
     totals = list(_totals(a, b))
-    others = dict(_keyed(_in_order_of(a, b, totals)))
+    mine, others = dict(_keyed(a.events)), dict(_keyed(_in_order_of(a, b, totals)))
     transforms = _transforms(a)
+    # Gradients go by their order alone, which says nothing if one side has more, as when compiled.
+    gradients = [{key for key in keys if key[2] == "gradient"} for keys in (mine, others)]
+    ambiguous = {key[:-1] for key in gradients[0] ^ gradients[1]}
     points, only_a, only_b = [], [], []
     entered: set[tuple[str, int]] = set()
     trained: set[tuple[str, str, str]] = set()
     before: dict[tuple[str, str, str], set[str]] = {}
-    for key, event in _keyed(a.events):
+    for key, event in mine.items():
         other = others.pop(key, None)
         if other is None:
             only_a.append(event)
-        elif _in_another_form(event, other):
+        elif _in_another_form(event, other) or key[:-1] in ambiguous:
             only_a.append(event)
             only_b.append(other)
         else:

@@ -13,12 +13,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple, cast, get_args
 
-from envdiff.agent.recorder.trace.sketch import GRID
+from envdiff.agent.recorder.trace.sketch import GRID, Sketch
 from envdiff.common.patterns import glob
 from envdiff.knowledge.loader import load_yaml
 from envdiff.measure.trace.alignment import Alignment, Point
 from envdiff.measure.trace.components import snake_case
-from envdiff.measure.trace.events import Event, Operation, projections, shape
+from envdiff.measure.trace.events import Event, Operation, projections, shape, size
 from envdiff.model.report import Fault
 
 Signs = Iterator[tuple[str, str]]
@@ -55,8 +55,7 @@ def diagnose(signs: Mapping[str, str], weights: Weights | None = None) -> Diagno
 
 
 def signs_of(alignment: Alignment, first: Point, with_operations: bool = True) -> dict[str, str]:
-    # Nothing is known of what computed a checkpoint, or an update whose gradients were not seen.
-    if first.kind == "watch" or (first.changed and not first.updated):
+    if first.kind == "watch":  # nothing is known of what computed a checkpoint
         return {}
     a, b = first.a.sketch.dtype, first.b.sketch.dtype
     if a != b and "float" in a and "float" in b:
@@ -94,17 +93,31 @@ def _about(source: str, names: Iterable[str], phrase: str) -> Signs:
 
 def _outside(first: Point) -> Signs:
     """For a difference that the module's forward pass did not make."""
-    slot = first.a.slot
+    slot, special = first.a.slot, load_yaml("faults.yaml")["special"].get(first.kind)
     if first.updated:
         yield "updated", "the weights and their gradients agreed until the update"
     elif first.kind == "gradient":
         yield f"gradient.{first.size}", f"only the backward pass differs, and {_SIZES[first.size]}"
-    elif special := {*_topics(slot)} & {*load_yaml("faults.yaml")["special"][first.kind]}:
-        yield f"{first.kind}:{min(special)}", f"what differs is {slot}"
-    elif first.kind == "weights":
-        yield "weights", f"{slot} differs before the module runs"
-    else:
+    elif _looks_like_a_mask(first):
+        yield "special:masking", f"what differs is {slot}, which looks like a mask"
+    elif kinds := [kind for topic, kind in special.items() if topic in _topics(slot)]:
+        yield f"special:{kinds[0]}", f"what differs is {slot}"
+    elif first.kind == "input":
         yield "input", "the model is given other values"
+    elif not first.changed:  # else by an update whose gradients were not seen
+        yield "weights", f"{slot} differs before the module runs"
+
+
+def _looks_like_a_mask(point: Point) -> bool:
+    def is_one(sketch: Sketch) -> bool:
+        lengths, ones = shape(sketch), size(sketch) * (1 - sketch.zeros)
+        is_square = len(lengths) > 1 and lengths[-1] == lengths[-2]
+        is_binary = math.isclose(sketch.norm, math.sqrt(abs(ones)), rel_tol=_threshold("agrees"))
+        is_excluding = sketch.infinities > 0 or sketch.norm > _threshold("mask")
+        return sketch.dtype == "bool" or (is_square and ones > 0 and is_binary) or is_excluding
+
+    a, b = point.a.sketch, point.b.sketch
+    return all(is_one(s) or s.zeros == 1 for s in (a, b)) and (is_one(a) or is_one(b))
 
 
 def _place(alignment: Alignment, first: Point) -> Signs:
@@ -115,12 +128,16 @@ def _place(alignment: Alignment, first: Point) -> Signs:
     source = "subtle_module" if is_subtle else "module"
     yield from _about(source, names, f"it starts in a {module.type}")
     if is_subtle:
+        if "16" in sketch.dtype:
+            yield "coarse", f"rounding in {sketch.dtype} can hide a change"
         return
     if first.between_modules:
         callee = first.a.module.name.rpartition(".")[2]
         names = [first.a.slot] if "float" in sketch.dtype else [first.a.slot, callee]
         yield from _about("passed", names, f"it is in what {callee} gets as {first.a.slot}")
-    if sketch.dtype == "bool" or sketch.infinities or sketch.norm > _threshold("mask"):
+    else:
+        yield from _about("passed", [first.a.slot], f"it is in its output {first.a.slot}")
+    if _looks_like_a_mask(first):
         yield "mask", "the values look like a mask"
     elif "int" in sketch.dtype:
         yield "indices", "the values are indices"
@@ -238,15 +255,12 @@ def _operations(first: Point, a: list[Operation], b: list[Operation]) -> Signs:
     if [op[:-1] for op in a] == [op[:-1] for op in b]:
         yield "same_operations", "the same operations ran, with the same settings"
     is_subtle = first.size == "rounding"
+    starts = []
     for side, mine, theirs in (("A", a, b), ("B", b, a)):
         known = {op.checksum for op in theirs}
         changed = [op for op in mine if op.checksum not in known]
-        if changed and not is_subtle:
-            start = changed[0]
-            yield from _about(
-                "start", _names(start), f"the first operation to differ is {_shown(start)}"
-            )
         extra = Counter(map(_kind, mine)) - Counter(map(_kind, theirs))
+        starts += [(op, _kind(op) in extra) for op in changed[:1] if not is_subtle]
         for op in changed:
             if _kind(op) in extra:
                 more = "runs more of" if _kind(op) in map(_kind, theirs) else "alone runs"
@@ -257,6 +271,9 @@ def _operations(first: Point, a: list[Operation], b: list[Operation]) -> Signs:
                 given["dropout_p"] = given.get("p", given.get("1", "0"))
             if given.get("dropout_p", "0") != "0" and op is changed[0]:
                 yield "random", f"{op.name} drops values at random in {side}"
+    # Where one side has an operation more, the other's first to differ is only the next in line.
+    for op in [op for op, is_extra in starts if is_extra] or [op for op, _ in starts]:
+        yield from _about("start", _names(op), f"the first operation to differ is {_shown(op)}")
     yield from _arguments(a, b, is_subtle)
 
 
@@ -294,6 +311,6 @@ def _arguments(a: list[Operation], b: list[Operation], is_subtle: bool) -> Signs
                 if x != y and {x, y} - _OFF:
                     label = "an operand" if key.isdigit() else key
                     phrase = f"{one.name} gets {x} for {label} in A, and {y} in B"
-                    yield from _about(source, [kind if key.isdigit() else key], phrase)
+                    yield from _about(source, [key if _topics(key) else kind], phrase)
                     if kind == "add numbers" and "e-" in x + y:
                         yield from _about(source, ["epsilon"], phrase)

@@ -24,10 +24,9 @@ _write: Callable[[str], None]
 _log: Log | None = None
 _frameworks: list[Framework] = []
 _attached: set[str] = set()
-_pieces: list[str] = []
 
 
-def start(steps: int | None, write: Callable[[str], None] = _pieces.append) -> None:
+def start(steps: int | None, write: Callable[[str], None]) -> None:
     """Trace the first ``steps`` calls of each model and checkpoint. ``write`` gets the pieces."""
     global _steps, _write
     _steps, _write = steps, write
@@ -96,24 +95,13 @@ def _sketch(leaf: object) -> Sketch | None:
     return sketch_array(leaf)
 
 
-def attach_torch(torch: Any) -> None:
-    attach("torch", torch)
-
-
-def finish() -> Any:
+def finish() -> None:
     log = _log
     if log is not None:
         for framework in _frameworks:
             framework.finish()
         _record_into(None)
         log.flush(is_last=True)
-    if _pieces:
-        from ...shared.record import Record
-        from .gather import add_traces
-
-        record = Record()
-        add_traces([(None, _pieces)], record)
-        return record.document()
 
 
 def _record_into(log: Log | None) -> None:
@@ -124,7 +112,6 @@ def _record_into(log: Log | None) -> None:
 
 
 def _forked() -> None:
-    _pieces.clear()
     if _log is not None:
         _record_into(Log(_write))
 

@@ -6,9 +6,11 @@ import functools
 import sys
 from typing import Any, Iterable
 
-from ..arrays import is_under_jax_transform, leaves
+from ..arrays import is_under_jax_transform
 from ..framework import Call, Framework, Place
 from ..models import Entry
+
+_MAX_DEPTH = 3
 
 
 class _Flax(Framework):
@@ -106,7 +108,15 @@ class Nnx(_Flax):
 
 
 def _attributes(module: Any) -> list[tuple[str, Any]]:
-    return leaves(vars(module), is_result=True)
+    """With what lies in plain containers, where older releases keep layers."""
+    found = list(vars(module).items())
+    for name, value in found:
+        if type(value) in (list, tuple, dict):
+            items = value.items() if type(value) is dict else enumerate(value)
+            found += [
+                (f"{name}.{key}", item) for key, item in items if name.count(".") < _MAX_DEPTH
+            ]
+    return found
 
 
 def _subclasses(kind: Any) -> set[type]:

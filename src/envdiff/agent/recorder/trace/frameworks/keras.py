@@ -6,8 +6,10 @@ import functools
 import sys
 from typing import Any, Callable, Iterable
 
+from ...hooks import attempt
 from ..arrays import is_under_jax_transform, sketch_array
 from ..framework import Call, Framework
+from ..models import join
 from ..sketch import Sketch, grid_of
 
 
@@ -47,12 +49,14 @@ class Keras(Framework):
                 if is_training and recording.step:
                     recording.step.unread.clear()  # or they would be read after training
                 result = original(model, *args, **kwargs)
-                recording.returns(
-                    {v.path: v.value for v in model.weights} if is_training else result
-                )
+                recording.returns(attempt(self._all_weights, model) if is_training else result)
                 return result
 
         return method
+
+    def _all_weights(self, model: Any) -> dict[str, Any]:
+        layers = self.models.named_modules(model)
+        return {join(n, s): w for n, layer in layers for s, w in self.weights(layer, True) or ()}
 
     def _is_building(self, args: Any, kwargs: Any) -> bool:
         """Keras works out shapes by calling layers on placeholders."""
