@@ -42,7 +42,8 @@ def _user_data(document: Mapping[str, Any]) -> Iterator[str]:
         ("env.", "variable", "{} that it read (secrets withheld)"),
         ("runtime.network.", "connection", "the lines of {} that failed"),
     ):
-        if count := sum(key.startswith(prefix) for key in evidence.get("read_at", ())):
+        read = document["facts"].keys() & evidence.get("read_at", {}).keys()
+        if count := sum(key.startswith(prefix) for key in read):
             yield what.format(plural(count, noun))
     if evidence.get("tests"):
         yield f"the names and outcomes of {plural(len(evidence['tests']), 'test')}"

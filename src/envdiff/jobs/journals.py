@@ -54,6 +54,7 @@ class Process:
     set_early: dict[str, str | None] = field(default_factory=dict)
     """The variables that it set before it loaded a numeric library."""
     set_late: dict[str, str | None] = field(default_factory=dict)
+    set_by_imports: dict[str, str | None] = field(default_factory=dict)
     connections: dict[tuple[Any, object], str | None] = field(default_factory=dict)
     """By place and port, the error of the last attempt."""
     network_seconds: float = 0.0

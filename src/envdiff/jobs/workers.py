@@ -62,6 +62,8 @@ def _variables(
     for variant in variants:
         values = dict(variant)
         changes = {name: values.get(name) for name, _ in variant ^ own}
+        # What a package sets as it loads is its own affair, though children inherit it.
+        changes = dict(changes.items() - lead.set_by_imports.items())
         yield from variables.facts_of(changes, snapshots.request).items()
 
 

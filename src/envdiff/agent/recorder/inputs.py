@@ -143,7 +143,9 @@ class Variables:
     def _changed(self, name: str, text: str | None, caller: FrameType | None) -> None:
         if self._set.get(name, 0) == text or name.startswith("PYTEST_"):
             return
-        if origin(caller)[0] != "import" and len(self._set) < _MOST_VARIABLES:
+        if origin(caller)[0] == "import":
+            self._journal.write(set_by_imports={name: text})
+        elif len(self._set) < _MOST_VARIABLES:
             self._set[name] = text
             # The time zone is read anew at any time.
             is_early = name == "TZ" or not any(module in sys.modules for module in NUMERIC_MODULES)
