@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from run_support import recorded, report, run
+from support import make_environment
 
 from envdiff.jobs import inputs
 
@@ -44,6 +45,15 @@ def test_files_that_were_read_have_digests_and_places():
     assert {key for key in record.unknown if key.startswith("file.")} == {"file..env", "file.state"}
 
 
+@pytest.mark.slow
+def test_a_file_that_native_code_opens_counts_unless_it_is_written():
+    python = make_environment("env", "h5py")
+    source = "import h5py; h5py.File({!r}, {!r}).close(); h5py.File('out.h5', 'w').close()"
+    recorded(source.format("in.h5", "w"), python=python)
+    record = recorded(source.format("in.h5", "r"), python=python)
+    assert [key for key in (*record.facts, *record.unknown) if key[:5] == "file."] == ["file.in.h5"]
+
+
 def test_a_far_file_goes_by_its_name_alone(tmp_path_factory):
     far = tmp_path_factory.mktemp("alice") / "weights.bin"
     far.write_text("w")
@@ -70,15 +80,20 @@ def test_variables_that_the_job_s_own_code_asked_for():
     source = """
         import os, subprocess, sys, tempfile
         dict(os.environ), os.environ.copy(), tempfile.gettempdir()
-        os.getenv("APP_SCALE"), "APP_FLAG" in os.environ, os.environ["DB_PASSWORD"]
+        os.getenv("APP_SCALE"), "APP_FLAG" in os.environ, os.environ["APP_PASSWORD"]
+        os.getenv("APP_MODEL_NAME"), os.getenv("APP_JOB_ID")
         subprocess.run([sys.executable, "-c", "import os; os.environ['APP_CHILD']"])
     """
-    given = {"APP_SCALE": "2.5", "APP_CHILD": "7", "APP_OTHER": "1", "DB_PASSWORD": "hunter2"}
+    given = {"APP_SCALE": "2.5", "APP_CHILD": "7", "APP_OTHER": "1", "APP_PASSWORD": "hunter2"}
+    given.update(APP_MODEL_NAME="bert-base", APP_JOB_ID="57")
     record = recorded(source, variables=given)
     assert section(record, "env.APP") == {
         "env.APP_SCALE": "2.5",
         "env.APP_FLAG": None,
         "env.APP_CHILD": "7",
+        "env.APP_MODEL_NAME": "bert-base",
+        "env.APP_PASSWORD": "unknown",
+        "env.APP_JOB_ID": "unknown",
     }
     assert record.evidence["read_at"]["env.APP_SCALE"] == ["job.py", 4]
     assert "env.TMPDIR" not in record.evidence["read_at"] and "hunter2" not in record.to_json()

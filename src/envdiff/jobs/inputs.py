@@ -76,11 +76,21 @@ class Inputs:
         for process in self._processes:
             for name, read in process.variables_read.items():
                 reads[name].append(read)
-        for name in filter(self._redactor.may_name, reads):
-            self._note_place(f"env.{name}", (place for _, place in reads[name]))
+        for name, found in reads.items():
+            if (
+                not re.fullmatch(r"[\w.-]{1,200}", name, re.ASCII)
+                or self._redactor.text(name) != name
+            ):
+                continue
+            self._note_place(f"env.{name}", (place for _, place in found))
             if f"env.{name}" not in known:
-                values = {value and self._redactor.setting(name, value) for value, _ in reads[name]}
+                values = {value and self._setting(name, value) for value, _ in found}
                 self.record.facts[f"env.{name}"] = one_value(values)
+
+    def _setting(self, name: str, value: str) -> str:
+        """An id or a port is withheld even if it is harmless: it differs from run to run."""
+        is_setting = self._redactor.may_name(name.replace("_NAME", ""))
+        return self._redactor.setting(name, value) if is_setting else WITHHELD
 
     def add_connections(self) -> None:
         errors: dict[str, set[str]] = defaultdict(set)

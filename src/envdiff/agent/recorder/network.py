@@ -28,6 +28,10 @@ class Network:
         self._pending: dict[int, Attempt] = {}
         self.seconds = 0.0
         imports.after_import("socket", self._watch)
+        imports.after_import(
+            "gevent._socketcommon",
+            lambda sockets: intercept(sockets, "SocketMixin.connect", self._connected),
+        )
 
     def _watch(self, socket: Any) -> None:
         self._socket = socket
