@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
@@ -254,3 +255,11 @@ def test_a_report_that_missed_something_is_not_headed_as_an_all_clear():
     text = render("text", compare(*pair({"cpu.count": 1}, failed={"runtime.*": "unseen"})), View())
     assert text.startswith("UNSURE  No differences in 1 fact, but some could not be collected.")
     assert "runtime.* failed on both: unseen" in text
+
+
+@pytest.mark.parametrize(("threshold", "status"), [("high", 0), ("any", 1)])
+def test_the_cause_of_tolerated_drift_passes_the_default_gate(threshold, status):
+    tolerated = [Symptom("output.x", 1e-9, "differs", within_tolerance=True)]
+    report = replace(compare(*pair({"cpu.arch": ["x86_64", "arm64"]})), symptoms=tolerated)
+    assert report.verdict == "high"
+    assert gate.exit_status(report, Policy(threshold), ("a", "b")) == status

@@ -33,7 +33,7 @@ def command(
     Each is a fingerprint, or a listing such as pip freeze. Without B, it is this machine,
     unless A is an issue that holds two environments.
 
-    Exits 1 on a finding at or above --fail-on or on measured drift, and 2 on trouble.
+    Exits 1 on a finding at or above --fail-on or on drift beyond the tolerance; 2 on trouble.
     """
     check_output(output, a, b)
     if form == "text" and output and output.endswith((".html", ".json", ".md", ".xml")):

@@ -11,10 +11,18 @@ from envdiff.policy import Policy
 
 
 def failing_findings(report: Report, policy: Policy) -> list[Finding]:
-    if policy.fail_on == "never":
+    # `high` asks whether drift is likely. Here it was measured, and the policy allows that much.
+    if policy.fail_on == "never" or (policy.fail_on == "high" and is_tolerated(report)):
         return []
     floor = 0 if policy.fail_on == "any" else LEVELS.index(policy.fail_on)
     return [finding for finding in report.findings if LEVELS.index(finding.level) >= floor]
+
+
+def is_tolerated(report: Report) -> bool:
+    """Whether the job's results differ, and all are known to be within the tolerance."""
+    return bool(report.symptoms) and not (
+        failing_symptoms(report) or report.tests or report.inconclusive
+    )
 
 
 def failing_symptoms(report: Report) -> list[Symptom]:

@@ -60,7 +60,8 @@ def _draw(report: Report, view: View, shown: list[Finding], detailed: int) -> Pa
     else:
         _add_footer(page, report, len(shown))
     page.skip()
-    page.add(wording.tie(report))
+    if report.tied:
+        page.add(wording.tie(report))
     if report.next:
         (page.add_whole if wording.is_command(report.next) else page.add)(report.next, "Next: ")
     return page

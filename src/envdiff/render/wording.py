@@ -20,7 +20,7 @@ from envdiff.model.report import (
     Report,
     Symptom,
 )
-from envdiff.policy.gate import failing_symptoms
+from envdiff.policy.gate import failing_symptoms, is_tolerated
 
 Table = tuple[Sequence[str], Sequence[Sequence[str]]]
 """A header and its rows."""
@@ -46,6 +46,8 @@ def badge(verdict: Level, drifted: bool, unsure: bool = False) -> tuple[str, Lev
 
 
 def badge_of(report: Report) -> tuple[str, Level]:
+    if is_tolerated(report):
+        return "tolerated", "low"
     return badge(report.verdict, has_drifted(report), bool(report.inconclusive or failures(report)))
 
 
@@ -55,7 +57,7 @@ def verdict(report: Report) -> str:
         measured = "Drift was measured"
     elif report.inconclusive:
         measured = "The results could not all be compared"
-    elif report.symptoms:
+    elif is_tolerated(report):
         measured = "Drift is within the tolerance"
     elif report.drift is False:
         measured = "No drift was measured"
@@ -148,7 +150,8 @@ def ruled_out(report: Report) -> list[str]:
 
 
 def tie(report: Report) -> str:
-    return f"The evidence can't tell {some(report.tied, 3)} apart." if report.tied else ""
+    keys = " and ".join(report.tied) if len(report.tied) == 2 else some(report.tied, 3)
+    return f"The evidence can't tell {keys} apart." if keys else ""
 
 
 def is_command(step: str) -> bool:
