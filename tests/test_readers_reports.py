@@ -234,6 +234,7 @@ def test_what_people_type(text, expected):
         "numpy: 2.0 breaks this",
         "Python version: 3.9, 3.10\ntorch: 2.0 and 2.1\nOS: Linux and macOS",
         "- OS: [e.g. Ubuntu 22.04]\n- Python: 3.8+\n- GPU: any NVIDIA card on my list",
+        "model = Net(\n    alpha=0.5,\n    torch=2.0,\n)\nloss:\n  timm: 0.5\n  dropout: 0.1",
         "loss   0.25\naccuracy   0.91",
         "model: bert\nModel name: llama-3.1\nlr: 0.001\nversion: 1.2.3\nCPU: 95.5%",
         "CUDA_VISIBLE_DEVICES=0 python train.py\nOMP_NUM_THREADS=1",
@@ -334,3 +335,8 @@ def test_a_few_pins_amid_prose_prove_no_absence_unless_pip_printed_them():
 def test_in_a_list_of_packages_a_tools_name_is_a_package(row):
     names = ["cmake", "ffmpeg", "clang", *(f"lib{letter}" for letter in "abcdefghij")]
     assert read("\n".join(map(row.format, names))).facts == {f"package.{n}": "1.4.0" for n in names}
+
+
+def test_windows_gives_its_architecture_as_a_number():
+    text = "PyTorch version: 2.5.1\nIs debug build: False\nCPU:\nArchitecture=12\n"
+    assert read(text).facts["cpu.arch"] == "arm64"

@@ -59,7 +59,7 @@ fields:
       intel gpu models, intel gpu models onboard, intel gpu models detected, hardware]
     fits: '(?i)nvidia|geforce|\b[rg]tx|tesla|quadro|titan|radeon|instinct|\bgrid\b|orin|xavier|\bmi\d{2,3}|gfx\d|\barc\b|intel.*(?:gpu|graphics)|\b(?:g?[hb]\d{2,3}|[avp]\d{2,4}g?|[lt]4|l[24]0s?|k80|[1-5]0[5-9]0)(?:ti)?\b'
   gpu.count:
-    labels: [gpu count, number of gpus, num gpus, cuda device count]
+    labels: [gpu count, gpu number, number of gpus, num gpus, cuda device count]
     value: '^([1-9]\d{0,3})$'
   gpu.compute_capability:
     labels: [gpu compute capability, compute capability]
@@ -120,8 +120,9 @@ absent in a list: [none, missing]
 # Lines that have no label, or several. Each match gives these labels their values.
 lines:
   - {pattern: '^((?:Linux|Darwin|macOS|Windows)-\d\S+)$', gives: {platform: '\1'}}
-  - {pattern: '(?i)^((?:Linux )?(?:Ubuntu|Debian|mac ?OS|Windows) ?\d[\d.]*(?: (?:LTS|Pro|Home|x64|x86_64|arm64|\(\w+\)))*)$', gives: {platform: '\1'}}
+  - {pattern: '(?i)^((?:Linux )?(?:Ubuntu|Debian|mac ?OS|Windows) ?\d[\d.]*(?: (?:LTS|Pro|Home|\d\dH\d|x64|x86_64|arm64|\(\w+\)))*)$', gives: {platform: '\1'}}
   - {pattern: '^3\.\d+\.\d+\w* (?:\((?:main|default|tags/|v3)|\| packaged by ).*', gives: {python: '\g<0>'}}
+  - {pattern: '^Python ([23]\.[\d.]+) on ([\w .()-]{3,30})$', gives: {python: '\1', platform: '\2'}}
   - {pattern: '^Cuda compilation tools, release ([\d.]+)', gives: {nvcc: '\1'}}
   - {pattern: 'PyTorch built with:$', gives: {pytorch built with: ''}}
   - {pattern: '^gcc \(.*\) (\d[\d.]+)', gives: {gcc: '\1'}}
@@ -140,7 +141,11 @@ lines:
 reports:
   - name: vllm-env
     signs: [vllm, &torch "is debug build|is cuda available|cuda used to build pytorch|gpu models and configuration|[pip]"]
-    labels: &collect-env {cudnn: [], rocm: [], name: [processor], architecture: [architecture, windows architecture]}
+    labels: &collect-env
+      cudnn: []
+      rocm: []
+      name: [processor]
+      cpu architecture: [architecture, windows architecture]
     # It prints every variable that starts so, or that vLLM knows, unless its name has one of these words.
     variables: [VLLM_, TORCH, PYTORCH, NCCL, CUDA, CUBLAS, CUDNN, OMP_, MKL_, NVIDIA]
     hides: [SECRET, TOKEN, API, ACCESS, PASSWORD]

@@ -33,7 +33,7 @@ _QUESTION = re.compile(
 _FILLER = re.compile(
     r"\b(?:versions?(?: of| number| used| or commit(?: hash| id)?)?|ver|your|installed|the)\b|版本"
 )
-_DEVICES = re.compile(r"^(gpu|xpu) ?(\d+(?: \d+)*)(?= |$)")
+_DEVICES = re.compile(r"^(gpu|xpu|device) ?(\d+(?: \d+)*)(?= |$)")
 
 
 @cache

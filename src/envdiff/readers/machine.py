@@ -26,7 +26,7 @@ _RELEASES = {
     r"((?-i:Rocky Linux|AlmaLinux|CentOS Linux|CentOS Stream|Amazon Linux|Fedora Linux"
     r"|Red Hat Enterprise Linux)) (?:release )?(\d+(?:\.\d+)?)": r"\1 \2",
 }
-_VENDORS = {"GenuineIntel": "intel", "AuthenticAMD": "amd"}
+_VENDORS = {"GenuineIntel": "intel", "AuthenticAMD": "amd", "ARM": "arm"}
 _NUMPY_FEATURES = {"x86_v4": "avx512f", "x86_v3": "avx2", "sse42": "sse4_2", "asimdhp": "asimd"}
 _PLAIN_TEXT = re.compile(r"\w(?:[\w ().,:+\[\]-]|(?<= )@|(?<= w)/){0,199}")
 _TIMES = r"[x*\u00d7]"

@@ -69,6 +69,10 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
     exact = sum(bool(_THREE_NUMBERS.match(version)) for version in versions)
     has_known = any(row.is_known and "." in row.version for row in rows)
     is_list = not listing.is_typed or (exact >= _LIST_LENGTH and 2 * exact > len(versions))
+    # Among settings, `timm: 0.5` is one too.
+    has_settings = any(not row.is_known and row.version.count(".") == 1 for row in rows)
+    if has_settings and not is_list and not is_vouched:
+        rows = [row for row in rows if row.version.count(".") != 1 or _is_named_one(row)]
     spellings = {normalize(row.entry.written) for row in rows}
     for row in rows:
         entry, key = row.entry, f"package.{row.name}"
@@ -101,8 +105,11 @@ def _is_version(row: Row, is_list: bool, is_vouched: bool) -> bool:
         return "." in row.version or (is_list and len(row.version) > 1)
     if "." not in row.version or _ADDRESS_OR_MEASURE.match(row.version):
         return False
-    is_named_one = "version" in row.entry.written.lower()
-    return is_list or (is_vouched and bool(is_named_one or _THREE_NUMBERS.match(row.version)))
+    return is_list or (is_vouched and bool(_is_named_one(row) or _THREE_NUMBERS.match(row.version)))
+
+
+def _is_named_one(row: Row) -> bool:
+    return "version" in row.entry.written.lower()
 
 
 def _is_absent(row: Row, is_list: bool, has_known: bool) -> bool:

@@ -206,23 +206,21 @@ class _Report:
     def _read_variables(self) -> None:
         named = [entry for entry in self.entries if VARIABLE.fullmatch(entry.written)]
         assigned = {e.written for e in named if e.line.text.startswith(f"{e.written}=")}
-        # Outside a tool's report, and before a command, NAME=value is an instruction.
-        found = [
-            entry
-            for entry in named
-            if (
-                (self.tool and not re.search(r" \w", entry.value))
-                if entry.written in assigned
-                # Such a label may be the tool's own finding, as CUDA_HOME is.
-                else not entry.written.endswith(("_HOME", "_DIR", "_VERSION"))
-            )
-        ]
+        found = [entry for entry in named if self._is_stated(entry, entry.written in assigned)]
         values = {entry.written: None if entry.value in _UNSET else entry.value for entry in found}
         add_variables(self.listing, values)
         recorded = (entry for entry in found if f"env.{entry.written}" in self.listing.facts)
         self.understood |= {entry.line.number for entry in recorded}
         if "variables" in self.tool and assigned & values.keys():
             mark_complete(self.listing, [*assigned], self.tool["variables"], self.tool["hides"])
+
+    def _is_stated(self, variable: Entry, is_assigned: bool) -> bool:
+        if is_assigned:
+            # Outside a tool's report, and before a command, NAME=value is an instruction.
+            return bool(self.tool) and not re.search(r" \w", variable.value)
+        # Under a variable's name, tools also print what they have worked out for themselves.
+        is_derived = variable.written.endswith(("_HOME", "_DIR", "_VERSION"))
+        return not is_derived and variable.value not in ("True", "False")
 
     def _settle(self) -> None:
         listing, facts = self.listing, self.listing.facts
