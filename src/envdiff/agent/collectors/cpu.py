@@ -44,7 +44,7 @@ _ARM_PARTS = {
     "0x6d": "d49:Azure-Cobalt-100",
     "0xc0": "ac3:Ampere-1 ac4:Ampere-1a",
 }
-_UNREADABLE = "not readable on this system"
+NOT_READABLE = "not readable on this system"
 
 
 def collect(host: Host, record: Record) -> None:
@@ -53,15 +53,14 @@ def collect(host: Host, record: Record) -> None:
     machine = os.uname().machine if hasattr(os, "uname") else None
     arch = architecture(machine or host.environ.get("PROCESSOR_ARCHITECTURE", ""))
     features = " ".join(sorted(flags & _ARITHMETIC_FLAGS)) if flags else None
-    record.put("cpu.arch", arch or None, _UNREADABLE)
-    record.put("cpu.model", " ".join(model.split()) or None, _UNREADABLE)
-    record.put("cpu.vendor", _VENDORS.get(vendor, vendor.lower()) or None, _UNREADABLE)
-    record.put("cpu.simd", simd_level(flags), _UNREADABLE)
-    record.put("cpu.features", features, _UNREADABLE)
-    record.put("cpu.count", usable_cpus(host), _UNREADABLE)
-    record.put("cpu.physical_cores", physical_cores(host), _UNREADABLE)
-    online = parse_cpu_list(host.read("/sys/devices/system/cpu/online") or "")
-    record.put("cpu.host_count", len(online) or os.cpu_count(), _UNREADABLE)
+    record.put("cpu.arch", arch or None, NOT_READABLE)
+    record.put("cpu.model", " ".join(model.split()) or None, NOT_READABLE)
+    record.put("cpu.vendor", _VENDORS.get(vendor, vendor.lower()) or None, NOT_READABLE)
+    record.put("cpu.simd", simd_level(flags), NOT_READABLE)
+    record.put("cpu.features", features, NOT_READABLE)
+    record.put("cpu.count", usable_cpus(host), NOT_READABLE)
+    record.put("cpu.physical_cores", physical_cores(host), NOT_READABLE)
+    record.put("cpu.host_count", len(online_cpus(host)) or os.cpu_count(), NOT_READABLE)
 
 
 def parse_cpu_list(text: str) -> set[int]:
@@ -69,13 +68,16 @@ def parse_cpu_list(text: str) -> set[int]:
     return {cpu for span in spans for cpu in range(int(span[0]), int(span[-1]) + 1)}
 
 
+def online_cpus(host: Host) -> set[int]:
+    return parse_cpu_list(host.read("/sys/devices/system/cpu/online") or "")
+
+
 def _affinity(host: Host) -> set[int]:
     allowed = parse_cpu_list(
         host.fields(f"{host.process}/status", ":").get("Cpus_allowed_list", "")
     )
     # The mask may name processors that are offline, or could only be plugged in later.
-    online = parse_cpu_list(host.read("/sys/devices/system/cpu/online") or "")
-    return allowed & online or allowed
+    return allowed & online_cpus(host) or allowed
 
 
 def usable_cpus(host: Host) -> int | None:

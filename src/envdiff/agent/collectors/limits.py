@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Callable
+from typing import Callable, NamedTuple
 
 from ..shared.host import Host
 from ..shared.record import Record
-from .cpu import parse_cpu_list
-from .mounts import is_within, mounts
+from .cpu import NOT_READABLE, online_cpus, parse_cpu_list
 
-_UNREADABLE = "not readable on this system"
 _RLIMITS = {
     "Max open files": "open_files",
     "Max stack size": "stack",
@@ -26,7 +24,7 @@ _NO_LIMIT = 2**62
 def collect(host: Host, record: Record) -> None:
     sizes = host.fields("/proc/meminfo", ":")
     if "MemTotal" not in sizes:
-        record.unknown["limits.*"] = _UNREADABLE
+        record.unknown["limits.*"] = NOT_READABLE
         return
     ram, swap = (int(sizes.get(name, "0").split()[0]) * 1024 for name in ("MemTotal", "SwapTotal"))
     memory = _tightest(host, "memory", _memory_limit)
@@ -34,14 +32,14 @@ def collect(host: Host, record: Record) -> None:
     record.facts["limits.swap"] = _fact(min(swap, _tightest(host, "memory", _swap_limit)))
     record.facts["limits.cpu_quota"] = _fact(_tightest(host, "cpu", _cpu_quota))
     record.facts["limits.cpuset"] = _fact(_tightest(host, "cpuset", _cpuset_size))
-    record.put("limits.shm", host.capacity("/dev/shm"), _UNREADABLE)
+    record.put("limits.shm", host.capacity("/dev/shm"), NOT_READABLE)
     for line in (host.read(f"{host.process}/limits") or "").splitlines():
         label, *values = re.split(r"\s{2,}", line)
         if label in _RLIMITS:
             record.facts[f"limits.{_RLIMITS[label]}"] = _fact(_number(values[0]))
             record.facts[f"limits.{_RLIMITS[label]}_hard"] = _fact(_number(values[1]))
     pages = re.search(r"\[(\w+)]", host.read("/sys/kernel/mm/transparent_hugepage/enabled") or "")
-    record.put("limits.huge_pages", pages[1] if pages else None, _UNREADABLE)
+    record.put("limits.huge_pages", pages[1] if pages else None, NOT_READABLE)
 
 
 def _fact(limit: float) -> int | float | str:
@@ -94,6 +92,30 @@ def _cpu_quota(host: Host, folder: str) -> float:
 
 def _cpuset_size(host: Host, folder: str) -> float:
     cpus = host.read(f"{folder}/cpuset.cpus.effective") or host.read(f"{folder}/cpuset.cpus")
-    online = parse_cpu_list(host.read("/sys/devices/system/cpu/online") or "")
     allowed = parse_cpu_list(cpus or "")
-    return len(allowed) if allowed and not allowed >= online else math.inf
+    return len(allowed) if allowed and not allowed >= online_cpus(host) else math.inf
+
+
+class Mount(NamedTuple):
+    root: str
+    point: str
+    kind: str
+    options: list[str]
+
+
+def mounts(host: Host) -> list[Mount]:
+    table = []
+    for line in (host.read("/proc/self/mountinfo") or "").splitlines():
+        before, _, after = (part.split(" ") for part in line.partition(" - "))
+        if len(before) >= 5 and len(after) >= 3:
+            root, point = map(_unescape, before[3:5])
+            table.append(Mount(root, point, after[0], after[2].split(",")))
+    return table
+
+
+def _unescape(path: str) -> str:
+    return re.sub(r"\\([0-7]{3})", lambda match: chr(int(match[1], 8)), path)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return (path + "/").startswith(folder.rstrip("/") + "/")

@@ -11,14 +11,14 @@ import time
 from ..shared.host import Host
 from ..shared.record import Record
 from ..shared.redact import Redactor
-from .mounts import is_within, mounts
+from .cpu import NOT_READABLE
+from .limits import is_within, mounts
 
 _SYSTEMS = {"linux": "Linux", "darwin": "Darwin", "win32": "Windows"}
 _IMPLEMENTATIONS = {"cpython": "CPython", "pypy": "PyPy"}
 _CONTAINER_FILES = ("/.dockerenv", "/run/.containerenv", "/.singularity.d")
 _CONTAINER_VARIABLES = ("container", "KUBERNETES_SERVICE_HOST", "APPTAINER_CONTAINER")
 _UTC_NAMES = ("Etc/UTC", "Etc/UCT", "UCT", "UTC0", "Universal", "Zulu", "")
-_UNREADABLE = "not readable on this system"
 
 
 def collect(host: Host, record: Record) -> None:
@@ -29,22 +29,22 @@ def collect(host: Host, record: Record) -> None:
     # Windows has no sys.abiflags.
     record.facts["python.free_threaded"] = "free-threading" in sys.version
     record.facts["os.system"] = _SYSTEMS.get(host.platform, host.platform)
-    record.put("os.release", _release(host), _UNREADABLE)
-    record.put("os.kernel", os.uname().release if hasattr(os, "uname") else None, _UNREADABLE)
+    record.put("os.release", _release(host), NOT_READABLE)
+    record.put("os.kernel", os.uname().release if hasattr(os, "uname") else None, NOT_READABLE)
     record.facts["os.timezone"] = redactor.value(_timezone(host))
-    record.put("os.locale", _locale(host, redactor), _UNREADABLE)
-    record.put("os.filesystem", _filesystem(host), _UNREADABLE)
+    record.put("os.locale", _locale(host, redactor), NOT_READABLE)
+    record.put("os.filesystem", _filesystem(host), NOT_READABLE)
     if host.platform == "linux":
         record.facts["os.container"] = _in_container(host)
     libc, version = _libc(host)
-    record.put("libc.name", libc, _UNREADABLE)
-    record.put("libc.version", version, _UNREADABLE)
+    record.put("libc.name", libc, NOT_READABLE)
+    record.put("libc.version", version, NOT_READABLE)
 
 
 def collect_compilers(host: Host, record: Record) -> None:
     # On macOS these are stubs, which may open a window that offers to install them.
     if host.platform != "linux":
-        record.unknown["compiler.*"] = _UNREADABLE
+        record.unknown["compiler.*"] = NOT_READABLE
         return
     folders = [folder for folder in host.paths_in("PATH") if os.path.isabs(folder)]
     for name, option in (("gcc", "-dumpfullversion"), ("clang", "-dumpversion")):
