@@ -189,7 +189,7 @@ class Relay:
     def _pass_on(self, data: bytes) -> bool:
         try:
             if self._ours is not None:
-                _write(self._ours, data)
+                write_all(self._ours, data)
         except OSError as error:
             if not (isinstance(self._stream, _Terminal) or isinstance(error, ConnectionError)):
                 name = "stdout" if self._ours == 1 else "stderr"
@@ -203,7 +203,7 @@ class Relay:
         return True
 
 
-def _write(descriptor: int, data: bytes) -> None:
+def write_all(descriptor: int, data: bytes) -> None:
     while data:
         try:
             data = data[os.write(descriptor, data) :]
@@ -247,7 +247,7 @@ class Replay:
                     if self._read_ahead(spool, position):
                         continue
                     return
-                _write(our_end, data)
+                write_all(our_end, data)
                 position += len(data)
 
     def _read_ahead(self, spool: int, position: int) -> bool:
@@ -256,5 +256,5 @@ class Replay:
             if os.fstat(spool).st_size > position or not select.select([_STDIN], [], [], 0)[0]:
                 return True
             data = os.read(_STDIN, _CHUNK_BYTES)
-            _write(spool, data)
+            write_all(spool, data)
             return bool(data)

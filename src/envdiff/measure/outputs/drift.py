@@ -264,7 +264,8 @@ def _between_samples(a: Part, b: Part, tolerance: Tolerance, sampled: Drift | No
         if move < abs(sum_a - sum_b) < math.inf:
             move, where = abs(sum_a - sum_b), index * block
     if not is_beyond:
-        detail = f"has {a.length:,} numbers, too many to keep, so its tolerance can't be told"
+        detail = f"differs, and whether all {a.length:,} numbers are within the tolerance "
+        detail += "can't be told from the sample that was kept"
         return (sampled or Drift(""))._replace(detail=detail, answer="blind")
     among = "beyond the tolerance, in some" if sampled else "in a few"
     if not move:

@@ -178,15 +178,24 @@ def _matched(a: Output, b: Output) -> Iterator[Pair | tuple[str, Drift]]:
                 first, *(Part("bytes", "", d, revised=revised) for d in (digest_a, digest_b))
             )
         else:
-            for inner in sorted({*of_a[first], *of_b[second]}):
+            ours, theirs = of_a[first], of_b[second]
+            for inner, part in sorted({**ours, **theirs}.items()):
                 name = ":".join(filter(None, (first, inner)))
-                one, other = of_a[first].get(inner), of_b[second].get(inner)
-                if one and other:
-                    yield Pair(name, one, other)
-                elif (
-                    not is_cut and (part := one or other) and part.role not in ("noise", "warning")
-                ):
+                if inner in ours and inner in theirs:
+                    yield Pair(name, ours[inner], part)
+                elif not is_cut and part.role not in ("noise", "warning"):
                     yield name, _lone_part(name, part, a.version != b.version)
+            one, other = _lone_lines(ours, theirs), _lone_lines(theirs, ours)
+            if one.length == other.length and not all(x.is_integer() for x in one.numbers):
+                yield Pair(f"{first} reworded lines", one, other)
+
+
+def _lone_lines(parts: Mapping[str, Part], others: Container[str]) -> Part:
+    """Lines in other words, such as with a run's name or a label, may hold the same quantities."""
+    lone = (p for name, p in parts.items() if name not in others and p.role == "message")
+    found = [each for p in lone if p.stride == 1 for each in zip(p.lines, p.numbers)]
+    lines, numbers = zip(*sorted(found, key=lambda each: each[0])) if found else ((), ())
+    return Part("printed", "", repr(numbers), len(numbers), numbers, 1, lines, role="message")
 
 
 def _by_file(output: Output, other: Output) -> dict[str, dict[str, Part]]:

@@ -31,6 +31,7 @@ _WORK = (
     r"(?:train(?:ing)?|fit|score|eval(?:uation)?|inference|predict|step|epoch|batch|iter(?:ation)?"
     r"|data|wall|cpu|gpu|exec(?:ution)?|compile|compute|elapsed)"
 )
+_LEVEL = r"(?:DEBUG|INFO|WARN(?:ING)?|ERROR)\b"
 _UNIT_OF_WORK = (
     r"(?:it|iter(?:ation)?|step|epoch|batch(?:es)?|sample|example|tok(?:en)?|im(?:g|age))s?"
 )
@@ -76,7 +77,11 @@ _QUANTITIES = (
     rf"{_START}{_NUMBER} (?:{_TIME_UNIT}|{_SIZE_UNIT}|fps|[gt]flops)\b"
     r"(?! ?[=:]|[-@./]\w| +[-+]?(?:\.?\d|nan\b|inf\b))",
 )
-_SUSPECT = re.compile(f"(?i)(?P<sure>{'|'.join(_IDENTIFIERS)})|{'|'.join(_QUANTITIES)}")
+_SUSPECT = re.compile(
+    # The first test only saves time: none of these starts inside a word, a number or a gap.
+    r"(?i)(?! |(?<=[a-z])[a-z]|(?<=0)0)"
+    f"(?:(?P<sure>{'|'.join(_IDENTIFIERS)})|{'|'.join(_QUANTITIES)})"
+)
 _TOOLS = re.compile(
     "|".join(
         (
@@ -84,8 +89,12 @@ _TOOLS = re.compile(
             r"^=+(?= .* in \d)|(?<=\ds)(?: \([\d:]+\)(?: =+)?| =+)$",  # pytest's last line
             r"^\d+\.\d\ds (?:call|setup|teardown) .*|^\(\d+ durations < .*",
             r"^(?:platform \w+ -- Python|plugins:|created: \S+ workers?$).*|^\d+ workers? (?=\[)",
+            r"^[IWEF]0000 00:00:[\d.]+ +\d+",  # absl's prefix, before it is set up
             r"^\[Parallel\(n_jobs=.*|\bv_num[=:] ?[\w.]+|^CPU times: .*)",
             r"(?<= )\d+\.\d\dm *$",  # the minutes left, in scikit-learn's boosting
+            # Beside a log's level, it may be the id of a process or thread.
+            rf"(?<![\w.,:+-])\d{{3,}}(?=\W{{1,4}}{_LEVEL})|(?<=INFO )[\[(]\d{{3,}}[\])]",
+            r"^\[\d{4,7}\] ",
         )
     )
 )
@@ -110,16 +119,19 @@ _SURE = re.compile(
             r"«(?:pp?id|tid|port)\W+\d{3,7}»",
             rf"(?:«(?:mem|rss)|peak «)[^»]*\d ?{_SIZE_UNIT}»",
             # The stamp of a log line.
-            r"^[\W_A-Z]*«[^»]*:\d\d:\d\d(?:,\d{3}»|[^»]*»\W+(?:debug|info|warn(?:ing)?|error)\b)",
+            rf"^[\W_A-Z]*«[^»]*:\d\d:\d\d(?:,\d{{3}}»|[^»]*»\W+{_LEVEL})",
             r"^«[^»]*:\d\d:\d\d\.\d+»: [iwe] ",  # TensorFlow's
             r"^\[«[^»]*:\d\d:\d\d[^»]*»\] *[a-z[]",
         )
     )
 )
 _GROUPED_DIGITS = re.compile(r"0{1,3}\.000\.000|00?\.00?\.0000")
-_DECIMAL_COMMA = re.compile(r"(?<![\d,.:])(0{1,4}),(?=0+(?![.,]?\d))")
+_DECIMAL_COMMA = re.compile(r"(?<![-/\d,.:])(0{1,4}),(?=0+(?![-/.,:]?\d))")
 _LONG_FRACTION = re.compile(r"(?<=0\.0000)0+(?![-_tT0])")
+_HEX_ID = re.compile(r"\b(?=[0e]*[a-df])[0a-f]{8,}(?:(?:-[0a-f]{4}){3}-[0a-f]{12})?\b")
+_AS_LETTERS = str.maketrans("0bcdef", "aaaaaa")
 _MORE_THAN_NUMBERS = re.compile(r"[^0e.,()\[\] \t+-]|\.0+\.|0-0")
+_MORE_THAN_WORDS = re.compile(r"[0/\\=:?-]")
 _CACHED_LENGTH = 2000
 
 ZEROS = bytes.maketrans(b"123456789", b"000000000")
@@ -138,7 +150,10 @@ class Span(NamedTuple):
 
 
 def suspects(skeleton: str) -> tuple[Span, ...]:
-    """The spans of a line that may be no results. Numbers' lengths vary, and hardly matter."""
+    """The spans of a line that may be no results. Ids and numbers' lengths hardly matter."""
+    if not _MORE_THAN_WORDS.search(skeleton):
+        return ()
+    skeleton = _HEX_ID.sub(lambda match: match[0].translate(_AS_LETTERS), skeleton)
     cuts = [match.span() for match in _LONG_FRACTION.finditer(skeleton)]
     short = _LONG_FRACTION.sub("", skeleton)
     spans = _cached_spans(short) if len(short) < _CACHED_LENGTH else _spans(short)

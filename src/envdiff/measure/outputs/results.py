@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from envdiff.model.fingerprint import Fingerprint, Scalar
 
 STDOUT, STDERR, STATUS = "output.stdout", "output.stderr", "output.exit_status"
+_MAX_NUMBERS_AT_HAND = 100_000_000
 
 
 class Results(NamedTuple):
@@ -174,8 +175,11 @@ def with_files_at_hand(fingerprint: Fingerprint, folders: Sequence[str]) -> Fing
         names = dict.fromkeys((output.path, key.partition(".")[2].partition("#")[0]))
         for path in (os.path.join(f, n) for f in folders for n in names if is_inside(n)):
             with contextlib.suppress(EnvdiffError):
-                if from_path(path, stale=output.stale).digest == output.digest:
-                    documents[key] = to_document(from_path(path, True, output.stale))
+                found = from_path(path, stale=output.stale)
+                length = sum(part.length for part in found.parts.values())
+                if found.digest == output.digest and length <= _MAX_NUMBERS_AT_HAND:
+                    whole = from_path(path, True, output.stale)
+                    documents[key] = to_document(whole._replace(digest=output.digest))
                     break
     evidence = fingerprint.evidence.copy()
     evidence["outputs"] = documents

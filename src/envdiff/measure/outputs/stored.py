@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import base64
-import struct
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import sys
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from envdiff.common.text import plural
-from envdiff.measure.outputs.model import MAX_PARTS, Output, Part
+from envdiff.measure.outputs.model import MAX_PARTS, SAMPLE_NUMBERS, Output, Part
 
 if TYPE_CHECKING:
     from envdiff.model.evidence.outputs import StoredOutput, StoredPart
@@ -29,7 +30,8 @@ def to_document(output: Output, redact: Callable[[str], str] = str) -> StoredOut
 
 
 def _part_to(name: str, part: Part, redact: Callable[[str], str]) -> StoredPart:
-    blocks = [total for totals in part.blocks for total in totals] if part.stride > 1 else []
+    is_long = part.stride > 1 or part.length > SAMPLE_NUMBERS
+    blocks = [total for totals in part.blocks for total in totals] if is_long else []
     return {
         "name": redact(name),
         "kind": part.kind,
@@ -54,7 +56,7 @@ def from_document(document: StoredOutput) -> Output | None:
     version = document.get("version", 1)
     try:
         parts = {part["name"]: _part_from(part, version) for part in document["parts"]}
-    except (ValueError, struct.error):
+    except ValueError:
         return None
     return Output(
         document["digest"],
@@ -98,13 +100,18 @@ def _part_from(fields: StoredPart, version: int) -> Part:
     )
 
 
-def _pack(numbers: Sequence[float], code: str) -> str:
-    return base64.b64encode(struct.pack(f"<{len(numbers)}{code}", *numbers)).decode()
+def _pack(numbers: Iterable[float], code: str) -> str:
+    return base64.b64encode(_little_endian(array(code, iter(numbers)))).decode()
 
 
-def _unpack(text: str, code: str) -> tuple[Any, ...]:
-    data = base64.b64decode(text, validate=True)
-    return struct.unpack(f"<{len(data) // struct.calcsize(code)}{code}", data)
+def _unpack(text: str, code: str) -> array[Any]:
+    return _little_endian(array(code, base64.b64decode(text, validate=True)))
+
+
+def _little_endian(numbers: array[Any]) -> array[Any]:
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return numbers
 
 
 def stored_data(documents: Mapping[str, StoredOutput]) -> Iterator[str]:

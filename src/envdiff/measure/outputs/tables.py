@@ -11,6 +11,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from json.encoder import encode_basestring_ascii
 from typing import IO, TYPE_CHECKING, Any
 
 from envdiff.measure.outputs import noise
@@ -76,7 +77,7 @@ class _Fields:
         if field.role in ("noise", None):
             return
         if type(value) is not _Literal:
-            word = json.dumps(value)
+            word = encode_basestring_ascii(value) if type(value) is str else json.dumps(value)
             field.word(word)
             self._labels += 1
             if self._labels <= MAX_LABELS:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # How far beyond a job's own scatter two sides must be apart, for it to be the machines' doing.
 _SCATTER_MARGIN = 100
+_AT_HAND = " Put each side's --output beside its fingerprint, and compare reads it whole."
 _MEANINGS = {
     "rounding": "The drift is in the last bits, which points at rounding.",
     "precision": "The drift is of the size that lower precision gives, or rounding that has grown.",
@@ -95,7 +96,8 @@ def _report_blind(case: Case, key: str, drift: Drift, measurement: Measurement) 
         return  # which the gate knows
     measurement.not_compared.append(NotCompared(key, "both", "unknown", f"it {drift.detail}"))
     if not any(glob(pattern, key) for pattern in case.policy.allow_unknown):
-        measurement.inconclusive.append(f"{key} {drift.detail}.")
+        advice = _AT_HAND if "tolerance" in drift.detail else ""
+        measurement.inconclusive.append(f"{key} {drift.detail}.{advice}")
 
 
 def _report_uncertain(key: str, drift: Drift, measurement: Measurement) -> None:
