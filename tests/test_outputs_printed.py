@@ -339,6 +339,11 @@ def test_the_worst_values_come_with_their_lines_and_the_error_with_its_growth():
     assert found.error_by_step == [(2, 0), (3, pytest.approx(0.001 / 1.001)), (5, 0.5)]
 
 
+def test_a_longer_log_fails_on_a_number_beyond_the_tolerance_after_one_within_it():
+    a, b = "loss 0.5\nloss 0.4", "loss 0.5000001\nloss 0.1\nloss 0.1"
+    assert same(printed(stderr=a), printed(stderr=b), rtol=1e-3) is False
+
+
 def test_tolerance_covers_numbers_but_not_words():
     a = "cat 1.0 0.0"
     assert same(a, "cat 1.0001 0.0", rtol=1e-3)

@@ -42,8 +42,8 @@ class Capture:
         self._errors = b""
         self._relays: dict[str, Relay] = {}
         if quiet or not paths:
-            self._relays[STDOUT] = Relay(None if quiet else 1, self._hear_stdout, scratch)
-            self._relays[STDERR] = Relay(None if quiet else 2, self._hear_stderr, scratch)
+            self._relays[STDOUT] = Relay(1, self._hear_stdout, scratch, quiet)
+            self._relays[STDERR] = Relay(2, self._hear_stderr, scratch, quiet)
         self.stdout = self._relays[STDOUT].job_end if self._relays else None
         self.stderr = self._relays[STDERR].job_end if self._relays else None
 

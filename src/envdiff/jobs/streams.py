@@ -142,16 +142,18 @@ class _File(_Pipe):
 
 
 class Relay:
-    """Copies a stream of the job's to ``listener``, and to ours unless that is None."""
+    """Copies a stream of the job's to ``listener``, and to ours unless it is ``quiet``."""
 
-    def __init__(self, ours: int | None, listener: Callable[[bytes], None], scratch: str) -> None:
+    def __init__(
+        self, ours: int, listener: Callable[[bytes], None], scratch: str, quiet: bool
+    ) -> None:
         self.trouble: str | None = None
         """Why it could not be passed on or heard, as on a full disk."""
-        self._ours, self._listener = ours, listener
-        if ours is None or stat.S_ISREG(os.fstat(ours).st_mode):
+        self._ours, self._listener = None if quiet else ours, listener
+        if stat.S_ISREG(os.fstat(ours).st_mode):
             self._stream: _Pipe = _File(scratch)
         else:
-            self._stream = _Terminal(ours) if os.isatty(ours) else _Pipe()
+            self._stream = _Terminal(ours) if os.isatty(ours) and not quiet else _Pipe()
         self.job_end = self._stream.job_end
         self._job_ended = threading.Event()
         self._thread = threading.Thread(target=self._copy, daemon=True)

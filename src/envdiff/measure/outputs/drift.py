@@ -82,7 +82,9 @@ def compare_parts(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
         return _other_words(a, b, numbers_agree=not (drift or is_sampled))
     if is_sampled or a.form != b.form:
         return _between_samples(a, b, tolerance, drift)
-    if not any(tolerance) or _is_too_fine(a, b, tolerance):
+    if any(tolerance) and _is_too_fine(a, b, tolerance):
+        return Drift("differs, and has numbers with too many digits to judge", answer="blind")
+    if not any(tolerance):
         same = f"has the same values as {a.kind} and as {b.kind}"
         fine = "differs only in the sign of a zero, or in digits beyond a double"
         return Drift(same if a.kind != b.kind else fine, 0.0)
@@ -120,7 +122,7 @@ def compare_numbers(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
     for change in _changes(xs, ys, floor, tolerance, is_complex):
         is_beyond, error, position, x, y = change
         changed, beyond = changed + 1, beyond + is_beyond
-        if a.length != b.length:
+        if is_beyond and a.length != b.length:
             worst = [change]
             break
         (heapq.heappushpop if len(worst) == _WORST else heapq.heappush)(worst, change)
