@@ -25,7 +25,11 @@ _PYTHON = "python"
 _INSTALLED = re.compile(r".*-packages/(\w+)")
 _STANDARD = re.compile(r"<frozen|.*/lib\w*/python3[\d.t]*/")
 _LIBRARY = re.compile(r"lib(?:scipy_)?(openblas|mkl|[A-Za-z][A-Za-z_]*)")
-_IN_EVERY_CALL = {"c", "python", "stdc", "gcc_s", "pthread", "dl", "rt"}
+# Every Python maps these, and pages that a neighbour touched show as touched here too.
+_PLUMBING = frozenset(
+    """c python stdc gcc_s pthread dl rt util crypto ssl uuid bz z lzma zstd ffi expat sqlite
+    readline tinfo tinfow ncursesw""".split()  # noqa: SIM905
+)
 _PAGE_KILOBYTES = 4
 _NOT_CODE = re.compile(r'""".*?"""|#[^\n]*|\s+', re.DOTALL)
 _FUNCTION_END = re.compile(r"[ \t]*(?=[^\s#)\]\"'])")
@@ -118,7 +122,7 @@ def _ran(functions: list[tuple[str, int]], is_cut: bool, native: Mapping[str, in
         library = None if ".cpython-" in file or ".abi3" in file else _LIBRARY.match(file)
         if library is None and not file.startswith("mmap."):  # the recorder's own
             compiled.add(package)
-        elif library and library[1] not in _IN_EVERY_CALL and kilobytes > idle.get(library[1], 0):
+        elif library and library[1] not in _PLUMBING and kilobytes > idle.get(library[1], 0):
             name = "libm" if library[1] == "m" else library[1].lower().rstrip("_")
             libraries[name] = "" if package == _PYTHON else package
     return {
