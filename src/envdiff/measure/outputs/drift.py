@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import heapq
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from envdiff.common.text import plural
-from envdiff.measure.outputs.model import Part, coarsened
+from envdiff.measure.outputs.model import TEXT_KINDS, Part, coarsened
+from envdiff.measure.outputs.places import flips_of, place_of, step_of
 from envdiff.measure.outputs.transcript import MAX_TEXT_NUMBERS
 from envdiff.measure.scale import ROUNDING_BELOW, Size, size_of
 
 Answer = Literal["differs", "blind", "uncertain", "tolerated"]
 """``blind``: what should have been compared can't be. ``uncertain``: it may be noise."""
 
-_TEXTS = ("printed", "fields")
 _WORST, _STEPS = 5, 64
 _EXACT_INTEGERS = 2**53
 _SLICE = 4096
@@ -67,7 +66,7 @@ def compare_parts(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
         return None
     if "bytes" in (a.kind, b.kind):
         return Drift("has other bytes")
-    if a.form != b.form and a.kind not in _TEXTS:
+    if a.form != b.form and a.kind not in TEXT_KINDS:
         return Drift(f"has shape {a.form} against {b.form}", None, "behaviour")
     drift = compare_numbers(a, b, tolerance)
     if a.length != b.length:  # what follows an added number is out of step: show only the start
@@ -102,7 +101,7 @@ def _other_words(a: Part, b: Part, numbers_agree: bool) -> Drift:
 def _is_too_fine(a: Part, b: Part, tolerance: Tolerance) -> bool:
     """Whether doubles, which stand for 64-bit integers, are coarser than the tolerance."""
     largest = max(abs(x) for part in (a, b) for x in (0, *part.numbers) if math.isfinite(x))
-    is_integer = "int64" in a.kind + b.kind or a.kind in _TEXTS
+    is_integer = "int64" in a.kind + b.kind or a.kind in TEXT_KINDS
     return is_integer and largest >= _EXACT_INTEGERS and tolerance.rtol < 1e-12
 
 
@@ -111,14 +110,14 @@ def compare_numbers(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
     stride = a.stride * b.stride // math.gcd(a.stride, b.stride)
     xs, ys = (p.numbers if p.stride == stride else p.numbers[:: stride // p.stride] for p in (a, b))
     count = min(len(xs), len(ys))
-    floor = 0.0 if a.kind in _TEXTS else _magnitude(xs, ys)
+    floor = 0.0 if a.kind in TEXT_KINDS else _magnitude(xs, ys)
     is_complex = stride == 1 and a.kind.startswith("complex")
     worst: list[_Change] = []
     exponents: Counter[int] = Counter()
     steps = [0.0] * min(count, _STEPS)
-    telling: list[float] = []
+    telling: list[_Change] = []
     changed = beyond = not_finite = 0
-    largest = plain = 0.0
+    largest = 0.0
     for change in _changes(xs, ys, floor, tolerance, is_complex):
         is_beyond, error, position, x, y = change
         changed, beyond = changed + 1, beyond + is_beyond
@@ -133,31 +132,26 @@ def compare_numbers(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
         exponents[math.floor(math.log10(max(error, 1e-300)))] += 1
         step = position * len(steps) // count
         steps[step] = max(steps[step], error)
-        if a.kind in _TEXTS and (error < ROUNDING_BELOW or _is_resolved(x, y)):
-            telling.append(error)
-            plain = max(plain, error * (max(abs(x), abs(y)) > _RESIDUAL))
+        if a.kind in TEXT_KINDS and (error < ROUNDING_BELOW or _is_resolved(x, y)):
+            telling.append(change)
     if not changed:
         return None
     among = f"of {plural(count, 'number' if stride == 1 else 'sampled number')}"
     detail = f"differs by {largest:.1e} in {changed:,} {among}"
-    # A log mixes quantities, and a residual near zero is all error: go by the middle one.
-    typical = sorted(telling)[(len(telling) - 1) // 2] if telling else largest
-    size = size_of(typical, a.kind, b.kind) if telling or a.kind not in _TEXTS else None
-    if size == "rounding" and size_of(plain) == "behaviour":
-        size = None
+    size = _size_of_text(telling) if a.kind in TEXT_KINDS else size_of(largest, a.kind, b.kind)
     if not_finite:
         detail, size = f"is NaN or infinite on one side in {not_finite:,} {among}", "behaviour"
     elif beyond and any(tolerance):
         detail += f", {beyond:,} beyond the tolerance"
     starts = (-(-step * count // len(steps)) * stride for step in range(len(steps)))
-    by_step = {_step(a, index): error for index, error in sorted(zip(starts, steps), key=_error)}
+    by_step = {step_of(a, index): error for error, index in sorted(zip(steps, starts))}
     return Drift(
-        detail + (_flips(a, xs, ys, changed) if stride == 1 and a.length == b.length else ""),
+        detail + (flips_of(a, xs, ys, changed) if stride == 1 and a.length == b.length else ""),
         largest if changed > not_finite else None,
         size,
         "differs" if beyond else "tolerated",
         [
-            Value(_place(a, position * stride), x, y, None if math.isinf(error) else error)
+            Value(place_of(a, position * stride), x, y, None if math.isinf(error) else error)
             for _, error, position, x, y in sorted(worst, reverse=True)
         ],
         sorted(exponents.items()),
@@ -165,8 +159,14 @@ def compare_numbers(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
     )
 
 
-def _error(step: tuple[int, float]) -> float:
-    return step[1]
+def _size_of_text(changes: Sequence[_Change]) -> Size | None:
+    """A log mixes quantities, and a residual near zero is all error: go by the middle one."""
+    if not changes:
+        return None
+    size = size_of(sorted(change.error for change in changes)[(len(changes) - 1) // 2])
+    plain = (change for change in changes if max(abs(change.a), abs(change.b)) > _RESIDUAL)
+    is_mixed = size == "rounding" and any(size_of(each.error) == "behaviour" for each in plain)
+    return None if is_mixed else size
 
 
 def _changes(
@@ -206,48 +206,6 @@ def _is_resolved(x: float, y: float) -> bool:
     return abs(first - second) > Decimal(1).scaleb(last_place)
 
 
-def _shape(part: Part) -> list[int]:
-    sizes = [] if part.kind in _TEXTS else re.findall(r"\d{1,19}", part.form[:1000])
-    return [int(size) for size in sizes] + [2] * part.kind.startswith("complex")
-
-
-def _step(part: Part, index: int) -> int:
-    """The line or row of a number, or its index along an array's first axis."""
-    line = part.lines[index // part.stride] if part.lines else 0
-    return line or index // max(1, math.prod(_shape(part)[1:]))
-
-
-def _place(part: Part, index: int) -> str:
-    if part.kind in _TEXTS:
-        if part.lines and part.lines[0]:
-            return f"{'line' if part.kind == 'printed' else 'row'} {_step(part, index)}"
-        return f"[{index}]" if part.length > 1 else ""
-    indexes = []
-    for size in reversed(_shape(part)):
-        index, inner = divmod(index, max(1, size))
-        indexes.append(inner)
-    return str(indexes[::-1]) if indexes else ""
-
-
-def _flips(part: Part, xs: Sequence[float], ys: Sequence[float], changed: int) -> str:
-    """What a user of the numbers would notice: another class, or another order."""
-    shape = _shape(part) or [len(xs)]
-    if part.kind == "printed" or len(shape) > 2 or len(xs) < 3 or part.kind.startswith("complex"):
-        return ""
-    if len(shape) == 1 and all(x.is_integer() for x in xs) and len(set(xs)) <= 0.5 * len(xs):
-        return f"; {plural(changed, 'label')} flipped"
-    width = max(1, shape[-1])
-    rows = [range(start, min(start + width, len(xs))) for start in range(0, len(xs), width)]
-    if len(shape) == 2:
-        flips = sum(max(row, key=xs.__getitem__) != max(row, key=ys.__getitem__) for row in rows)
-        return f"; the largest is another in {flips:,} of {plural(len(rows), 'row')}" * bool(flips)
-    if len(xs) > 1_000_000:
-        return ""
-    orders = (sorted(range(len(xs)), key=numbers.__getitem__) for numbers in (xs, ys))
-    flips = sum(map(int.__ne__, *orders))
-    return f"; {flips:,} of {plural(len(xs), 'rank')} changed" * bool(flips)
-
-
 def _between_samples(a: Part, b: Part, tolerance: Tolerance, sampled: Drift | None) -> Drift:
     """A sample can't show that all numbers agree, but a block's totals can show that some don't."""
     block = max(a.block, b.block)
@@ -279,4 +237,4 @@ def _between_samples(a: Part, b: Part, tolerance: Tolerance, sampled: Drift | No
 
 
 def _near(part: Part, index: int) -> str:
-    return f", a little after {_place(part, index)}"
+    return f", a little after {place_of(part, index)}"

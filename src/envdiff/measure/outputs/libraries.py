@@ -8,12 +8,11 @@ import json
 import os
 import subprocess
 import sys
-import zlib
 from collections.abc import Iterator
 
 from envdiff.measure.outputs import noise
 from envdiff.measure.outputs.arrays import ELEMENTS, array_part
-from envdiff.measure.outputs.model import MAX_LABELS, Part, Parts, opaque
+from envdiff.measure.outputs.model import MAX_LABELS, Part, Parts, label_of, opaque
 
 
 class Libraries:
@@ -81,5 +80,5 @@ def _labels(chunks: Iterator[bytes]) -> Part:
         digest.update(chunk)
         head += chunk if len(head) <= 64 * MAX_LABELS else b""
     words = head.splitlines() if len(head) <= 64 * MAX_LABELS else []
-    labels = bytes(zlib.crc32(word) & 0xFF for word in words) if len(words) <= MAX_LABELS else b""
+    labels = bytes(map(label_of, words)) if len(words) <= MAX_LABELS else b""
     return Part("fields", digest.hexdigest()[:32], digest.hexdigest()[:32], labels=labels)

@@ -6,6 +6,7 @@ import hashlib
 import itertools
 import json
 import math
+import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from envdiff.model.evidence.outputs import Role
 
+TEXT_KINDS = ("printed", "fields")
 MAX_PARTS = 512
 WHOLE_FILE_NUMBERS = 131_072
 """An output with no more numbers than this is kept whole. Of a larger one, a sample is."""
@@ -81,6 +83,10 @@ def digest_of(chunks: Iterable[bytes]) -> str:
     for chunk in chunks:
         digest.update(chunk)
     return digest.hexdigest()[:32]
+
+
+def label_of(word: bytes) -> int:
+    return zlib.crc32(word) & 0xFF
 
 
 def opaque(chunks: Iterable[bytes]) -> Part:

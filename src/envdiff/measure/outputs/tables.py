@@ -8,7 +8,6 @@ import io
 import itertools
 import json
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from json.encoder import encode_basestring_ascii
@@ -16,7 +15,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from envdiff.measure.outputs import noise
 from envdiff.measure.outputs.logs import Log
-from envdiff.measure.outputs.model import MAX_LABELS, SAMPLE_NUMBERS, Parts, opaque
+from envdiff.measure.outputs.model import MAX_LABELS, SAMPLE_NUMBERS, Parts, label_of, opaque
 from envdiff.measure.outputs.transcript import Transcript
 
 if TYPE_CHECKING:
@@ -81,7 +80,7 @@ class _Fields:
             field.word(word)
             self._labels += 1
             if self._labels <= MAX_LABELS:
-                field.labels.append(zlib.crc32(word.encode()) & 0xFF)
+                field.labels.append(label_of(word.encode()))
             return
         field.number(value, line)
         self._numbers += field.role == "result"
