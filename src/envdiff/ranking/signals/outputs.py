@@ -62,7 +62,10 @@ def measure(case: Case) -> Measurement:
             Clue(key, "outputs.identical", note, evidence="measured") for key in case.differences
         ]
     elif not any(comparison.drifts for comparison in verdict.outputs.values()):
-        measurement.summary.append(f"Whether results differ is unknown: {verdict.detail}.")
+        is_traced = any(m.compared for s, m in case.measurements.items() if s.is_of_the_job)
+        measurement.undecided = bool(a.status) or not is_traced
+        if measurement.undecided:
+            measurement.summary.append(f"Whether results differ is unknown: {verdict.detail}.")
     return measurement
 
 
