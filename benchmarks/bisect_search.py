@@ -2,6 +2,8 @@
 
 python -m benchmarks.bisect_search simulated    the real search, with a function for a job
 python -m benchmarks.bisect_search installed    the real command, on wheels built for it
+python -m benchmarks.bisect_search coin         real searches on a job that tosses a coin
+python -m benchmarks.bisect_search long         the time that a search takes on a long job
 """
 
 from __future__ import annotations
@@ -13,6 +15,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,6 +24,7 @@ from typing import NamedTuple
 
 import click
 
+from envdiff.bisect.experiment import Console, Request, bisect
 from envdiff.bisect.judge import FlakyError, Judge
 from envdiff.bisect.result import count_runs
 from envdiff.bisect.runs import Comparison, Mix, Run
@@ -28,6 +32,9 @@ from envdiff.bisect.search import prove
 from envdiff.bisect.splits import Ties
 from envdiff.jobs.dimensions.plan import Keys
 from envdiff.measure.outputs import Results, from_text
+from envdiff.readers import read_file
+
+_JOB = (sys.executable, "job.py")
 
 Behaviour = Callable[[Keys], object]
 """What a job prints when these changes have B's value. None is a mix that breaks."""
@@ -188,6 +195,47 @@ def installed() -> None:
     for name, combine in (("together", "min"), ("either", "max"), ("independent", "list")):
         plans.append((f"two causes: {name}", 17, [2, 11], combine))
     _print_table([(name, *_installed_case(*plan)) for name, *plan in plans])
+
+
+def _record(folder: Path, script: str, variables: Mapping[str, str]) -> float:
+    """Write a job, and its run under other variables as good.json. Gives the seconds it took."""
+    (folder / "job.py").write_text(script)
+    command = [sys.executable, "-m", "envdiff", "run", "-o", "good.json", "--", *_JOB]
+    started = time.monotonic()
+    subprocess.run(
+        command, cwd=folder, env={**os.environ, **variables}, check=True, capture_output=True
+    )
+    return time.monotonic() - started
+
+
+@main.command()
+@click.option("--searches", default=500, show_default=True)
+def coin(searches: int) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        script = "import os; print(1.5 + os.urandom(1)[0] % 2)"
+        _record(Path(name), script, {"TZ": "JST-9", "OMP_NUM_THREADS": "3"})
+        os.chdir(name)
+        good, request = read_file("good.json"), Request(("good.json",), _JOB)
+        quiet = Console(*[lambda *arguments: None] * 3)
+        outcomes = Counter(bisect(good, None, request, quiet).outcome for _ in range(searches))
+    click.echo(", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))
+
+
+@main.command()
+@click.option("--seconds", default=300, show_default=True, help="How long the job waits.")
+def long(seconds: int) -> None:
+    script = (
+        "import time, numpy\n"
+        "x = numpy.random.default_rng(0).random((300, 300))\n"
+        f"time.sleep({seconds})\n"
+        "print(numpy.linalg.inv(x)[0].tolist())\n"
+    )
+    with tempfile.TemporaryDirectory() as name:
+        once = _record(Path(name), script, {"OPENBLAS_CORETYPE": "Nehalem", "TZ": "JST-9"})
+        started = time.monotonic()
+        answer = _envdiff(Path(name), "bisect", "good.json", "--format", "json", "--", *_JOB)
+    ratio = (time.monotonic() - started) / once
+    click.echo(f"{answer['outcome']} {answer['cause']} in the time of {ratio:.2f} runs")
 
 
 if __name__ == "__main__":
