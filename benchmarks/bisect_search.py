@@ -24,12 +24,13 @@ from typing import NamedTuple
 
 import click
 
-from envdiff.bisect.experiment import Console, Request, bisect
+from envdiff.bisect.experiment import Request, bisect
 from envdiff.bisect.judge import FlakyError, Judge
 from envdiff.bisect.result import count_runs
 from envdiff.bisect.runs import Comparison, Mix, Run
 from envdiff.bisect.search import prove
 from envdiff.bisect.splits import Ties
+from envdiff.bisect.stages import Console
 from envdiff.jobs.dimensions.plan import Keys
 from envdiff.measure.outputs import Results, from_text
 from envdiff.readers import read_file

@@ -78,6 +78,7 @@ def test_a_flaky_job_has_no_culprit(shelf):
     assert (answer["outcome"], answer["cause"], answer["fix"]) == ("flaky", [], None)
 
 
+@slow
 def test_outputs_are_fresh_and_the_users_own_come_back(shelf):
     script = "import one\nif one.V == 1: open('out.csv', 'a').write('x\\n1.5\\n')"
     shelf.prepare(shelf.upgrades("one", "two"), script)

@@ -3,10 +3,12 @@
 import json
 import os
 import platform
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
-from bisecting import Shelf, found
+from bisecting import Shelf, found, tree
 from support import make_environment, snapshot
 
 from envdiff.jobs.dimensions.pythons import installed_pythons
@@ -93,3 +95,27 @@ def test_a_python_that_is_not_here_is_untested(shelf):
     shelf.prepare({"python.version": [platform.python_version(), "3.99.0"]}, "print(1.5)")
     answer = shelf.bisect()
     assert (answer["outcome"], answer["untested"]) == ("not_reproduced", ["python.version"])
+
+
+@pytest.mark.skipif(
+    platform.machine() != "x86_64" or not shutil.which("micromamba"),
+    reason="needs micromamba and MKL",
+)
+def test_mkl_against_openblas_in_the_users_conda_environment(online):
+    def micromamba(verb, side, *words):
+        command = ["micromamba", verb, "-qy", "-c", "conda-forge", "-p", Path(side).absolute()]
+        subprocess.run([*command, *words], check=True)
+
+    for side, blas in (("a", "mkl"), ("b", "openblas")):
+        micromamba("create", side, "python=3.11", "numpy", f"libblas=*=*{blas}")
+    Path("job.py").write_text(MATMUL)
+    online.record("good.json", "a/bin/python", "job.py")
+    before = tree("b")
+    answer = online.bisect(
+        "--export", "fix", files=["good.json"], command=["b/bin/python", "job.py"]
+    )
+    assert "build.libblas.conda" in found(answer)
+    assert answer["fix"]["commands"][0].startswith("conda install ")
+    assert tree("b") == before
+    micromamba("install", "b", "--file", "fix/conda.txt")
+    assert len({subprocess.check_output([f"{side}/bin/python", "job.py"]) for side in "ab"}) == 1

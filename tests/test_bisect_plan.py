@@ -11,12 +11,16 @@ import pytest
 from support import pair
 
 from benchmarks.bisect_search import build_wheel
-from envdiff.bisect.suspects import untested
+from envdiff.bisect.fix import fix_for
+from envdiff.bisect.suspects import untested, varied
 from envdiff.common.errors import EnvdiffError
+from envdiff.jobs import dimensions
+from envdiff.jobs.dimensions import conda
 from envdiff.jobs.dimensions.packages import Packages
-from envdiff.jobs.dimensions.plan import Plan
+from envdiff.jobs.dimensions.plan import Dimension, Plan
 from envdiff.jobs.dimensions.variables import Variables
 from envdiff.jobs.environments import Environments, indexes
+from envdiff.jobs.environments.builder import CondaBuild
 from envdiff.jobs.environments.uv import Uv, find_uv
 from envdiff.ranking import rank
 
@@ -189,3 +193,35 @@ def test_an_index_that_refuses_is_no_missing_wheel(no_settings, monkeypatch, sta
         with contextlib.nullcontext() if status == 404 else refusal:
             assert Uv(Path.cwd(), None).available(sys.executable, {"tiny": "1.0"}) == {}
         server.shutdown()
+
+
+def test_a_new_dimension_is_one_class(monkeypatch):
+    """As docs/architecture.md has it."""
+
+    class Precision(Dimension):
+        def plan(self, plan):
+            plan.put("runtime.precision", *plan.stated("runtime.precision"))
+
+        def apply(self, setup, conditions):
+            if "runtime.precision" in setup:
+                conditions.variables["PRECISION"] = setup["runtime.precision"]
+
+    monkeypatch.setattr(dimensions, "DIMENSIONS", (*dimensions.DIMENSIONS, Precision()))
+    plan = plan_of(Precision(), {"runtime.precision": ["high", "low"]})
+    fix = fix_for(plan, plan.changes, plan.changes, varied(plan, plan.changes))
+    assert fix.commands == ["export PRECISION=high"]
+
+
+@pytest.mark.parametrize(
+    ("version", "build", "limits", "meets"),
+    [
+        ("3.11.0", "x", [">=3.9.0,<4.0a0"], True),
+        ("4.0", "x", [">=3.9.0,<4.0a0"], False),
+        ("3.11", "9_cp311", ["3.11.*", "*_cp311"], True),
+        ("3.110", "9_cp311", ["3.11.*"], False),
+        ("3.11.0", "11_h5_mkl", ["3.11.0", "11*_openblas"], False),
+        ("2.0", "x", ["1.0|2.0.0"], True),
+    ],
+)
+def test_condas_dependencies(version, build, limits, meets):
+    assert conda._meets(CondaBuild("lib", "conda-forge", version, build), *limits) == meets

@@ -18,7 +18,7 @@ from envdiff.bisect.search import prove
 from envdiff.jobs import launcher
 from envdiff.jobs.dimensions.plan import Keys
 from envdiff.jobs.injection import Recording
-from envdiff.measure.calls import alignment, differing_calls, leaves
+from envdiff.measure.calls import alignment, differing_calls, group_of_test, leaves
 from envdiff.measure.outputs import Results, from_text
 
 _CLOCKS = ("time.", "timeit.", "datetime.", "pandas.", "numpy.datetime64", "torch.cuda.")
@@ -39,14 +39,14 @@ def is_left_to_chance(run: launcher.Run) -> bool:
     return is_unseeded or any(name.startswith(sources) for name in varying)
 
 
-def first_differing(mixes: Mixes, fixed: Keys) -> SavedCall | None:
-    """Between A's record and the job as it ran with these of A's values."""
+def first_differing(mixes: Mixes, fixed: Keys, test: str | None) -> SavedCall | None:
+    """Between A's record and the job as it ran with these of A's values; or within one test."""
     of_a, run = mixes.plan.fingerprints[0].evidence.get("calls"), mixes.launched.get(Mix(fixed))
     if not (of_a and run and run.calls):
         return None
     pairs = alignment.align(alignment.read(of_a), alignment.read(run.calls))
     by_place = {(pair.a.place["key"], pair.a.group, pair.a.round): pair for pair in reversed(pairs)}
-    for each in differing_calls(of_a, run.calls):
+    for each in differing_calls(of_a, run.calls, test and group_of_test(test)):
         pair = by_place[each.place["key"], each.group, each.round]
         is_call = each.place["kind"] in ("call", "operator") and leaves.public(pair.other_outputs)
         if is_call and each.same_inputs is not False:

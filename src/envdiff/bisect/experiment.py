@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from envdiff import __version__
-from envdiff.bisect import calls, recorded, suspects
+from envdiff.bisect import recorded, suspects
 from envdiff.bisect.fix import SCRIPT, check_export, export, fix_for
 from envdiff.bisect.journal import Journal
 from envdiff.bisect.judge import FlakyError, Judge
 from envdiff.bisect.mixes import Mixes
 from envdiff.bisect.releases import first_releases
 from envdiff.bisect.reproducer import write_reproducer
-from envdiff.bisect.result import Result, Trial
+from envdiff.bisect.result import Result
 from envdiff.bisect.runs import Comparison, Mix, Run
 from envdiff.bisect.search import Proof, prove
 from envdiff.bisect.splits import Ties
+from envdiff.bisect.stages import Console, Stages
 from envdiff.capture import Options
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import plural
@@ -27,17 +27,15 @@ from envdiff.jobs.dimensions import DIMENSIONS
 from envdiff.jobs.dimensions.packages import PACKAGE
 from envdiff.jobs.dimensions.plan import Conditions, Keys, Plan
 from envdiff.jobs.dimensions.pythons import PYTHON
-from envdiff.jobs.environments.builder import Contents
 from envdiff.jobs.injection import Recording
 from envdiff.jobs.launcher import Job
 from envdiff.jobs.recording import document_of
 from envdiff.jobs.trials import Trials, cache_folder, open_trials
-from envdiff.measure.outputs import Tolerance, compare_results
+from envdiff.measure.outputs import Tolerance
 from envdiff.model.fingerprint import Fingerprint, from_document
 from envdiff.ranking import rank
 from envdiff.ranking.differences.markers import resolve
 
-_MOST_CALLS = 3
 _HOW_CAUSES_ACT = {
     None: "These {} differences move as one, and reproduce the drift",
     "independent": "Each of these {} differences changes the result by itself",
@@ -55,14 +53,6 @@ class Request(NamedTuple):
     repeat: int = 1
     releases: bool = False
     export: str | None = None
-
-
-class Console(NamedTuple):
-    show: Callable[[str], None]
-    on_trial: Callable[[Trial, bool], None]
-    """With whether it ran the first differing call alone."""
-    ask: Callable[[Plan], None]
-    """Raises unless the user agrees to what the plan installs."""
 
 
 class _UnbuildableError(Exception):
@@ -118,12 +108,11 @@ class _Experiment:
     def __init__(self, request: Request, console: Console, mixes: Mixes) -> None:
         self._request, self._console, self._mixes = request, console, mixes
         self._plan = mixes.plan
-        self._is_resolved = False
+        self._stages = Stages(mixes, console)
 
     def run(self) -> Result:
         request, plan, console = self._request, self._plan, self._console
         self._result = result = Result()
-        self._call: calls.SavedCall | None = None
         self._judge = judge = Judge(
             self._mixes.run,
             Comparison(request.tolerance),
@@ -134,8 +123,8 @@ class _Experiment:
             self._conclude()
         except _UnbuildableError as error:
             result.outcome, result.summary = "unbuildable", str(error)
-            result.next = f"Run this on B itself: {self._command_line(request.files[:1])}"
-            result.next = None if plan.base else result.next
+            if not plan.base:
+                result.next = f"Run this on B itself: {self._command_line(request.files[:1])}"
         except FlakyError as error:
             if any(trial.reused for trial in judge.table):
                 console.show("the runs kept from before no longer hold; starting afresh")
@@ -146,11 +135,9 @@ class _Experiment:
                 "Seed the job, or allow for its noise with --rtol. "
                 "If only one side wavers, --repeat 10 looks for what makes it waver."
             )
-        result.table, result.reruns, result.notes = (
-            judge.table,
-            self._mixes.trials.reruns,
-            plan.notes,
-        )
+        result.table, result.reruns = judge.table, self._mixes.trials.reruns
+        result.notes = plan.notes
+        result.call = self._stages.call.summary if self._stages.call else None
         result.varied = suspects.varied(plan, plan.changes)
         result.untested = self._untested()
         return result
@@ -158,18 +145,21 @@ class _Experiment:
     def _conclude(self) -> None:
         plan, judge, result = self._plan, self._judge, self._result
         if not plan.base:
-            self._resolve()
+            self._stages.resolve()
         if self._mixes.trials.job.recording.calls and not plan.base:
             self._mixes.variant = self._mixes.trials.job  # a run from the journal has no calls
         b = self._first_run("B", Mix())
         records = [recorded.recorded_run(side, b) for side in plan.fingerprints]
-        if plan.base and records[0] and self._is_like(records[0], b) and not judge.may_waver:
-            result.outcome, result.summary = "not_reproduced", "This machine gives A's results."
-            self._note_doubts(records[0], b)
-            return
         if "exit_status" in plan.fingerprints[0].evidence and not records[0]:
             plan.notes.append("A recorded other outputs than the trials have; check --output.")
-        end = Mix(self._stand_in_for_a(None if judge.may_waver else records[0]))
+        # With --repeat, a record is only one draw.
+        record = None if judge.may_waver else records[0]
+        if record and recorded.is_like(record, b, judge.comparison.between(record, b)):
+            if plan.base and judge.comparison.verdict(record, b).same:
+                result.outcome, result.summary = "not_reproduced", "This machine gives A's results."
+                return
+            record = None
+        end = Mix(self._stages.stand_in_for_a(judge, record))
         a = self._first_run("A", end)
         judge.stand_for_a(end)
         self._check_that_sides_work((a, b))
@@ -188,81 +178,6 @@ class _Experiment:
         if self._request.export and result.fix:
             self._export(self._request.export, proof, result.fix.files)
 
-    def _resolve(self) -> None:
-        if not self._is_resolved and (self._plan.to_install or not self._plan.base):
-            self._console.ask(self._plan)
-            self._console.show("looking for the packages")
-        for dimension in () if self._is_resolved else DIMENSIONS:
-            dimension.resolve(self._plan)
-        self._is_resolved = True
-
-    def _free(self) -> Keys:
-        """The changes to this machine that need nothing installed."""
-        changes = self._plan.changes if self._plan.base else ()
-        conditions = {key: self._mixes.conditions(Mix(frozenset([key]))) for key in changes}
-        return frozenset(key for key in changes if conditions[key].contents == Contents())
-
-    def _stages(self) -> Iterator[Keys]:
-        """Ever more of A, the cheapest first: what is free, what the job imports, and all."""
-        plan, free = self._plan, self._free()
-        yield from [free] * bool(free)
-        self._resolve()
-        imported = {
-            PACKAGE + name for f in plan.fingerprints for name in f.evidence.get("imported", ())
-        }
-        used = free | (plan.changes & imported)
-        if (
-            plan.base
-            and used != free
-            and not self._mixes.conditions(Mix(plan.changes)).contents.conda
-        ):
-            yield used
-        yield plan.changes
-
-    def _stand_in_for_a(self, record: Run | None) -> Keys:
-        """As few of A's values as give B the results that A recorded, or else all of them."""
-        if record is not None:
-            self._judge.expect(record)
-            if proved := self._search_on_calls(record):
-                return proved
-            for stage in self._stages():
-                if self._is_like(record, self._judge.first_run(Mix(stage))):
-                    return stage
-        self._resolve()
-        return self._plan.changes
-
-    def _search_on_calls(self, record: Run) -> Keys | None:
-        """Mend the first differing call, then any that differs next, until the job is like A."""
-        mixes, judge, fixed = self._mixes, self._judge, frozenset[str]()
-        for _ in range(_MOST_CALLS):
-            call = calls.first_differing(mixes, fixed)
-            if call is None:
-                break
-            # The run that saves the call's inputs also tries all that is free.
-            mixes.variant, saving = call.saving_job(), fixed or self._free()
-            is_enough = self._is_like(record, judge.run_again(Mix(saving), "search"))
-            found = call.search([saving] if is_enough else self._stages(), self._console.on_trial)
-            if found is None:
-                break
-            fixed, self._call = fixed | found, self._call or call
-            self._result.call = self._call.summary
-            if self._is_like(record, judge.first_run(Mix(fixed), "fix")):
-                if not calls.is_left_to_chance(mixes.launched[Mix()]):
-                    judge.repeats_needed = 0
-                return fixed
-        return None
-
-    def _is_like(self, record: Run, run: Run) -> bool:
-        comparison = self._judge.comparison.between(record, self._judge.first_run(Mix()))
-        # A file does not say how its job failed, so the status alone could be any failure.
-        if record.status and not record.tests:
-            comparison = comparison._replace(passing_only=False)
-        return (
-            not run.exception.startswith(("Import", "ModuleNotFound"))
-            and run.results is not None
-            and (recorded.residue(record, run, comparison) is None)
-        )
-
     def _first_run(self, side: str, mix: Mix) -> Run:
         run = self._judge.first_run(mix)
         if not run.installed:
@@ -275,7 +190,7 @@ class _Experiment:
         """A side that fails on an import may do so only here. A module that it lacks is real."""
         for index, side in enumerate("A" if self._plan.base else "AB"):
             run, other = firsts[index], firsts[1 - index]
-            if not run.exception.startswith(("ImportError", "ModuleNotFoundError")):
+            if not run.failed_to_import:
                 continue
             lacks_it = (
                 run.exception.startswith("ModuleNotFound") or "cannot import" in run.exception
@@ -290,14 +205,16 @@ class _Experiment:
     def _not_reproduced(self, a: Run, b: Run) -> None:
         result, plan = self._result, self._plan
         assert a.results is not None
-        is_silent = not any(output.parts for output in a.results.outputs.values())
+        is_silent = all(output.is_empty for output in a.results.outputs.values())
         if a.status and not a.tests and (a.exception or is_silent):
             raise _UnbuildableError(f"The job fails in the same way on both sides: {a.note}")
-        for key, reason in a.results.missing.items():
-            raise EnvdiffError(
-                f"{key.removeprefix('output.')}: {reason} on either side; check --output"
+        if a.results.missing:
+            key, reason = min(a.results.missing.items())
+            raise EnvdiffError(f"neither side gave {key}: {reason}; check --output")
+        if not (verdict := self._judge.comparison.verdict(a, b)).same and not a.tests:
+            plan.notes.append(
+                f"That is no proof, since {verdict.detail}. Name its results with --output."
             )
-        self._note_doubts(a, b)
         for key in plan.changes & plan.stand_ins.keys():
             plan.obstacles[key] = f"it was only {plan.stand_ins[key]}"
         result.outcome = "not_reproduced"
@@ -309,27 +226,17 @@ class _Experiment:
         )
         result.next = self._on_the_other_machine()
 
-    def _note_doubts(self, a: Run, b: Run) -> None:
-        if a.results and b.results and compare_results(a.results, b.results).same is None:
-            self._plan.notes.append(
-                "What the job prints does not show that the results are the same. "
-                "Name what it writes with --output."
-            )
-
     def _untested(self) -> dict[str, str]:
         plan, result = self._plan, self._result
         if result.outcome == "not_reproduced":
-            is_searched = "A" in self._judge.ends
-            return (
-                suspects.untested(plan, plan.changes - plan.stand_ins.keys()) if is_searched else {}
-            )
-        unneeded = "" if self._is_resolved else "A's results came back without it"
+            tested = plan.changes - plan.stand_ins.keys()
+            return suspects.untested(plan, tested) if "A" in self._judge.ends else {}
+        unneeded = "" if self._stages.is_resolved else "A's results came back without it"
         return suspects.untested(plan, plan.changes, unneeded)
 
     def _odds(self, keys: Keys, firsts: tuple[Run, Run]) -> dict[str, float]:
-        if not any(key.startswith(PACKAGE) for key in keys) or all(
-            "imported" in f.evidence for f in self._plan.fingerprints
-        ):
+        knows_imports = all("imported" in side.evidence for side in self._plan.fingerprints)
+        if knows_imports or not any(key.startswith(PACKAGE) for key in keys):
             return suspects.odds(self._plan, keys)
         modules = self._mixes.modules(frozenset()) | self._mixes.modules(keys)
         imported = {*firsts[0].modules, *firsts[1].modules}
@@ -370,7 +277,7 @@ class _Experiment:
     def _export(self, folder: str, proof: Proof, files: dict[str, str]) -> None:
         self._console.show("writing the export")
         causes = suspects.varied(self._plan, frozenset(self._result.cause))
-        reproducer = self._call and write_reproducer(self._call, proof.fixed, causes)
+        reproducer = self._stages.call and write_reproducer(self._stages.call, proof.fixed, causes)
         self._plan.notes.append(
             reproducer.note
             if reproducer

@@ -81,11 +81,9 @@ class Judge:
         if not steady:
             raise FlakyError(f"between two runs of A, {self._wavering(self.ends['A'])}")
         self.steady = steady[0] if len(steady) == 1 else None
-        of_a, of_b = (self.runs[self.ends[side]] for side in "AB")
-        is_same = self.comparison.is_surely_same
-        if self._drift() is None and not any(self.comparison.tolerance):
-            doubts_count = all(is_same(runs[0], runs[-1]) for runs in (of_a, of_b))
-            self._relabel(self.comparison._replace(doubts_count=doubts_count))
+        ends = (self.runs[end] for end in self.ends.values())
+        if not (self._drift() or any(self.comparison.has_doubts(r[0], r[-1]) for r in ends)):
+            self._relabel(self.comparison._replace(doubts_count=True))
         return self._drift()
 
     def verdict(self, mix: Mix, purpose: Purpose) -> Verdict:

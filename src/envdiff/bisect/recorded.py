@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from envdiff.bisect.result import Recorded
 from envdiff.bisect.runs import Comparison, Run
-from envdiff.measure.outputs import Tolerance, compare_results, results_of
+from envdiff.measure.outputs import Tolerance, results_of
+from envdiff.measure.outputs.results import STDOUT
 from envdiff.model.fingerprint import Fingerprint
 
 # Errors are of one size within this factor, and what is smaller by it is beside the point.
@@ -17,22 +18,23 @@ def recorded_run(fingerprint: Fingerprint, rebuilt: Run) -> Run | None:
     if results is None or rebuilt.results is None:
         return None
     names, own = ({*each.outputs, *each.missing} for each in (results, rebuilt.results))
-    if not (names & own or results.status != rebuilt.status):
+    if (STDOUT in names) != (STDOUT in own) and results.status == rebuilt.status:
         return None
-    shared = {key: output for key, output in results.outputs.items() if key in own}
-    return Run(results._replace(outputs=shared), tests=fingerprint.evidence.get("tests", {}))
+    return Run(results, tests=fingerprint.evidence.get("tests", {}))
 
 
-def residue(recorded: Run, rebuilt: Run, comparison: Comparison) -> str | None:
-    """How a side that was rebuilt differs from its record."""
-    if recorded.results is None or rebuilt.results is None:
-        return rebuilt.note
-    # A file names no exception, and one from an earlier release holds neither tests nor stderr.
-    outputs = {k: o for k, o in rebuilt.results.outputs.items() if k in recorded.results.outputs}
-    tests = rebuilt.tests if recorded.tests else {}
-    return comparison.difference(
-        recorded._replace(exception=""), Run(rebuilt.results._replace(outputs=outputs), tests=tests)
-    )
+def is_like(record: Run, run: Run, comparison: Comparison) -> bool:
+    # A file does not say how its job failed, so the status alone could be any failure.
+    if record.status and not record.tests:
+        comparison = comparison._replace(passing_only=False)
+    return not run.failed_to_import and _residue(record, run, comparison) is None
+
+
+def _residue(record: Run, run: Run, comparison: Comparison) -> str | None:
+    """A file names no exception, and one from an earlier release holds no tests."""
+    tests = run.tests if record.tests else {}
+    first, second = record._replace(exception=""), run._replace(exception="", tests=tests)
+    return comparison._replace(doubts_count=False).difference(first, second)
 
 
 def match(
@@ -41,10 +43,12 @@ def match(
     """Also says what the rebuilt drift leaves unexplained."""
     bitwise = comparison._replace(tolerance=Tolerance())
     sides = list(zip("AB", recorded, rebuilt, strict=True))
-    residues = {side: text for side, *runs in sides if (text := residue(runs[0], runs[1], bitwise))}
+    residues = {
+        side: text for side, *runs in sides if (text := _residue(runs[0], runs[1], bitwise))
+    }
     if not residues:
         return "reproduced", None
-    drift = residue(*recorded, comparison)
+    drift = _residue(*recorded, comparison)
     unexplained = " ".join(
         [
             f"Between the two recorded runs, {drift}." if drift else "The recorded runs agree.",
@@ -54,20 +58,15 @@ def match(
             ),
         ]
     )
-    if not any(residue(record, run, comparison) for _, record, run in sides):
+    if not any(_residue(record, run, comparison) for _, record, run in sides):
         return "same_size", unexplained
-    then, now = _error(*recorded), _error(*rebuilt)
+    then, now = (bitwise.verdict(*runs).max_relative_error for runs in (recorded, rebuilt))
     if comparison.passing_only or not (drift and then and now):
         return "other", unexplained
-    left = [_error(record, run) for side, record, run in sides if side in residues]
-    is_slight = all(error is not None and error * _FACTOR < then for error in left)
+    left = [bitwise.verdict(record, run).max_relative_error for _, record, run in sides]
+    # Only words may be left, such as a host's name, if the numbers drift exactly as they did.
+    is_slight = max(error or 0 for error in left) * _FACTOR < then and (any(left) or then == now)
     # Where one side has its recorded bits, the cause is seen not to lead to the other's. Where
     # neither has, this machine is like neither, and the size is all that there is to go by.
     is_alike = len(residues) == 2 and then / _FACTOR < now < then * _FACTOR
     return "same_size" if is_slight or is_alike else "other", unexplained
-
-
-def _error(first: Run, second: Run) -> float | None:
-    if first.results is None or second.results is None:
-        return None
-    return compare_results(first.results, second.results).max_relative_error

@@ -11,7 +11,7 @@ from envdiff.jobs import launcher
 from envdiff.jobs.dimensions.plan import Keys
 from envdiff.jobs.observed import safe_tests
 from envdiff.jobs.signals import describe_status
-from envdiff.measure.outputs import Results, Tolerance, compare_results
+from envdiff.measure.outputs import Results, Tolerance, Verdict, compare_results
 
 _MISSING_NAME = re.compile(r"^ImportError: (cannot import name '\w+' from '[\w.]+')", re.MULTILINE)
 
@@ -45,6 +45,10 @@ class Run(NamedTuple):
     @property
     def ending(self) -> tuple[int | None, str]:
         return self.status, self.exception
+
+    @property
+    def failed_to_import(self) -> bool:
+        return self.exception.startswith(("ImportError", "ModuleNotFoundError"))
 
     @property
     def failed_tests(self) -> set[str]:
@@ -89,13 +93,17 @@ class Comparison(NamedTuple):
             return f"the exit code is {one} against {other}"
         if self.passing_only or first.results is None or second.results is None:
             return None
-        verdict = compare_results(first.results, second.results, self.tolerance)
-        is_unmatched = first.results.outputs.keys() != second.results.outputs.keys()
-        if verdict.same is False or is_unmatched or (verdict.same is None and self.doubts_count):
-            return verdict.detail
-        return None
+        verdict = self.verdict(first, second)
+        is_unmatched = first.results.missing.keys() != second.results.missing.keys()
+        is_doubtful = self.doubts_count and self.has_doubts(first, second)
+        return verdict.detail if verdict.same is False or is_unmatched or is_doubtful else None
 
-    def is_surely_same(self, first: Run, second: Run) -> bool:
-        return bool(
-            first.results and second.results and compare_results(first.results, second.results).same
-        )
+    def verdict(self, first: Run, second: Run) -> Verdict:
+        """Of the outputs alone."""
+        if first.results is None or second.results is None:
+            return Verdict(None)
+        return compare_results(first.results, second.results, self.tolerance)
+
+    def has_doubts(self, first: Run, second: Run) -> bool:
+        outputs = self.verdict(first, second).outputs.values()
+        return any(drift.answer == "uncertain" for output in outputs for drift in output.drifts)

@@ -103,7 +103,8 @@ def command(
     """
     if os.name != "posix":
         raise EnvdiffError("bisect needs Linux or macOS; on Windows, use WSL")
-    from envdiff.bisect.experiment import Console, Request, bisect
+    from envdiff.bisect.experiment import Request, bisect
+    from envdiff.bisect.stages import Console
     from envdiff.measure.outputs import Tolerance
     from envdiff.readers import read_file
     from envdiff.render.bisection import progress_line, render

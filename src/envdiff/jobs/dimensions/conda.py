@@ -28,16 +28,10 @@ class CondaPackages(Dimension):
             entries = [side.evidence["conda"].get(name) for side in plan.fingerprints]
             stated = next(entry["key"] for entry in entries if entry)
             pair = [side.get(name, CondaBuild(name)) for side in (a, b)]
-            # Where the other side has a wheel, wheels stand in for both.
-            if all(build.version for build in pair) or None in plan.stated(stated):
-                is_own_key = stated not in plan.sides[0] and (
-                    plan.differs(stated) or (name == "python" and pair[0] == pair[1])
-                )
-                short = (
-                    stated.partition(".")[2] if stated.startswith("package.") else normalize(name)
-                )
-                key = stated if is_own_key else f"build.{short}.conda"
-                plan.put(f"build.{name}.conda" if key in plan.sides[0] else key, *pair)
+            # An overlay can hide a wheel of B's. Elsewhere, wheels stand in for both sides.
+            has_wheel = not all(build.version for build in pair) and None not in plan.stated(stated)
+            if not has_wheel or (plan.base and pair[0].version):
+                plan.put(_key(plan, name, stated), *pair)
         sides = [plan.setup(plan.changes), plan.setup(frozenset())]
         wanted = {str(build) for side in sides for build in _among(side).values() if build.version}
         if wanted:
@@ -69,6 +63,13 @@ class CondaPackages(Dimension):
                         not _meets(other, *limits) if other.version else kind == "depends"
                     ):
                         yield keys[name], keys[needed]
+
+
+def _key(plan: Plan, name: str, stated: str) -> str:
+    """The fact of its version if that differs, or else of its build. Two may share a fact."""
+    short = stated.partition(".")[2] if stated.startswith("package.") else normalize(name)
+    keys = [stated] * plan.differs(stated) + [f"build.{short}.conda"]
+    return next((key for key in keys if key not in plan.sides[0]), f"build.conda-{name}.conda")
 
 
 def _builds(fingerprint: Fingerprint) -> dict[str, CondaBuild]:
