@@ -136,14 +136,21 @@ def leaked(*texts):
     ]
 
 
-def test_no_listed_secret_reaches_a_fingerprint_a_report_or_a_log():
-    assert len(SETTINGS) > 100
+@pytest.fixture
+def planted():
+    """Each secret in a config and in a variable."""
     config = {f"s{n}": {name: value} for n, (name, value, _) in enumerate(SETTINGS)}
     environ = {
         f"S{n}_{name.upper()}": value if isinstance(value, str) else json.dumps(value)
         for n, (name, value, _) in enumerate(SETTINGS)
     }
     Path("a.cfg.json").write_text(json.dumps(config))
+    return config, environ
+
+
+def test_no_listed_secret_reaches_a_fingerprint_a_report_or_a_log(planted):
+    assert len(SETTINGS) > 100
+    config, environ = planted
     Path("b.cfg.json").write_text(json.dumps(dict.fromkeys(list(config)[::2], 1)))
     Path("job.py").write_text(
         f"import json, os\nprint(len([os.getenv(name) for name in {list(environ)!r}]) / 7)\n"
@@ -163,6 +170,25 @@ def test_no_listed_secret_reaches_a_fingerprint_a_report_or_a_log():
     files = [Path(name).read_text() for name in ("a.json", "envdiff.yaml")]
     assert leaked(*files, *(done.stdout + done.stderr for done in said)) == []
     assert len(leaked(json.dumps(config, ensure_ascii=False))) == len(SETTINGS)
+
+
+@pytest.mark.slow
+def test_no_listed_secret_reaches_bisects_report_or_cache_from_a_job_that_crashes(planted):
+    _, environ = planted
+    Path("job.py").write_text(
+        f"import os\nvalues = [os.getenv(name) for name in {list(environ)!r}]\n"
+        "if os.environ['TZ'] != 'UTC':\n    raise ValueError(open('a.cfg.json').read(), values)\n"
+        "print(1.5)"
+    )
+    env = {**environ, "ENVDIFF_CACHE_DIR": Path("cache").absolute(), "TZ": "Asia/Tokyo"}
+    job = ["--", sys.executable, "job.py"]
+    cli("run", "-o", "good.json", *job, env=env | {"TZ": "UTC"})
+    cli("run", "-o", "bad.json", *job, env=env)
+    done = cli("--verbose", "bisect", "good.json", "--yes", "--export", "fix", *job, env=env)
+    assert "env.TZ" in done.stdout, done.stderr
+    kept = [*Path("cache").rglob("*"), *Path("fix").rglob("*"), Path("good.json"), Path("bad.json")]
+    texts = [path.read_text(errors="replace") for path in kept if path.is_file()]
+    assert leaked(done.stdout, done.stderr, *texts) == []
 
 
 def configured(tree):
