@@ -60,8 +60,18 @@ def write_reproducer(
 
 
 def _shrink(call: SavedCall, sides: tuple[Keys, Keys]) -> tuple[Variant, Values, Values] | None:
-    """Generated data is better than the user's, and then less is better than more."""
     recipe, start, best = call.recipe, call.variant, None
+
+    def cost(found: tuple[Variant, Values, Values]) -> tuple[bool, bool, int]:
+        """Best is generated data, then another number and not just another type, then less."""
+        variant, a, b = found
+        path = str(_differing(a, b))
+        return (
+            not variant.is_generated,
+            a[path]["first"] == b[path]["first"],
+            recipe.elements(variant),
+        )
+
     for _ in range(_ROUNDS):
         tried = recipe.smaller(start)
         if best and len(tried) == 1:
@@ -70,7 +80,7 @@ def _shrink(call: SavedCall, sides: tuple[Keys, Keys]) -> tuple[Variant, Values,
         answers = zip(tried, *(_answers(call, side, sources) for side in sides), strict=False)
         best = min(
             ((variant, a, b) for variant, (a, _), (b, _) in answers if _differing(a, b)),
-            key=lambda found: (not found[0].is_generated, recipe.elements(found[0])),
+            key=cost,
             default=best,
         )
         if best is None or best[0].lengths == start.lengths:
@@ -99,6 +109,7 @@ def _print_difference(a: Values, b: Values) -> list[str]:
         return [f"print(repr({path}))"]
     name = path if path.isidentifier() else "value"
     pairs = enumerate(zip(a[path]["first"], b[path]["first"], strict=False))
-    element = next((f", repr({name}.item({index}))" for index, (x, y) in pairs if x != y), "")
-    shown = f"print(hashlib.sha256({name}.tobytes()).hexdigest()[:12]{element})"
+    elements = (f"repr({name}.item({index}))" for index, (x, y) in pairs if x != y)
+    telling = next(elements, f"{name}.dtype, {name}.shape")
+    shown = f"print(hashlib.sha256({name}.tobytes()).hexdigest()[:12], {telling})"
     return [shown] if name == path else [f"value = {path}", shown]
