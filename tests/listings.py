@@ -51,6 +51,7 @@ TORCH = block("""
     Vendor ID:          AuthenticAMD
     BIOS Model name:    Not Specified
     Model name:         AMD EPYC 7R32
+    BogoMIPS:           5599.99
     Flags:              fpu mmx sse sse2 ssse3 sse4_1 sse4_2 fma avx f16c avx2
 
     Versions of relevant libraries:

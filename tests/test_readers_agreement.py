@@ -13,6 +13,8 @@ from envdiff.readers import read_file
 
 pytestmark = pytest.mark.slow
 
+TOOLS = ("pip", "scikit-learn", "pandas", "polars", "xarray", "jax", "watermark", "session-info")
+
 
 def take_snapshot(python, folder):
     done = cli("snapshot", "--python", python, "-o", folder / "snapshot.json")
@@ -34,7 +36,7 @@ def assert_agrees(snapshot, command, package):
 @pytest.fixture(scope="module")
 def scientific(tmp_path_factory):
     folder = tmp_path_factory.mktemp("scientific")
-    python = make_environment(folder / "venv", "pip", "scikit-learn", "pandas")
+    python = make_environment(folder / "venv", *TOOLS)
     return python, take_snapshot(python, folder)
 
 
@@ -49,10 +51,16 @@ def scientific(tmp_path_factory):
         ["-c", "import sklearn; sklearn.show_versions()"],
         ["-c", "import pandas; pandas.show_versions()"],
         ["-c", "import pandas; pandas.show_versions(as_json=True)"],
+        ["-c", "import numpy; numpy.show_runtime()"],
+        ["-c", "import polars; polars.show_versions()"],
+        ["-c", "import xarray; xarray.show_versions()"],
+        ["-c", "import jax; jax.print_environment_info()"],
+        ["-c", "from watermark import watermark as w; print(w(python=True, packages='numpy'))"],
+        ["-c", "import numpy, sklearn, session_info; session_info.show(html=False)"],
     ],
     ids=" ".join,
 )
-def test_pip_scikit_learn_and_pandas(scientific, arguments):
+def test_pip_and_libraries_own_reports(scientific, arguments):
     python, snapshot = scientific
     assert_agrees(snapshot, [python, *arguments], "numpy")
 

@@ -340,3 +340,13 @@ def test_in_a_list_of_packages_a_tools_name_is_a_package(row):
 def test_windows_gives_its_architecture_as_a_number():
     text = "PyTorch version: 2.5.1\nIs debug build: False\nCPU:\nArchitecture=12\n"
     assert read(text).facts["cpu.arch"] == "arm64"
+
+
+def test_no_line_of_lscpu_is_a_package():
+    assert read(TORCH.replace("BogoMIPS", "Frequenz")).facts == read(TORCH).facts
+    assert "package.bogomips" not in read(TORCH).facts
+
+
+def test_a_containers_variables_are_no_versions():
+    found = read(f"{VLLM}CUBLAS_VERSION=12.2.5.6\nNCCL_VERSION=2.19.3\nPYTORCH_VERSION=2.1.0\n")
+    assert all(key.startswith("env.") for key in found.facts.keys() - read(VLLM).facts.keys())

@@ -101,7 +101,7 @@ fields:
   windows architecture: {labels: []}
 
 # These have versions, but are no part of a Python environment.
-ignored: [anaconda, android, api, app, backend, bazel, browser, build, cann, centos, chart, chrome, client, cluster,
+ignored: [anaconda, android, api, app, backend, bazel, bogomips, browser, build, cann, centos, chart, chrome, client, cluster,
   cmake, commit, compiler, conda, container, containerd, core, cuda, cudnn, current, date, debian, docker,
   docker compose, driver, edge, electron, fedora, firefox, firmware, framework, g++, gdal, git, gl, go, hadoop, helm,
   hip, host, image, ios, ip, java, jdk, jetpack, julia, k8s, kubernetes, l4t, latest, library, linux, llvm, macos, make,
@@ -137,10 +137,12 @@ lines:
 
 # Tools' reports, known by labels that they all have (`a|b` is either). The first that fits names the
 # source. Its `labels` outrank those above; an empty list ignores one. With `packages: no`, other
-# labels are never packages. `unless` is a label and a pattern that its value must not have.
+# labels are never packages, and with `packages: known` only if the catalogue has them.
+# `unless` is a label and a pattern that its value must not have.
 reports:
   - name: vllm-env
     signs: [vllm, &torch "is debug build|is cuda available|cuda used to build pytorch|gpu models and configuration|[pip]"]
+    packages: known
     labels: &collect-env
       cudnn: []
       rocm: []
@@ -149,7 +151,7 @@ reports:
     # It prints every variable that starts so, or that vLLM knows, unless its name has one of these words.
     variables: [VLLM_, TORCH, PYTORCH, NCCL, CUDA, CUBLAS, CUDNN, OMP_, MKL_, NVIDIA]
     hides: [SECRET, TOKEN, API, ACCESS, PASSWORD]
-  - {name: torch-env, signs: [*torch], labels: *collect-env}
+  - {name: torch-env, signs: [*torch], packages: known, labels: *collect-env}
   - {name: sglang-env, signs: [sglang, cuda available|rocm available|ulimit soft]}
   - {name: deepspeed-report, signs: [deepspeed info]}
   - {name: ultralytics-checks, signs: [install, ram, cpu], labels: {cuda: [cuda.runtime]}}

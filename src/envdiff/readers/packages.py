@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from envdiff.agent.shared.names import normalize
 from envdiff.knowledge.catalogue import catalogued
-from envdiff.readers.entries import VARIABLE, Entry, vocabulary
+from envdiff.readers.entries import Entry, vocabulary
 from envdiff.readers.listing import Listing
 
 # The label's own word may come again, or git's description of the commit; a remark may follow.
@@ -96,7 +96,7 @@ def _row(entry: Entry) -> Row | None:
         return None
     if name := known_package(entry.label, is_phrase=entry.is_phrase):
         return Row(entry, name, version_in(entry), True)
-    is_name = re.fullmatch(r"[A-Za-z][\w.-]{1,99}", bare) and not VARIABLE.fullmatch(bare)
+    is_name = re.fullmatch(r"[A-Za-z][\w.-]{1,99}", bare)
     return Row(entry, normalize(bare), version_in(entry), False) if is_name else None
 
 

@@ -130,7 +130,9 @@ class _Report:
             if run and not self.tool and (is_prose or entry.line.number > run[-1].line.number + 3):
                 yield run
                 run = []
-            if entry.shape != "text" and entry.line.number not in self.understood:
+            # A container's CUBLAS_VERSION tells what its image had, and not what is installed.
+            is_read = entry.line.number in self.understood or VARIABLE.fullmatch(entry.written)
+            if entry.shape != "text" and not is_read:
                 run.append(entry)
         yield run
 
@@ -153,6 +155,8 @@ class _Report:
         ]
         # With nothing around them, rows of a name and a version are what grep left of `pip list`.
         is_alone = len(run) == len(self.entries) and all(e.shape != "labelled" for e in run)
+        if self.tool.get("packages") == "known":
+            others = [entry for entry in others if _is_known(entry)]
         if self.tool.get("packages") != "no":
             is_vouched = is_alone or len(self.understood) > known
             for entry in add_packages(self.listing, others, is_vouched=is_vouched):
@@ -217,7 +221,7 @@ class _Report:
     def _is_stated(self, variable: Entry, is_assigned: bool) -> bool:
         if is_assigned:
             # Outside a tool's report, and before a command, NAME=value is an instruction.
-            return bool(self.tool) and not re.search(r" \w", variable.value)
+            return bool(self.tool) and not re.search(r" [A-Za-z./]", variable.value)
         # Under a variable's name, tools also print what they have worked out for themselves.
         is_derived = variable.written.endswith(("_HOME", "_DIR", "_VERSION"))
         return not is_derived and variable.value not in ("True", "False")
@@ -242,7 +246,8 @@ class _Report:
         """A tool prints much that is no fact. Only what might have been one counts as skipped."""
         if entry.shape == "text":
             return len(re.findall("[a-z]+ ", entry.value)) < 5
-        is_version = "." in version_in(entry) and entry.label not in ("", *self.labels)
+        is_known = entry.label in ("", *self.labels) or VARIABLE.fullmatch(entry.written)
+        is_version = "." in version_in(entry) and not is_known
         return entry.shape != "pin" and not is_version
 
 
