@@ -80,13 +80,12 @@ def record(work: Work, part: str, first: int | None, refresh: bool) -> None:
 @part_option
 @click.pass_obj
 def score(work: Work, part: str) -> None:
-    """Score the line and the ranking. For the fit part, also print each miss."""
+    """Score the line, and that `run` changes nothing. For the fit part, also print each miss."""
     tally = defaultdict(list)
     for case in recorded(work, part):
         a, b, again = (case.run_file(work, side) for side in ("a", "b", "again"))
         report, repeat = scoring.report(a, b), scoring.report(a, again)
-        first, findings = report["first_divergence"], report["findings"]
-        rank = scoring.rank(case, findings)
+        first = report["first_divergence"]
         named = "{file}:{line} {name}".format
         checks = {
             "line agrees with the replay": (
@@ -99,8 +98,6 @@ def score(work: Work, part: str) -> None:
             ),
             "output is the bare job's": (scoring.record(work, case)["unchanged"], ""),
             "drift is reported": (report["drift"] is True, report["drift"]),
-            "cause is first": (rank == 1, f"{case.causes}, not {findings[0]['key']}"),
-            "cause is in the top 3": (rank in (1, 2, 3), f"rank {rank}"),
         }
         for label, (hit, detail) in checks.items():
             tally[label].append(hit)

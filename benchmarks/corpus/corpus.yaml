@@ -141,12 +141,13 @@ pin:
     package.torch: "2.13.0"
     package.typing-extensions: "4.14.0"
   # How many of each library's jobs are tried.
-  screened: {numpy: 750, scipy: 80, sklearn: 60, torch: 200, cv2: 200}
+  screened: {numpy: 750, scipy: 80, sklearn: 60, torch: 400, cv2: 200}
   # A job is CPU-sensitive if it prints otherwise under these. OpenCV has little code for AVX-512.
   lesser:
     env.OPENBLAS_CORETYPE: Haswell
     env.NPY_DISABLE_CPU_FEATURES: *no-avx512
     env.ATEN_CPU_CAPABILITY: avx2
     env.ONEDNN_MAX_CPU_ISA: AVX2
+    env.MKL_CBWR: COMPATIBLE
     env.OPENCV_CPU_DISABLE: AVX,FP16,AVX2,FMA3,AVX512F,AVX512-SKX
     env.OPENCV_IPP: sse42

@@ -82,6 +82,7 @@ def opencv_jobs(work: Work) -> Iterator[tuple[str, str | None]]:
         for number, block in enumerate(
             re.findall(r"@code{\.py}\n(.*?)@endcode", path.read_text(), re.S)
         ):
+            block = re.sub(r"(?m)^assert .* is not None.*", "", block)
             script = block if "import cv2" in block else script + block
             located = re.sub(r"imread\(\s*(['\"])", rf"imread(\1{source}/samples/data/", script)
             yield f"cv2.{path.stem}.{number}", job_source(located)

@@ -34,7 +34,9 @@ def sensitive_jobs(work: Work, each: int) -> list[str]:
     for library in PIN["screened"]:
         own = [n for n in sorted(names, key=digest) if n.startswith(f"{library}.")]
         quick = work.forked(SETUP, own[: PIN["screened"][library]], "admission")
-        here = work.forked(SETUP, [name for name in quick if quick[name]])
+        # Images are whole numbers, so OpenCV's jobs need not print a long fraction.
+        wanted = (True, False) if library == "cv2" else (True,)
+        here = work.forked(SETUP, [name for name in quick if quick[name] in wanted])
         lesser = work.forked(SETUP | PIN["lesser"], here)
         drifting = [n for n in here if lesser[n] not in (None, here[n])]
         again = work.forked(SETUP, drifting, take=1)
