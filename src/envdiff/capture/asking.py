@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -44,7 +45,12 @@ def ask(
             own_session=True,
         )
     except OSError as error:
-        raise EnvdiffError(f"cannot start {command[0]}: {str(error.strerror).lower()}") from error
+        raise cannot_start(command[0], error) from error
+
+
+def cannot_start(program: str, error: OSError) -> EnvdiffError:
+    advice = "" if os.sep in program else "; is it on PATH?"
+    return EnvdiffError(f"cannot start {program}: {str(error.strerror).lower()}{advice}")
 
 
 def document_in(answer: process.Answer) -> dict[str, Any] | None:

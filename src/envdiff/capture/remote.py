@@ -183,14 +183,10 @@ def fetch(
                 stop=stop,
             )
         except OSError as error:
-            raise cannot_start(command[0], error) from error
+            raise asking.cannot_start(command[0], error) from error
         if not lacks_python(answer, command[-1]):
             return read_answer(answer, route.transport, route.python)
     raise NoAnswerError(no_python(route.python))
-
-
-def cannot_start(program: str, error: OSError) -> EnvdiffError:
-    return EnvdiffError(f"cannot start {program}: {str(error.strerror).lower()}; is it on PATH?")
 
 
 def read_answer(answer: process.Answer, transport: str, python: str | None) -> Fingerprint:

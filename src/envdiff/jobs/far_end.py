@@ -22,6 +22,7 @@ from typing import IO, Any, NoReturn
 from envdiff.agent.shared import frames
 from envdiff.agent.shared.host import Host, start_environment
 from envdiff.jobs import signals
+from envdiff.jobs.streams import write_all
 
 RECORD, RESULT = "record", "result.json"
 CHUNK_BYTES = 65_536
@@ -69,23 +70,15 @@ class Channel:
         self.is_silent = True
 
 
-def write_all(descriptor: int, data: bytes) -> None:
-    while data:
-        select.select([], [descriptor], [])
-        with contextlib.suppress(BlockingIOError):
-            data = data[os.write(descriptor, data) :]
-
-
 def as_text(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
 def serve(request: dict[str, Any], folder: str) -> NoReturn:
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
-    guard = signals.Guard(folder, own_session=True)
     channel = Channel(request["channel"], 0, 1)
     orders = channel.receive(request["patience"])
-    try:
+    with signals.Guard(folder) as guard:
         paths = request["configs"].items()
         files = {name: Host({}).read_bytes(os.path.expanduser(path)) for name, path in paths}
         channel.send(configs={name: None if d is None else as_text(d) for name, d in files.items()})
@@ -105,8 +98,6 @@ def serve(request: dict[str, Any], folder: str) -> NoReturn:
             result = Host({}).read_bytes(os.path.join(folder, RESULT), 1 << 30)
             guard.follow(0)
             channel.send(status=child.returncode, document=result and json.loads(result))
-    finally:
-        guard.dismiss()
     os._exit(0)
 
 

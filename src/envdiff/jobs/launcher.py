@@ -7,7 +7,6 @@ import errno
 import os
 import signal
 import subprocess
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -92,9 +91,8 @@ def launch(
     """``watcher`` is open while the job runs."""
     fill_closed_streams()
     with contextlib.ExitStack() as stack:
-        scratch = os.path.abspath(tempfile.mkdtemp(prefix="envdiff-"))
-        job_guard = signals.Guard(scratch, own_session=job.quiet)
-        stack.callback(job_guard.dismiss)
+        job_guard = stack.enter_context(signals.Guard(own_session=job.quiet))
+        scratch = job_guard.folder
         injection = Injection(scratch, job.recording, job.instead)
         if watcher is not None:
             stack.enter_context(watcher(injection))

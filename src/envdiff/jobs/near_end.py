@@ -15,14 +15,14 @@ from typing import Any
 from envdiff.agent.launch import bundle, process
 from envdiff.agent.shared.frames import Message
 from envdiff.agent.shared.host import start_environment
-from envdiff.capture import Options, remote
+from envdiff.capture import Options, asking, remote
 from envdiff.capture.standalone import sources_of_run
 from envdiff.common import log
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs import signals
-from envdiff.jobs.far_end import CHUNK_BYTES, PULSE_SECONDS, Channel, as_text, write_all
+from envdiff.jobs.far_end import CHUNK_BYTES, PULSE_SECONDS, Channel, as_text
 from envdiff.jobs.recording import Plan
-from envdiff.jobs.streams import fill_closed_streams
+from envdiff.jobs.streams import fill_closed_streams, write_all
 
 # At its prompt, Python runs a line as soon as it has it, and so stdin can stay open. These words,
 # unlike a program after -c, survive any shell on the way.
@@ -90,7 +90,7 @@ def _connection(
                     start_new_session=not route.may_prompt,
                 )
         except OSError as error:
-            raise remote.cannot_start(command[0], error) from error
+            raise asking.cannot_start(command[0], error) from error
         assert carrier.stdin and carrier.stdout
         channel = Channel(nonce, carrier.stdout.fileno(), carrier.stdin.fileno())
         try:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -92,8 +91,8 @@ def _run_all(plan: Plan, snapshots: Snapshots) -> list[Run]:
     if plan.repeat == 1:
         return [launch(job, snapshots.taken_early)]
     runs: list[Run] = []
-    with tempfile.TemporaryDirectory(prefix="envdiff-") as spool:
-        replay = Replay(spool)
+    with signals.Guard() as spool:
+        replay = Replay(spool.folder)
         while len(runs) < plan.repeat and not (runs and _is_cut_short(runs[-1])):
             with replay.stdin() as stdin:
                 watcher = None if runs else snapshots.taken_early

@@ -9,9 +9,11 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from typing import NoReturn
 
+from envdiff.agent.launch.process import signal_name
 from envdiff.jobs import guard
 
 STOPPING = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
@@ -41,15 +43,16 @@ def held_back() -> Iterator[None]:
 
 
 class Guard:
-    """The job goes if envdiff is killed before this is dismissed. ``folder`` goes either way."""
+    """Within it, the job goes if envdiff is killed. ``folder``, a new one unless given, goes
+    either way."""
 
-    def __init__(self, folder: str, own_session: bool) -> None:
+    def __init__(self, folder: str | None = None, own_session: bool = True) -> None:
         self.received: list[int] = []
-        self._folder = folder
+        self.folder = folder or os.path.abspath(tempfile.mkdtemp(prefix="envdiff-"))
         listen, self._orders = os.pipe()
         with held_back(), open(listen, "rb") as orders:
             self._process = subprocess.Popen(
-                [sys.executable, "-I", "-S", guard.__file__, folder],
+                [sys.executable, "-I", "-S", guard.__file__, self.folder],
                 stdin=orders,
                 stdout=subprocess.DEVNULL,
                 start_new_session=own_session,
@@ -63,8 +66,11 @@ class Guard:
         self.received.append(number)
         self._order("signal", number)
 
-    def dismiss(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
+    def __enter__(self) -> Guard:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
         self._order("end", 0)
         os.close(self._orders)
         self._process.wait()
@@ -85,7 +91,4 @@ def exit_as(status: int) -> NoReturn:
 
 
 def describe_status(status: int) -> str:
-    if status >= 0:
-        return f"exited with status {status}"
-    names = {number.value: number.name for number in signal.Signals}
-    return f"was killed by {names.get(-status, f'signal {-status}')}"
+    return f"was killed by {signal_name(-status)}" if status < 0 else f"exited with status {status}"

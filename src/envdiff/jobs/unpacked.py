@@ -43,8 +43,7 @@ def main() -> NoReturn:
 
 
 def _run_by_hand(request: dict[str, Any], folder: str) -> NoReturn:
-    with contextlib.ExitStack() as stack:
-        stack.callback(signals.Guard(folder, own_session=True).dismiss)
+    with signals.Guard(folder):
         plan = _parse(request)
         check_destination(plan)
         try:

@@ -45,12 +45,15 @@ class Answer:
         if self.timed_out:
             return f"did not answer in {self.timeout:g} s"
         if self.status is not None and self.status < 0:
-            names = {number.value: number.name for number in signal.Signals}
-            return f"crashed with {names.get(-self.status, f'signal {-self.status}')}"
+            return f"crashed with {signal_name(-self.status)}"
         if self.status:
             said = (self.stderr or self.stdout).decode("utf-8", "replace").strip().splitlines()
             return f"exited with status {self.status}" + (f" ({said[-1][:200]})" if said else "")
         return "gave an answer that was cut off" if self.started else "gave no answer"
+
+
+def signal_name(number: int) -> str:
+    return {known.value: known.name for known in signal.Signals}.get(number, f"signal {number}")
 
 
 def ask(
