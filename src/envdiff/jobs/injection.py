@@ -18,7 +18,7 @@ from envdiff.common.errors import EnvdiffError
 from envdiff.jobs.guard import JOURNALS
 
 _AGENT = os.path.dirname(os.path.abspath(agent.__file__))
-_SHELL = re.compile(r"(?:.*/)?(?:ba|da|a|k|z)?sh")
+_SHELL = re.compile(r"(?:.*/)?(?:ba|da|a)?sh")
 _LONGEST_SCRIPT = 1 << 20
 # An assignment where a command may start, as against one in the arguments of docker or echo.
 _ASSIGNMENT = re.compile(
@@ -82,12 +82,12 @@ class Injection:
         shell, script, text = _shell_script(words, variables, cwd)
         # A script runs as it is if it may write another, or depends on being read from its file.
         mended = re.sub(r"(?<=\$\{)BASH_SOURCE(?:\[0\])?|(?<=\$)BASH_SOURCE", "0", text)
-        if _ASSIGNMENT.search(text) and not re.search("<<|BASH_SOURCE|%[xN]", mended):
+        if _ASSIGNMENT.search(text) and not re.search("<<|BASH_SOURCE", mended):
             copy = os.path.join(self.folder, "script")
             with open(copy, "wb") as file:
                 file.write(os.fsencode(self._mended(mended)))
             arguments = words[2:] if words[:1] == shell else words[1:]
-            words = [*shell, "-c", f'eval "$(cat {shlex.quote(copy)})"', script, *arguments]
+            words = [*shell, "-c", f'eval "$(command -p cat {shlex.quote(copy)})"', script, *arguments]
         if not variables.get(VARIABLE) and _ASKS_IF_SET.search(" ".join([text, *command])):
             return words, dict(variables)
         return words, {**variables, VARIABLE: with_folder(self.folder, variables.get(VARIABLE))}

@@ -9,7 +9,7 @@ import os
 import re
 import stat
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from envdiff.agent.recorder.hooks import is_installed
@@ -55,7 +55,14 @@ def short_name(path: str, cwd: str, redactor: Redactor) -> str:
 
 
 class Inputs:
-    def __init__(self, processes: Sequence[Process], cwd: str, redactor: Redactor) -> None:
+    def __init__(
+        self,
+        processes: Sequence[Process],
+        cwd: str,
+        redactor: Redactor,
+        is_excluded: Callable[[str], bool],
+    ) -> None:
+        self._is_excluded = is_excluded
         self._processes = processes
         self._cwd = cwd
         self._redactor = redactor
@@ -65,7 +72,9 @@ class Inputs:
         self.record.evidence["read_at"] = {}
 
     def _place(self, place: Any) -> list[Any] | None:
-        return None if place is None else [self._redactor.text(place[0]), place[1]]
+        if place is None or self._is_excluded(place[0].partition("/")[0]):
+            return None
+        return [self._redactor.text(place[0]), place[1]]
 
     def _note_place(self, key: str, places: Iterable[Any]) -> None:
         self.record.evidence["read_at"][key] = self._place(next(filter(None, places), None))

@@ -76,7 +76,10 @@ def observe(
         _seeds(peers, record)
         variables.record_late(lead.set_late, snapshots.request, record)
         inputs = Inputs(
-            [p for p in processes if not p.unreached], lead.start["cwd"] or "/", redactor
+            [p for p in processes if not p.unreached],
+            lead.start["cwd"] or "/",
+            redactor,
+            snapshots.is_excluded,
         )
         inputs.add_files(run.started_at, tracked)
         inputs.add_variables(record.facts)

@@ -9,11 +9,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from envdiff.agent.shared.host import Host
-from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
 from envdiff.common.errors import EnvdiffError
-from envdiff.common.patterns import glob
 from envdiff.jobs import calls, lineage, observed, repeats, resources, signals
 from envdiff.jobs.injection import Recording
 from envdiff.jobs.journals import leaders
@@ -128,14 +126,13 @@ def _document(
         uses_gpu = any(process.gpu for process in first.processes)
         repeats.record_repeats(results, seeds, dict(record.facts), uses_gpu, record)
     owners = record.evidence.pop("modules", {})
-    excluded = [normalize(pattern) for pattern in snapshots.request["exclude"]]
     if first.calls is not None:
         record.evidence["calls"] = calls.for_fingerprint(
-            first.calls, owners, lambda name: any(glob(p, name) for p in excluded), redactor.text
+            first.calls, owners, snapshots.is_excluded, redactor.text
         )
     # A private package may be named by its libraries.
     loaded = record.evidence.pop("loaded", None)
-    if loaded is not None and not excluded:
+    if loaded is not None and not snapshots.request["exclude"]:
         record.evidence["loaded"] = list(map(redactor.text, loaded))
     record.warnings = [{**w, "message": redactor.text(w["message"])} for w in record.warnings]
     record.failed = {key: redactor.text(reason) for key, reason in record.failed.items()}

@@ -11,8 +11,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from envdiff.agent.shared.host import Host, start_environment
+from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
 from envdiff.common.errors import EnvdiffError
+from envdiff.common.patterns import glob
 from envdiff.jobs.conditions import Conditions, snapshot_under
 from envdiff.jobs.injection import Injection
 from envdiff.jobs.journals import Process, leaders, read_journals
@@ -93,6 +95,9 @@ class Snapshots:
 
     def variables_of(self, process: Process) -> dict[str, str]:
         return with_changes(process.started_under().environ, process.set_early, self.request)
+
+    def is_excluded(self, package: str) -> bool:
+        return any(glob(normalize(name), normalize(package)) for name in self.request["exclude"])
 
     def of_machine(self, reason: str) -> Record:
         """What holds whichever Python the job used, if any."""
