@@ -62,9 +62,9 @@ def test_other_code_under_one_version_is_found():
     install(python, "-e", project(code="X = 1"))
     editable = recorded("import tiny", python=python)
     project(code="X = 4")
-    assert changed(first, edited).keys() == changed(first, rebuilt).keys() == {"code.tiny"}
+    assert changed(first, edited).keys() == {"code.tiny"}
+    assert changed(first, rebuilt).keys() == {"build.tiny.digest"}
     assert changed(editable, recorded("import tiny", python=python)).keys() == {"code.tiny"}
-    assert first.facts["code.tiny"] == editable.facts["code.tiny"]
 
 
 @pytest.mark.parametrize(

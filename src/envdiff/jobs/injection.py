@@ -23,7 +23,7 @@ _LONGEST_SCRIPT = 1 << 20
 # An assignment where a command may start, as against one in the arguments of docker or echo.
 _ASSIGNMENT = re.compile(
     r"((?:^|[;&|(]|\bthen\b|\bdo\b)[ \t]*"
-    r"(?:(?:export|exec|env|\w+=\S*)[ \t]+)*PYTHONPATH=)(?=[^\s;~])",
+    r"(?:(?:export|exec|env|\w+=\S*)[ \t]+)*PYTHONPATH=)(?![\s;~]|\Z|\"\"|'')",
     re.MULTILINE,
 )
 _ASKS_IF_SET = re.compile(r'\$\{PYTHONPATH:?[-=][^}]|-z "?\$\{?PYTHONPATH')
@@ -82,12 +82,13 @@ class Injection:
         shell, script, text = _shell_script(words, variables, cwd)
         # A script runs as it is if it may write another, or depends on being read from its file.
         mended = re.sub(r"(?<=\$\{)BASH_SOURCE(?:\[0\])?|(?<=\$)BASH_SOURCE", "0", text)
-        if _ASSIGNMENT.search(text) and not re.search("<<|BASH_SOURCE", mended):
+        if _ASSIGNMENT.search(text) and not re.search("<<|BASH_SOURCE|\r", mended):
             copy = os.path.join(self.folder, "script")
             with open(copy, "wb") as file:
                 file.write(os.fsencode(self._mended(mended)))
             arguments = words[2:] if words[:1] == shell else words[1:]
-            words = [*shell, "-c", f'eval "$(command -p cat {shlex.quote(copy)})"', script, *arguments]
+            program = f'eval "$(command -p cat {shlex.quote(copy)})"'
+            words = [*shell, "-c", program, script, *arguments]
         if not variables.get(VARIABLE) and _ASKS_IF_SET.search(" ".join([text, *command])):
             return words, dict(variables)
         return words, {**variables, VARIABLE: with_folder(self.folder, variables.get(VARIABLE))}

@@ -84,7 +84,7 @@ class LoadedCode:
                 record.facts.update(dict.fromkeys(builds, "unknown"))
 
     def digests(self) -> dict[str, str | None]:
-        """Of each distribution that was loaded. None for a compiled one that is as it
+        """Of each distribution that was loaded. None for one that is as it
         was installed, since a snapshot has the digest of its wheel."""
         process = self._process
         files = {*process.sources.values(), *process.read, *(process.libraries or ())}
@@ -103,8 +103,7 @@ class LoadedCode:
                     digests[name] = _digest(hashes)
             elif loaded := by_folder[found.folder] & found.files.keys():
                 edits = self._edits(found, loaded)
-                hashes = edits if found.is_compiled else {**found.files, **edits}
-                digests[name] = _digest(hashes) if hashes else None
+                digests[name] = _digest(edits) if edits else None
         return digests
 
     def _modules_of(self, found: Distribution) -> list[str]:

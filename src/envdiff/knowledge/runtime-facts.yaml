@@ -21,7 +21,7 @@ runtime.network.*:
 code.*:
   prior: 0.75
   effect: behaviour
-  why: The two jobs loaded other code of this package. It was edited, rebuilt, or is editable.
+  why: The two jobs loaded other code of this package. It was edited, or is editable.
   next: Reinstall it from one wheel on both sides, or compare the two folders with `diff -r`.
 worker.*:
   prior: 0.65
