@@ -22,7 +22,7 @@ import envdiff
 from benchmarks import ranking as incidents
 from envdiff import knowledge
 from envdiff.knowledge.loader import load_yaml
-from envdiff.knowledge.weights import log_odds, weights
+from envdiff.knowledge.weights import log_odds, setting, weights
 from envdiff.policy import Policy
 from envdiff.ranking import examine
 from envdiff.ranking.scoring import weigh
@@ -30,13 +30,14 @@ from envdiff.ranking.scoring import weigh
 JUDGED = {name: float(both[0]) for name, both in load_yaml("weights.yaml")["weights"].items()}
 NAMES = list(JUDGED)
 START = np.array([*JUDGED.values(), 1.0])
-SHARPNESS, SHIFT, UNRECORDED = (
-    NAMES.index(f"drift.{name}") for name in ("sharpness", "shift", "unrecorded")
-)
+SHARPNESS, SHIFT = NAMES.index("drift.sharpness"), NAMES.index("drift.shift")
+UNRECORDED = log_odds(setting("unrecorded_prior"))
 # Incidents are hidden among changes of our choosing, so they get a sharpness that is not shipped.
 INCIDENT_SHARPNESS = len(NAMES)
-# `prior` sets the unit. Every case has a recorded cause, so none tells how often one has not.
-FIXED = ("prior", "drift.unrecorded")
+# It sets the unit.
+FIXED = ("prior",)
+# The noise holds no GPU, so incidents would only teach that whatever has one is guilty.
+NOT_IN_THE_NOISE = ("reach.device",)
 # How far from its judged value a weight is expected to lie: one standard deviation.
 SPREAD = 0.3
 SPREAD_OF_EVIDENCE = 1.0
@@ -58,10 +59,13 @@ class Example(NamedTuple):
     """For each finding."""
 
 
-def row(suspect):
+def row(suspect, held):
     amounts, fixed, odds = np.zeros(len(START)), 0.0, 0.0
     for clue in suspect.clues:
-        amounts[NAMES.index(clue.name)] += clue.amount
+        if clue.name.startswith(held):
+            fixed += weights()[clue.name] * clue.amount
+        else:
+            amounts[NAMES.index(clue.name)] += clue.amount
         odds += weights()[clue.name] * clue.amount
         if clue.floor and odds < log_odds(clue.floor):
             amounts[:], odds = 0, log_odds(clue.floor)
@@ -71,7 +75,8 @@ def row(suspect):
 
 def example(kind, fold, share, a, b, names_cause):
     groups = weigh(examine(a, b, Policy()).case)
-    amounts, fixed = zip(*(row(member) for group in groups for member in group), strict=True)
+    held = NOT_IN_THE_NOISE if kind in ("web", "ml") else ()
+    amounts, fixed = zip(*(row(member, held) for group in groups for member in group), strict=True)
     starts = np.cumsum([0, *map(len, groups[:-1])])
     is_cause = np.array([bool(names_cause([member.key for member in group])) for group in groups])
     return Example(kind, fold, share, np.array(amounts), np.array(fixed), starts, is_cause)
@@ -89,17 +94,24 @@ def from_incidents():
 
 
 def from_corpus():
-    """A fold is a pair of environments."""
+    """Each case also as `run --no-calls` would give it. A fold is a set of jobs."""
     from benchmarks.corpus import cases, scoring
+    from benchmarks.corpus.design import digest
     from benchmarks.corpus.work import Work
 
     work = Work()
     found = scoring.recorded(work, cases.load(work, "fit"))
-    pairs = sorted({case.pair for case in found})
     for case in found:
-        sides = (envdiff.load(case.run_file(work, side)) for side in "ab")
-        fold = pairs.index(case.pair) % FOLDS
-        yield example("run", fold, 1, *sides, lambda keys, c=case: c.cause_named_by(keys[0]))
+        sides = [envdiff.load(case.run_file(work, side)) for side in "ab"]
+        fold = int(digest(case.job), 16) % FOLDS
+
+        def names_cause(keys, case=case):
+            return case.cause_named_by(keys[0])
+
+        yield example("run", fold, 1, *sides, names_cause)
+        for side in sides:
+            del side.evidence["calls"]
+        yield example("no calls", fold, 0.5, *sides, names_cause)
 
 
 def findings(example, values):
@@ -113,7 +125,7 @@ def findings(example, values):
 def loss(example, values):
     """The negative log-likelihood, and its gradient."""
     odds, amounts = findings(example, values)
-    if example.kind != "run":
+    if example.kind in ("web", "ml"):
         # A thread may name several faces of one cause, of which any will do.
         logits = values[INCIDENT_SHARPNESS] * odds
         total, right = map(np.logaddexp.reduce, (logits, logits[example.is_cause]))
@@ -122,13 +134,14 @@ def loss(example, values):
         gradient[INCIDENT_SHARPNESS] = slopes @ odds
         return total - right, gradient
     # Independent causes, given that there is at least one: ranking/scoring.py's given_drift.
-    logits = np.append(values[SHARPNESS] * odds + values[SHIFT], values[UNRECORDED])
+    odds, is_cause = np.append(odds, UNRECORDED), np.append(example.is_cause, False)
+    logits = values[SHARPNESS] * odds + values[SHIFT]
     total = np.logaddexp(0, logits).sum()
     something = -np.expm1(-total)
-    slopes = expit(logits[:-1]) / something - example.is_cause
-    gradient = values[SHARPNESS] * slopes @ amounts
+    slopes = expit(logits) / something - is_cause
+    gradient = values[SHARPNESS] * slopes[:-1] @ amounts
     gradient[SHARPNESS], gradient[SHIFT] = slopes @ odds, slopes.sum()
-    return total + np.log(something) - logits[:-1] @ example.is_cause, gradient
+    return total + np.log(something) - logits @ is_cause, gradient
 
 
 def fit(examples, without=()):
@@ -147,6 +160,8 @@ def fit(examples, without=()):
 
     # A clue's note says which way it points, so its weight keeps the judged sign.
     bounds = [(0 if value > 0 else None, 0 if value < 0 else None) for value in start]
+    # Evidence may outrank what is known, but not reverse it.
+    bounds[NAMES.index("calls.lore")] = (-0.9, 0) if "calls.lore" not in without else (0, 0)
     return minimize(objective, start, jac=True, bounds=bounds, options={"ftol": 1e-5}).x
 
 

@@ -291,3 +291,9 @@ def test_a_workers_difference_is_judged_and_grouped_as_the_main_processs():
         "worker.package.flask": ("none", []),
         "package.tqdm": ("none", ["code.tqdm"]),
     }
+
+
+def test_a_fork_scores_as_another_version_does():
+    fork = findings({"package.timm": "1.0.9", "build.timm.commit": [None, "1a2b3c4"]})
+    step = findings({"package.timm": ["1.0.9", "1.1.0"]})
+    assert fork["build.timm.commit"].score == step["package.timm"].score

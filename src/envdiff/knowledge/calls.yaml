@@ -11,20 +11,21 @@ nodes:
   libm: {libraries: [libm]}
 
 # Ways in which a difference acts. Any other key is followed through its package or graph.yaml.
-#   node    what must have run
-#   calls   parts of a callee's name that point at it
-#   rounds  false if it never changes only the last bits
-#   plain   it is the likelier where no package's compiled code ran
+#   node      what must have run
+#   calls     parts of a callee's name that point at it
+#   replaces  a library that does the work where this does not
+#   rounds    `only` or `never`, as it changes only the last bits or never only those
+#   plain     it is the likelier where no package's compiled code ran
 mechanisms:
   time_zone:
     keys: [env.TZ, env.TZDIR, env.PYTHONTZPATH, os.timezone, "*.tzdata", package.pytz]
     calls: ["*timestamp", Timestamp, "*time", "*timezone", "tz*", now, today, ZoneInfo]
-    rounds: false
+    rounds: never
     note: it could act only through local times
   locale:
     keys: [os.locale, env.LANG, "env.LC_*", env.PYTHONUTF8, env.PYTHONIOENCODING]
     calls: [locale, strftime, strptime, read_text]
-    rounds: false
+    rounds: never
     note: it could act only through text
   order:
     keys: [env.PYTHONHASHSEED, os.filesystem]
@@ -39,12 +40,14 @@ mechanisms:
   libm:
     keys: [env.GLIBC_TUNABLES, "libc.*", os.release, runtime.library.libm, library.glibc]
     node: libm
-    calls: [math, cmath, special]
+    rounds: only
+    calls: [math, cmath, special, "exp*", "log*", "pow*", sin, cos, tan, sinh, cosh, tanh, "arc*"]
     plain: true
     note: it could act through libm
   simd:
     keys: ["env.NPY_*_CPU_FEATURES"]
     node: package.numpy
+    replaces: libm
     calls: &simd [exp, exp2, expm1, log, log2, log10, log1p, power, cbrt, sin, cos, tan, sinh, cosh,
       tanh, "arc*", "*sort", sort_values, "*partition", "*softmax", logsumexp, geomspace, logspace]
     note: it could act through numpy's SIMD kernels
@@ -55,6 +58,7 @@ mechanisms:
   blas_version:
     keys: [blas.version, "build.*.blas", "runtime.library.*blas*", "runtime.library.mkl*"]
     node: blas
+    rounds: only
     note: BLAS ran
 
 titles: {openblas: OpenBLAS, mkl: MKL, blis: BLIS}

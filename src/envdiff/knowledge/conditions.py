@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from envdiff.common.patterns import glob
-from envdiff.common.versions import padded, release
+from envdiff.common.versions import is_range, may_be_one_version, padded, release
 from envdiff.model.fingerprint import UNREADABLE, Gap, Value
 
 Test = str | Sequence[str]
@@ -28,10 +28,6 @@ def any_of(answers: Iterable[bool | None]) -> bool | None:
     return True if True in seen else None if None in seen else False
 
 
-def is_range(test: str) -> bool:
-    return test.startswith(tuple(_OPERATORS))
-
-
 def is_valid(test: str) -> bool:
     return not is_range(test) or all(map(_CLAUSE.fullmatch, test.split(",")))
 
@@ -48,6 +44,8 @@ def holds(test: Test, value: Value | Gap) -> bool | None:
         return (value is None) == (test == "absent")
     if value == UNREADABLE:
         return None
+    if is_range(test) and is_range(value):
+        return None if may_be_one_version(test, str(value)) else False
     if is_range(test):
         numbers = release(value)
         return None if numbers is None else all(_fits(c, numbers) for c in test.split(","))

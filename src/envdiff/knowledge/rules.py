@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -33,10 +32,3 @@ class Rule(NamedTuple):
 @cache
 def bundled_rules() -> tuple[Rule, ...]:
     return tuple(Rule(**entry) for file in load_folder("rules") for entry in file)
-
-
-@cache
-def track_record() -> Counter[str]:
-    """How many known changes of results each key has."""
-    changes = (rule for rule in bundled_rules() if rule.strength != "harmless")
-    return Counter(key for rule in changes for key in {*rule.when, *rule.changed})

@@ -17,7 +17,7 @@ from envdiff.model.report import Difference
 from envdiff.policy import Policy
 from envdiff.ranking.differences.facts import options
 from envdiff.ranking.graph import EVERY_JOB, PACKAGE, Graph
-from envdiff.ranking.rules import rules_by_key
+from envdiff.ranking.rules import rules_by_key, words_of
 from envdiff.ranking.side import Side
 from envdiff.ranking.signal import Measurement
 from envdiff.ranking.signals import Signal
@@ -84,7 +84,7 @@ class Case:
         """The parts of the names of all that the job called. None without a record of that."""
         records = [side.evidence["calls"] for side in (self.a, self.b) if "calls" in side.evidence]
         names = {place["name"] for record in records for place in record["places"]}
-        return {word for name in names for word in name.split(".")} if records else None
+        return {word for name in names for word in words_of(name)} if records else None
 
     @cached_property
     def reads(self) -> dict[str, tuple[object, ...] | None]:

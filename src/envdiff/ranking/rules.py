@@ -15,6 +15,8 @@ from envdiff.ranking.side import Side
 if TYPE_CHECKING:
     from envdiff.ranking.case import Case
 
+_OPERATORS = {"@": "matmul", "**": "power"}
+
 
 def rules_by_key(case: Case) -> dict[str, list[Rule]]:
     found = defaultdict(list)
@@ -51,6 +53,10 @@ def all_rules(case: Case) -> Iterable[Rule]:
     return [
         r for r in rules if not r.calls or case.called is None or is_called(r.calls, case.called)
     ]
+
+
+def words_of(callee: str) -> list[str]:
+    return _OPERATORS.get(callee.removesuffix("="), callee).split(".")
 
 
 def is_called(patterns: Iterable[str], words: Collection[str]) -> bool:

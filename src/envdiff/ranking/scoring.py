@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from envdiff.knowledge.weights import log_odds, probability, weights
+from envdiff.knowledge.weights import log_odds, probability, setting, weights
 from envdiff.model.report import Step
 from envdiff.ranking.case import Case
 from envdiff.ranking.groups import group
@@ -35,6 +35,9 @@ class Suspect:
         return probability(self.odds)
 
     def weigh(self, signal: Signal, clue: Clue) -> None:
+        if clue.is_relative:
+            excess = max(self.odds - log_odds(setting("numeric_prior")), 0)
+            clue = clue._replace(amount=clue.amount * excess)
         move = weights()[clue.name] * clue.amount
         if self.cleared and move > 0:
             return
@@ -78,7 +81,7 @@ def _suspect(key: str, clues: Iterable[tuple[Signal, list[Clue]]]) -> Suspect:
 def given_drift(odds: Sequence[float]) -> list[float]:
     """The chance that each is a cause, once it is known that something is. Several may be."""
     sharpness, shift = weights()["drift.sharpness"], weights()["drift.shift"]
-    chances = [probability(sharpness * each + shift) for each in odds]
-    rivals = (*chances, probability(weights()["drift.unrecorded"]))
-    something = 1 - math.prod(1 - chance for chance in rivals)
-    return [chance / something for chance in chances]
+    unrecorded = log_odds(setting("unrecorded_prior"))
+    chances = [probability(sharpness * each + shift) for each in (*odds, unrecorded)]
+    something = 1 - math.prod(1 - chance for chance in chances)
+    return [chance / something for chance in chances[:-1]]

@@ -6,17 +6,14 @@ import math
 from collections.abc import Iterator
 from functools import cache
 
-from envdiff.common.patterns import GlobMap, glob
+from envdiff.common.patterns import GlobMap
 from envdiff.knowledge.facts import package_name, plain_key
 from envdiff.knowledge.loader import load_yaml
 from envdiff.knowledge.weights import setting
-from envdiff.measure.calls import CallDifference
-from envdiff.ranking.case import Case
+from envdiff.ranking.executed import Execution
 from envdiff.ranking.graph import EVERY_JOB, PACKAGE
 from envdiff.ranking.rules import is_called
 from envdiff.ranking.signal import Clue
-
-_PYTHON = "python"
 
 
 @cache
@@ -26,137 +23,129 @@ def _mechanisms() -> GlobMap[str]:
 
 
 class CallReach:
-    def __init__(self, case: Case, call: CallDifference) -> None:
-        self.case = case
-        self.call = call
-        self.ran = call.executed
-        self.where = f"at {call.place['file']}:{call.place['line']}"
-        self.words = call.place["name"].split(".")
+    """One difference, set against one call."""
 
-    def clues(self, key: str) -> list[Clue]:
-        """None where the record says nothing of it."""
-        if self.case.is_input(key):
+    def __init__(self, inside: Execution, key: str) -> None:
+        self.inside = inside
+        self.key = key
+        self.case, self.call, self.ran = inside.case, inside.call, inside.ran
+        self.where = f"at {self.call.place['file']}:{self.call.place['line']}"
+
+    def clues(self) -> list[Clue]:
+        """Empty where the record says nothing of it."""
+        if self.case.is_input(self.key):
             return []
-        mechanism = _mechanisms().get(plain_key(key))
-        if mechanism is not None:
-            clues = list(self._by_mechanism(key, mechanism))
-        elif (name := package_name(key)) and not self.case.subject(key).reaches:
-            clues = list(self._by_code(key, name))
+        if mechanism := _mechanisms().get(plain_key(self.key)):
+            clues = list(self._by_mechanism(mechanism))
+        elif (name := package_name(self.key)) and not self.case.subject(self.key).reaches:
+            clues = list(self._by_code(name))
         else:
-            clues = list(self._by_graph(key))
-        rules = self.case.rules.get(key, ())
-        if rule := next((r for r in rules if r.calls and is_called(r.calls, self.words)), None):
-            clues.append(Clue(key, "calls.documented", f"{rule.id} is about the call {self.where}"))
+            clues = list(self._by_graph())
+        rules = self.case.rules.get(self.key, ())
+        if rule := next((r for r in rules if is_called(r.calls, self.inside.words)), None):
+            note = f"{rule.id} is about the call {self.where}"
+            clues.append(Clue(self.key, "calls.documented", note))
         return clues
 
-    def _seen(self, key: str, name: str, note: str, amount: float = 1.0) -> Clue:
-        return Clue(key, f"calls.{name}", note and f"{note} {self.where}", amount, "measured")
+    def _seen(self, name: str, note: str = "", amount: float = 1.0) -> Clue:
+        return Clue(self.key, f"calls.{name}", note and f"{note} {self.where}", amount, "measured")
 
-    def _unreached(self, key: str, reason: str, is_sure: bool = True) -> Clue:
-        if is_sure:
-            return self._seen(key, "unreached", reason)._replace(clears=True)
-        return Clue(key, "calls.unlikely", f"as far as was seen, {reason} {self.where}")
+    def _unreached(self, reason: str, is_sure: bool = True) -> Clue:
+        if is_sure and self.inside.is_exact:
+            return self._seen("unreached", reason)._replace(clears=True)
+        return Clue(self.key, "calls.unlikely", f"as far as was seen, {reason} {self.where}")
 
-    def _by_code(self, key: str, name: str) -> Iterator[Clue]:
-        """A package's own code, or a native library's."""
-        ran = self.ran
+    def _by_code(self, name: str) -> Iterator[Clue]:
+        ran, is_callee = self.ran, name == self.call.place["package"]
+        is_compiled = name in ran.compiled
         if name not in ran.packages:
-            yield from self._by_library(key, name)
-        elif name in ran.one_sided and None in self.case.values(key):
-            yield self._seen(key, "one_sided", "it ran on one side only")
-        elif ran.packages[name] and not (name in ran.compiled or name in ran.libraries.values()):
-            yield self._unreached(
-                key, "the same code of it ran on both sides", ran.all_libraries_seen
-            )
+            yield self._by_library(name)
+        elif name in ran.one_sided and None in self.case.values(self.key):
+            yield self._seen("one_sided", "it ran on one side only")
+        elif ran.packages[name] and not is_compiled:
+            # What a package keeps outside its functions, such as a table of constants, is not seen.
+            is_sure = ran.all_libraries_seen and not is_callee
+            yield self._unreached("the same code of it ran on both sides", is_sure)
         else:
-            if name == self.call.place["package"]:
-                yield self._seen(key, "callee", "")
-            if ran.packages[name] is False:
-                yield self._seen(key, "other_code", "other code of it ran on each side")
-            else:
-                yield self._seen(key, "compiled", "its code ran")
+            signs = {
+                "callee": is_callee,
+                "compiled": is_compiled,
+                "other_code": ran.packages[name] is False,
+                "outermost": name == self.inside.outermost,
+                "outermost_growth": name == self.inside.outermost and self.inside.growth,
+                "own_kernel": is_compiled and self.inside.is_one_sided("libm"),
+            }
+            yield from (self._seen(sign, "", amount) for sign, amount in signs.items() if amount)
+            which = "other code of it ran on each side" if signs["other_code"] else "its code ran"
+            yield self._seen("code", which)
 
-    def _by_library(self, key: str, name: str) -> Iterator[Clue]:
+    def _by_library(self, name: str) -> Clue:
         ran = self.ran
         if not any(f"library.{name}" in side.facts for side in (self.case.a, self.case.b)):
             is_sure = ran.all_packages_seen and ran.all_libraries_seen
-            yield self._unreached(key, "none of its code ran", is_sure)
-        elif any(
-            library.removeprefix("lib") in name for library in ran.libraries if library != "libm"
-        ):
-            yield self._seen(key, "compiled", "its code ran")
-        else:
-            # conda's name for a library may be unlike that of its file.
-            yield self._unreached(key, "no library of that name ran", is_sure=False)
+            return self._unreached("none of its code ran", is_sure)
+        # conda's name for a library may be unlike that of its file.
+        if any(library in name for library in ran.libraries):
+            return self._seen("entered", "its code ran")
+        return self._unreached("no library of that name ran", is_sure=False)
 
-    def _by_graph(self, key: str) -> Iterator[Clue]:
+    def _by_graph(self) -> Iterator[Clue]:
         """A setting or a device, through the libraries that it acts on."""
-        subject = self.case.subject(key)
-        nodes = [
-            node
-            for node in self.case.entry_points(key)
-            if self.case.graph.exists(node) is not False
-        ]
-        if EVERY_JOB in nodes or not nodes:
-            return
-        answers = {node: self._entered(node) for node in nodes}
+        case, inside = self.case, self.inside
+        nodes = [n for n in case.entry_points(self.key) if case.graph.exists(n) is not False]
+        answers = {node: inside.entered(node) for node in nodes if node != EVERY_JOB}
         entered = [node for node, answer in answers.items() if answer]
         if not entered:
-            if None not in answers.values():
-                yield self._unreached(key, "nothing that it acts on ran")
+            if {*answers.values()} == {False} and EVERY_JOB not in nodes:
+                yield self._unreached("nothing that it acts on ran")
             return
-        label = self._label(entered[0])
-        if subject.category == "parallelism" and "gpu" not in self.case.downstream(key):
-            yield from self._by_threads(key, label)
-        elif (
-            self._entered("blas")
-            and "blas" in self.case.graph.walk(entered)
-            and not package_name(key)
-        ):
-            yield self._seen(key, "blas", f"{label} ran")
-        else:
-            yield self._seen(key, "entered", f"{label} ran")
-
-    def _by_threads(self, key: str, label: str) -> Iterator[Clue]:
-        size = self.call.elements
-        if self.call.same_inputs and size < setting("calls.least_split"):
-            yield self._unreached(key, "there was too little work to split among threads")
-        else:
-            yield self._seen(
-                key, "work", "", math.log10(max(size, 1) / setting("calls.usual_split"))
+        label, size = self._label(entered[0]), self.call.elements
+        if inside.is_one_sided(*entered):
+            yield self._seen("library_one_sided")
+        if case.subject(self.key).category != "parallelism":
+            is_of_blas = inside.entered("blas") and "blas" in case.graph.walk(entered)
+            kind = (
+                "entered"
+                if not is_of_blas
+                else "blas_version"
+                if package_name(self.key)
+                else "blas"
             )
-            yield self._seen(key, "threads", f"{label} worked on {size:,} numbers")
-
-    def _by_mechanism(self, key: str, name: str) -> Iterator[Clue]:
-        entry = load_yaml("calls.yaml")["mechanisms"][name]
-        entered = self._entered(entry["node"]) if "node" in entry else True
-        is_named = is_called(entry.get("calls", ()), self.words)
-        if entered is False and not is_named:
-            yield self._unreached(key, f"{self._label(entry['node'])} did not run")
-        elif self.call.size == "rounding" and entry.get("rounds") == "false" and not is_named:
-            yield self._unreached(key, "it can't change only the last bits, as happened")
+            yield self._seen(kind, f"{label} ran")
+        elif self.call.same_inputs and size < setting("calls.least_split"):
+            yield self._unreached("there was too little work to split among threads")
         else:
-            if is_named:
-                yield self._seen(key, "named", "it is known to act on the call")
-            if self.ran.compiled <= {_PYTHON} and self.ran.all_libraries_seen and "plain" in entry:
-                yield self._seen(key, "plain_python", "no package's compiled code ran")
-            yield Clue(key, f"calls.{name}", f"{entry['note']} {self.where}")
+            work = max(size, setting("calls.least_split")) / setting("calls.usual_split")
+            yield self._seen("work", "", math.log10(work))
+            yield self._seen("threads", f"{label} ran, with {size:,} numbers in or out")
 
-    def _entered(self, node: str) -> bool | None:
-        ran = self.ran
-        if node.startswith(PACKAGE):
-            name = node.removeprefix(PACKAGE)
-            if any(glob(name, package) for package in ran.packages):
-                return True
-            return False if ran.all_packages_seen else None
-        entry = load_yaml("calls.yaml")["nodes"].get(node)
-        if entry and any(glob(p, name) for p in entry["libraries"] for name in ran.libraries):
-            return True
-        if entry and ran.all_libraries_seen:
-            return any(name in ran.packages for name in entry.get("within", ()))
-        # It was not watched itself, so it may have run if what it feeds did.
-        fed = {self._entered(n) for n in self.case.graph.edges.get(node, ()) if n != EVERY_JOB}
-        return False if fed == {False} else None
+    def _by_mechanism(self, name: str) -> Iterator[Clue]:
+        entry, inside = load_yaml("calls.yaml")["mechanisms"][name], self.inside
+        node, replaced = entry.get("node"), entry.get("replaces")
+        is_named = is_called(entry.get("calls", ()), inside.words)
+        if node and inside.entered(node) is False:
+            yield self._unreached(f"{self._label(node)} did not run", not is_named)
+            return
+        if entry.get("rounds") == "never" and self.call.size == "rounding" and not is_named:
+            yield self._unreached("it can't change only the last bits, as happened")
+            return
+        is_left_to_it = replaced and inside.entered(replaced) and not inside.is_one_sided(replaced)
+        is_plain = self.ran.compiled <= {EVERY_JOB} and self.ran.all_libraries_seen
+        signs = {
+            "named": is_named and not is_left_to_it,
+            "own_kernel": replaced and inside.is_one_sided(replaced),
+            "library_one_sided": node and inside.is_one_sided(node),
+            "rounding_growth": entry.get("rounds") == "only" and inside.growth,
+            "plain_python": "plain" in entry and is_plain,
+        }
+        yield from (self._seen(sign, "", amount) for sign, amount in signs.items() if amount)
+        note = f"{entry['note']} {self.where}"
+        yield Clue(
+            self.key,
+            f"calls.{name}",
+            note,
+            evidence="measured" if node or is_named else "heuristic",
+        )
 
     def _label(self, node: str) -> str:
         return str(self.case.graph.nodes.get(node, {}).get("label", node.removeprefix(PACKAGE)))

@@ -2,56 +2,95 @@
 
 from __future__ import annotations
 
-from envdiff.common.patterns import glob
 from envdiff.common.text import describe
 from envdiff.knowledge.loader import load_yaml
 from envdiff.knowledge.weights import weights
 from envdiff.measure.calls import CallDifference, as_divergence, opening
-from envdiff.model.report import Divergence, Hazard
+from envdiff.model.evidence.calls import Place
+from envdiff.model.report import Hazard
 from envdiff.ranking.case import Case
+from envdiff.ranking.executed import Execution, merged
 from envdiff.ranking.signal import Clue, Measurement
 from envdiff.ranking.signals.call_reach import CallReach
 
 _MOST_NAMED = 3
+_FACTS_OF_BLAS = {"kernel": "kernel", "threads": "thread count"}
 
 
 def measure(case: Case) -> Measurement:
-    calls = case.differing_calls
-    if not calls:
-        return Measurement(warnings=_gaps(case, "Results differ, but no watched call does"))
-    first = calls[0]
-    if case.job_agrees or not (case.job_drifted or first.same_inputs):
+    records = [side.evidence["calls"] for side in (case.a, case.b) if "calls" in side.evidence]
+    if len(records) < 2 or case.job_agrees:
         return Measurement()
-    sentences = [*opening(first), *(_what_it_read(case, first) or _where_it_ran(case, first))]
-    divergence = _with_the_trace(case, as_divergence(first))
+    calls, places = case.differing_calls, [p for record in records for p in record["places"]]
+    if not (case.job_drifted or (calls and calls[0].same_inputs)):
+        return Measurement()
+    measurement = _located(case, calls[0]) if calls else Measurement()
     # A call whose inputs already differ did not begin the drift, whatever ran in it.
-    sources = [CallReach(case, call) for call in calls if call.same_inputs is not False]
-    clues = [
-        clue
-        for key in case.differences
-        for clue in _best([reach.clues(key) for reach in sources], first.same_inputs is not False)
-    ]
-    doubt = "Values may differ before that call"
-    return Measurement(
-        clues,
-        opening=sentences,
-        drift_size=first.size,
-        first_divergence=divergence,
-        warnings=_gaps(case, doubt) if first.same_inputs is False else [],
-    )
+    if calls and calls[0].same_inputs is not False:
+        sources = [
+            _execution(case, call, places) for call in calls if call.same_inputs is not False
+        ]
+        measurement.clues = [clue for key in case.differences for clue in _best(sources, key)]
+        return measurement
+    measurement.clues = _never_ran(case, places) if places else []
+    gaps = sorted({gap for record in records for gap in record["gaps"]})
+    if gaps or not calls:
+        message = "; ".join(["No call that was watched began the drift", *gaps])
+        measurement.warnings.append(Hazard("not-located", "both", f"{message}."))
+    return measurement
 
 
-def _best(by_call: list[list[Clue]], starts_with_the_first: bool) -> list[Clue]:
+def _execution(case: Case, call: CallDifference, places: list[Place]) -> Execution:
+    """Nothing runs inside the value of a loop or an index, so the calls on its line stand in."""
+    if call.place["kind"] not in ("loop", "result"):
+        return Execution(case, call)
+    line = call.place["file"], call.place["line"]
+    return Execution(case, call, [p for p in places if (p["file"], p["line"]) == line])
+
+
+def _best(sources: list[Execution], key: str) -> list[Clue]:
     """A difference's clues from the call that it fits best. Only all calls together clear it."""
 
     def worth(clues: list[Clue]) -> tuple[bool, float]:
         total = sum(weights()[clue.name] * clue.amount for clue in clues)
         return not any(clue.clears for clue in clues), total
 
-    options = by_call[:1] if starts_with_the_first else [[]]
-    for clues in by_call[starts_with_the_first:]:
-        options.append([*(Clue(clue.key, "calls.later", "") for clue in clues[:1]), *clues])
-    return max(options, key=worth)
+    first, *later = (CallReach(source, key).clues() for source in sources)
+    best = max([first, *([Clue(key, "calls.later", ""), *c] for c in later if c)], key=worth)
+    if sources[0].case.is_input(key) or any(
+        clue.name in ("calls.unreached", "calls.unlikely") for clue in best
+    ):
+        return best
+    note = "" if best else "the record of calls says nothing of it"
+    return [Clue(key, "calls.lore", note, is_relative=True), *best]
+
+
+def _never_ran(case: Case, places: list[Place]) -> list[Clue]:
+    """Where no call began the drift, what never ran in the whole job is still the less likely."""
+    call = CallDifference(places[0], "", "", None, None, None, ("", ""), 0, merged(places), None)
+    whole = Execution(case, call, places)
+    return [
+        Clue(key, "calls.unlikely", "nothing that it acts on was seen to run")
+        for key in case.differences
+        if any(clue.name == "calls.unlikely" for clue in CallReach(whole, key).clues())
+    ]
+
+
+def _located(case: Case, call: CallDifference) -> Measurement:
+    sentences = [*opening(call), *(_what_it_read(case, call) or _where_it_ran(case, call))]
+    divergence = as_divergence(call)
+    traced = next(
+        (m.first_divergence for m in case.measurements.values() if m.first_divergence), None
+    )
+    if traced is None:
+        return Measurement(opening=sentences, drift_size=call.size, first_divergence=divergence)
+    # A trace names the module, and its own line if it has one.
+    place = traced if traced.get("file") else divergence
+    is_news = (place["file"], place["line"]) != (divergence["file"], divergence["line"])
+    return Measurement(
+        summary=sentences if is_news else [],
+        first_divergence={**traced, "file": place["file"], "line": place["line"]},
+    )
 
 
 def _what_it_read(case: Case, call: CallDifference) -> list[str]:
@@ -67,36 +106,19 @@ def _what_it_read(case: Case, call: CallDifference) -> list[str]:
 def _where_it_ran(case: Case, call: CallDifference) -> list[str]:
     if call.same_inputs is False:
         return []
-    titles = load_yaml("calls.yaml")["titles"]
-    ran = call.executed
+    titles, ran = load_yaml("calls.yaml")["titles"], call.executed
     blas = [titles[name] for name in ran.libraries if name in titles]
     if len(blas) > 1 and "blas.vendor" in case.differences:
         return [f"It ran in BLAS, which is {_both(case, 'blas.vendor')}."]
-    for fact in ("kernel", "threads") if blas and call.size != "behaviour" else ():
-        for key in case.differences:
-            if glob(f"*blas.{fact}", key):
-                what = "kernel" if fact == "kernel" else "thread count"
-                return [f"It ran in {blas[0]}, whose {what} is {_both(case, key)}."]
-    names = [*ran.packages, *(titles.get(name, name) for name in ran.libraries)]
+    if blas and call.size != "behaviour" and not Execution(case, call).is_one_sided("blas"):
+        for fact, words in _FACTS_OF_BLAS.items():
+            for key in (f"runtime.blas.{fact}", f"blas.{fact}"):
+                if key in case.differences:
+                    return [f"It ran in {blas[0]}, whose {words} is {_both(case, key)}."]
+    names = [*ran.packages, *blas, *ran.libraries.keys() & {"libm"}]
     return [f"It ran in {', '.join(names)}."] if names else []
 
 
 def _both(case: Case, key: str) -> str:
     a, b = (describe(key, value) for value in case.differences[key])
     return f"{a} on A and {b} on B"
-
-
-def _with_the_trace(case: Case, call: Divergence) -> Divergence:
-    """A trace names the module, and the calls add the line."""
-    for earlier in case.measurements.values():
-        if traced := earlier.first_divergence:
-            return {**traced, "file": call["file"], "line": call["line"]}
-    return call
-
-
-def _gaps(case: Case, message: str) -> list[Hazard]:
-    records = [side.evidence["calls"] for side in (case.a, case.b) if "calls" in side.evidence]
-    if len(records) < 2 or not case.job_drifted:
-        return []
-    gaps = sorted({gap for record in records for gap in record["gaps"]})
-    return [Hazard("not-located", "both", "; ".join([message, *gaps]) + ".")]

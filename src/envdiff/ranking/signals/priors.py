@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 
 from envdiff.common import versions
 from envdiff.knowledge.facts import package_name
-from envdiff.knowledge.rules import track_record
 from envdiff.knowledge.weights import log_odds, setting
 from envdiff.ranking.case import Case
 from envdiff.ranking.differences.facts import differs, stated_variant
-from envdiff.ranking.graph import PACKAGE
 from envdiff.ranking.signal import Clue, Measurement
 
 _UPGRADES = ("major", "minor", "patch")
@@ -67,13 +64,14 @@ def _build(case: Case, key: str) -> Iterator[Clue]:
         yield _unproven(case, key, f"{_role(case, key)}, another build")
     else:
         yield from _standing(case, key)
-        yield from _track_record(key)
-        if "python.version" in case.differences and versions.is_step(
-            *case.values("python.version"), "minor"
-        ):
+        python = case.values("python.version") if "python.version" in case.differences else ()
+        if python and versions.is_step(*python, "minor"):
             yield Clue(key, "prior.rebuilt", "")
-        note = f"{_role(case, key)}, another build"
-        yield Clue(key, "prior.other_build", note, floor=_floor(case, key))
+        # Another commit, or other files in one wheel, is as much other code as another version is.
+        is_same_wheel = f"build.{package_name(key)}.wheel" not in case.differences
+        is_other_code = key.endswith(".commit") or (key.endswith(".digest") and is_same_wheel)
+        note = f"{_role(case, key)}, {'other code' if is_other_code else 'another build'}"
+        yield Clue(key, "prior.other_build", note, not is_other_code, floor=_floor(case, key))
 
 
 def _package(case: Case, key: str) -> Iterator[Clue]:
@@ -89,16 +87,11 @@ def _package(case: Case, key: str) -> Iterator[Clue]:
         yield _prior(key, float(subject.details["presence"]), note)
         return
     yield from _standing(case, key)
-    if step != "presence":
-        yield from _track_record(key)
-    elif key in case.swaps:
+    if step == "presence" and key in case.swaps:
         yield Clue(key, "prior.other_build", "")
-    floor = _floor(case, key)
-    if step in ("major", "patch", "presence"):
-        yield Clue(key, f"prior.{step}", note, floor=floor)
-    else:
-        doublings = _doublings(a, b) if step == "minor" else 0.0
-        yield Clue(key, "prior.minor_steps", note, doublings, floor=floor)
+    # Beyond a patch, the size of a step was found to say nothing.
+    name, amount = (f"prior.{step}", 1) if step in ("patch", "presence") else ("prior", 0)
+    yield Clue(key, name, note, amount, floor=_floor(case, key))
 
 
 def _standing(case: Case, key: str) -> Iterator[Clue]:
@@ -106,13 +99,6 @@ def _standing(case: Case, key: str) -> Iterator[Clue]:
     yield _prior(key, case.subject(key).prior)
     if signs := case.signs_of_numerics(key):
         yield Clue(key, "prior.sign_of_numerics", "", len(signs))
-
-
-def _track_record(key: str) -> Iterator[Clue]:
-    """A package whose releases have changed results before is likelier to do so again."""
-    name = package_name(key)
-    if count := track_record()[f"{PACKAGE}{name}"] + track_record()[f"library.{name}"]:
-        yield Clue(key, "prior.track_record", "", math.log2(1 + count))
 
 
 def _floor(case: Case, key: str) -> float:
@@ -126,12 +112,6 @@ def _unproven(case: Case, key: str, note: str) -> Clue:
 
 def _role(case: Case, key: str) -> str:
     return str(case.subject(key).details.get("role", "not catalogued"))
-
-
-def _doublings(a: object, b: object) -> float:
-    first, second = (versions.padded(versions.release(v) or (), 2) for v in (a, b))
-    count = abs(first[1] - second[1]) if first[0] == second[0] else 1
-    return min(math.log2(count), setting("most_doublings"))
 
 
 def _is_another_version(case: Case, key: str) -> bool:

@@ -1,0 +1,91 @@
+"""What ran inside a call, in the terms of the propagation graph."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Sequence
+from functools import cached_property
+
+from envdiff.common.patterns import glob
+from envdiff.knowledge.loader import load_yaml
+from envdiff.measure.calls import CallDifference, Executed
+from envdiff.model.evidence.calls import Place
+from envdiff.ranking.case import Case
+from envdiff.ranking.graph import EVERY_JOB, PACKAGE
+from envdiff.ranking.rules import words_of
+
+_LAST_BIT = {"float32": 2**-23, "float16": 2**-10, "bfloat16": 2**-7}
+
+
+class Execution:
+    def __init__(self, case: Case, call: CallDifference, around: Sequence[Place] = ()) -> None:
+        """``around`` are places that stand in for a call whose own execution is not known."""
+        self.case = case
+        self.call = call
+        self.is_exact = not around
+        self.ran = merged(around) if around else call.executed
+        if (
+            call.place["kind"] == "operator"
+            and not call.place["ran"]
+            and "@" not in call.place["name"]
+        ):
+            # Arithmetic on each element is not looked into, and calls no library.
+            self.ran, self.is_exact = self.ran._replace(all_libraries_seen=True), False
+        self.words = [word for place in around or [call.place] for word in words_of(place["name"])]
+
+    def entered(self, node: str) -> bool | None:
+        """None if the record can't tell."""
+        ran = self.ran
+        if node.startswith(PACKAGE):
+            is_among = any(glob(node, PACKAGE + name) for name in ran.packages)
+            return is_among or (False if ran.all_packages_seen else None)
+        if self._libraries(node):
+            return True
+        if ran.all_libraries_seen and (entry := load_yaml("calls.yaml")["nodes"].get(node)):
+            return any(name in ran.packages for name in entry.get("within", ()))
+        # It was not watched itself, so it may have run if what it feeds did.
+        fed = {self.entered(n) for n in self.case.graph.edges.get(node, ()) if n != EVERY_JOB}
+        return False if fed == {False} else None
+
+    def is_one_sided(self, *nodes: str) -> bool:
+        """Whether only one side entered these libraries, with no other in their place."""
+        found = {name for node in nodes for name in self._libraries(node)}
+        is_swap = "blas.vendor" in self.case.differences and found & self._libraries("blas")
+        return bool(found) and found <= self.ran.one_sided and not is_swap
+
+    def _libraries(self, node: str) -> set[str]:
+        patterns = load_yaml("calls.yaml")["nodes"].get(node, {}).get("libraries", ())
+        return {name for name in self.ran.libraries if any(glob(p, name) for p in patterns)}
+
+    @cached_property
+    def outermost(self) -> str:
+        """Of the changed packages that ran, the one that calls the others."""
+        ran = (
+            n for n, is_same in self.ran.packages.items() if not is_same or n in self.ran.compiled
+        )
+        changed = {PACKAGE + name for name in ran} & self.case.differences.keys()
+        users = {node: changed & self.case.graph.walk([node]).keys() for node in sorted(changed)}
+        return min(users, key=lambda node: len(users[node]), default="").removeprefix(PACKAGE)
+
+    @cached_property
+    def growth(self) -> float:
+        """From 0 for an error in the last bit to 1 for one in the first."""
+        if self.call.error is None:
+            return 1.0
+        last_bit = _LAST_BIT.get(self.call.types[0], sys.float_info.epsilon)
+        return 1 - math.log(min(max(self.call.error, last_bit), 1)) / math.log(last_bit)
+
+
+def merged(places: Sequence[Place]) -> Executed:
+    seen = [place["ran"] for place in places if place["ran"]]
+    compiled = {name for ran in seen for name in ran["compiled"]}
+    packages = {name for ran in seen for name in ran["code"]} | {p["package"] for p in places}
+    return Executed(
+        packages=dict.fromkeys(sorted((packages | compiled) - {""})),
+        compiled=compiled,
+        libraries={name: owner for ran in seen for name, owner in (ran["libraries"] or {}).items()},
+        one_sided=set(),
+        all_packages_seen=bool(seen),
+        all_libraries_seen=any(ran["libraries"] is not None for ran in seen),
+    )
