@@ -175,8 +175,10 @@ def test_no_listed_secret_reaches_a_fingerprint_a_report_or_a_log(planted):
 @pytest.mark.slow
 def test_no_listed_secret_reaches_bisects_report_or_cache_from_a_job_that_crashes(planted):
     _, environ = planted
+    # A search that ends clears its cache, so each trial keeps a copy of what is there by then.
     Path("job.py").write_text(
-        f"import os\nvalues = [os.getenv(name) for name in {list(environ)!r}]\n"
+        "import os\nos.system('cp -rT cache copy 2>/dev/null')\n"
+        f"values = [os.getenv(name) for name in {list(environ)!r}]\n"
         "if os.environ['TZ'] != 'UTC':\n    raise ValueError(open('a.cfg.json').read(), values)\n"
         "print(1.5)"
     )
@@ -186,7 +188,9 @@ def test_no_listed_secret_reaches_bisects_report_or_cache_from_a_job_that_crashe
     cli("run", "-o", "bad.json", *job, env=env)
     done = cli("--verbose", "bisect", "good.json", "--yes", "--export", "fix", *job, env=env)
     assert "env.TZ" in done.stdout, done.stderr
-    kept = [*Path("cache").rglob("*"), *Path("fix").rglob("*"), Path("good.json"), Path("bad.json")]
+    cached = [path for path in Path("copy").rglob("*") if path.is_file()]
+    assert any(b"ValueError" in path.read_bytes() for path in cached)
+    kept = [*cached, *Path("fix").rglob("*"), Path("good.json"), Path("bad.json")]
     texts = [path.read_text(errors="replace") for path in kept if path.is_file()]
     assert leaked(done.stdout, done.stderr, *texts) == []
 
