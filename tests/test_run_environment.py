@@ -39,7 +39,7 @@ def changed(a, b):
 
 def test_the_version_is_that_of_the_copy_that_was_loaded():
     python = make_environment("env", project("1.0"))
-    install(python, "--target", "vendor", project("2.0"))
+    install(python, "--target", "vendor", project("2.0", "import os; os.getenv('TINY_DEBUG')"))
     project(code="__version__ = '3.0'")
     source = "import sys; sys.path.insert(0, {!r}); import tiny; del sys.path[0]"
     plain, target, bare = (
@@ -47,7 +47,8 @@ def test_the_version_is_that_of_the_copy_that_was_loaded():
     )
     assert changed(plain, target) == {"package.tiny": ("1.0", "2.0")}
     assert changed(plain, bare)["package.tiny"] == ("1.0", "3.0")
-    assert target.evidence["as_started"] == {"package.tiny": "1.0"}
+    assert target.evidence["as_started"]["package.tiny"] == "1.0"
+    assert target.evidence["read_at"] == {}
 
 
 def test_other_code_under_one_version_is_found():
