@@ -1,13 +1,16 @@
 """The knowledge base is consistent. That it is true, only its sources can show."""
 
+import json
 import re
+import zipfile
 from collections import Counter
 from typing import get_args
 
 import pytest
-from support import assert_refused, cli
+from support import ROOT, assert_refused, cli, uv
 
 from envdiff.agent.shared.redact import is_secret_name
+from envdiff.knowledge import loader
 from envdiff.knowledge.catalogue import catalogued, roles
 from envdiff.knowledge.conditions import holds
 from envdiff.knowledge.facts import described_facts, fact
@@ -155,3 +158,30 @@ def test_explain(key, expected):
 
 def test_explain_suggests_a_key():
     assert_refused(cli("explain", "gpu.modle"), "did you mean gpu.model?")
+
+
+def test_compiled_knowledge_is_used_only_while_its_source_is_unchanged(tmp_path, monkeypatch):
+    monkeypatch.setattr(loader, "_ROOT", tmp_path)
+    (tmp_path / "compiled").mkdir()
+    (tmp_path / loader.compiled_name("x.yaml", b"a: 1.10")).write_text('"compiled"')
+    for source, expected in ((b"a: 1.10", "compiled"), (b"a: 1.20", {"a": "1.20"})):
+        (tmp_path / "x.yaml").write_bytes(source)
+        assert load_yaml.__wrapped__("x.yaml") == expected
+
+
+@pytest.mark.slow
+def test_a_wheel_holds_every_file_compiled(tmp_path):
+    uv("build", "--wheel", "-o", tmp_path, ROOT)
+    folder = zipfile.Path(next(tmp_path.glob("*.whl")), "envdiff/knowledge/")
+    sources = ROOT / "src/envdiff/knowledge"
+    for path in sources.rglob("*.yaml"):
+        name = path.relative_to(sources).as_posix()
+        compiled = folder / loader.compiled_name(name, path.read_bytes())
+        assert json.loads(compiled.read_text()) == load_yaml(name)
+
+
+def test_every_mechanism_has_a_weight_and_known_keys():
+    for name, entry in load_yaml("calls.yaml")["mechanisms"].items():
+        assert f"calls.{name}" in weights()
+        assert is_node(entry.get("node", "python")) and is_node(entry.get("replaces", "python"))
+        assert [key for key in entry["keys"] if "*" not in key and not is_key(key)] == []

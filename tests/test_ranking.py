@@ -131,7 +131,7 @@ def test_a_variable_that_left_the_thread_count_alone_counts_for_less():
 
 
 @pytest.mark.parametrize(
-    ("key", "values", "context", "sinks"),
+    ("key", "values", "context", "is_cleared"),
     [
         ("gpu.driver", ["535", "550"], {"gpu.count": 1, "package.numpy": "2"}, True),
         ("gpu.driver", ["535", "550"], {"gpu.count": 1, "package.torch": "2"}, False),
@@ -141,14 +141,16 @@ def test_a_variable_that_left_the_thread_count_alone_counts_for_less():
         ("env.TF_ENABLE_ONEDNN_OPTS", [None, "0"], {"package.torch": "2"}, True),
     ],
 )
-def test_what_reaches_nothing_sinks_but_only_where_that_is_known(key, values, context, sinks):
+def test_what_reaches_nothing_is_cleared_but_only_where_that_is_known(
+    key, values, context, is_cleared
+):
     level = findings({key: values, **context}, **EVERYTHING)[key].level
-    assert (level in ("low", "none")) == sinks
+    assert (level in ("low", "none")) == is_cleared
     assert findings({key: values})[key].level in ("medium", "high")
 
 
 @pytest.mark.parametrize("evidence", [{}, {"dependencies": {"pandas": ["numpy"]}}])
-def test_uses_sinks_what_cannot_reach_the_job(evidence):
+def test_uses_clears_what_cannot_reach_the_job(evidence):
     facts = {
         "package.torch": ["2.3.0", "2.4.0"],
         "package.numpy": ["1.26.4", "2.0.0"],
@@ -160,14 +162,14 @@ def test_uses_sinks_what_cannot_reach_the_job(evidence):
     assert [key for key, finding in found.items() if finding.score < 0.3] == ["package.torch"]
 
 
-def test_uses_sinks_nothing_if_the_used_packages_needs_are_unknown():
+def test_uses_clears_nothing_if_the_used_packages_needs_are_unknown():
     assert (
         findings({"package.torch": ["2.3.0", "2.4.0"]}, uses=["our-app"])["package.torch"].score
         > 0.5
     )
 
 
-def test_a_package_that_neither_run_imported_sinks():
+def test_a_package_that_neither_run_imported_is_cleared():
     facts = {"package.scipy": ["1.9.0", "1.10.0"], "package.pillow": ["8.0.0", "9.0.0"]}
     found = findings(facts, evidence={"imported": ["scipy"]})
     assert found["package.pillow"].score < 0.3 < found["package.scipy"].score

@@ -114,7 +114,7 @@ class Case:
     def used(self) -> set[str]:
         """The packages that the job is said or seen to use."""
         seen = {name for side in (self.a, self.b) for name in side.evidence.get("imported", [])}
-        # A mistyped name must not sink all that the right one would have reached.
+        # A mistyped name must not clear all that the right one would have reached.
         return seen if self.unfound_uses or not self.uses else {*self.uses}
 
     def signs_of_numerics(self, key: str) -> list[str]:

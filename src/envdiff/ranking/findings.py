@@ -51,13 +51,14 @@ def _write_up(case: Case, members: Sequence[Suspect], chance: float | None) -> F
     kinds.add("documented" if sources else "heuristic")
     command = command_for(case, key)
     advice = (rule and rule.next) or command or case.subject(key).next or case.subject(speaker).next
-    steps = strongest.steps
+    score, steps = strongest.score, strongest.steps
     if chance is not None:
-        note = "its chance of being a cause, given that the job drifted"
-        steps = [*steps, Step("evidence", round(chance, 4), note)]
-    elif case.job_agrees and strongest.score > setting("most_if_the_job_agrees"):
-        steps = [*steps, Step("evidence", setting("most_if_the_job_agrees"), "the results agree")]
-    score = round(steps[-1].score, 3)
+        score, note = chance, "its chance of being a cause, given that the job drifted"
+        steps = [*steps, Step("evidence", round(score, 4), note)]
+    elif case.job_agrees and score > setting("most_if_the_job_agrees"):
+        score = setting("most_if_the_job_agrees")
+        steps = [*steps, Step("evidence", score, "the job's results agree")]
+    score = round(score, 3)
     is_worth_tracing = not strongest.cleared and level_of(score) != "none"
     partners = {other for rule in rules for other in blamed(case, rule)}
     return Finding(

@@ -12,6 +12,7 @@ from envdiff.ranking.differences.facts import differs, stated_variant
 from envdiff.ranking.signal import Clue, Measurement
 
 _UPGRADES = ("major", "minor", "patch")
+_KINDS_OF_BUILD = ("variant", "conda", "commit", "digest", "wheel")
 _STEPS = {
     "major": "a major step",
     "minor": "a minor step",
@@ -48,9 +49,9 @@ def _fact(case: Case, key: str) -> Iterator[Clue]:
 
 
 def _code(case: Case, key: str) -> Iterator[Clue]:
-    name = package_name(key)
-    builds = (other for other in case.differences if other.startswith(f"build.{name}."))
-    if _is_another_version(case, key) or any(builds) or None in case.values(key):
+    builds = {f"build.{package_name(key)}.{kind}" for kind in _KINDS_OF_BUILD}
+    is_rebuilt = any(build in case.differences for build in builds)
+    if _is_another_version(case, key) or is_rebuilt or None in case.values(key):
         yield _prior(key, setting("redundant_prior"), "another build is other code")
     else:
         yield from _fact(case, key)

@@ -47,12 +47,8 @@ class Reach:
         """The nodes with a path to what the job uses, or to any package if that is unknown."""
         if self.is_use_known:
             return self.graph.upstream({EVERY_JOB, *(PACKAGE + name for name in self.used)})
-        consumers = {node for nodes in self.graph.edges.values() for node in nodes}
-        packages = {
-            node
-            for node in consumers
-            if node.startswith(PACKAGE) and self.graph.exists(node) is not False
-        }
+        fed = {node for nodes in self.graph.edges.values() for node in nodes}
+        packages = (n for n in fed if n.startswith(PACKAGE) and self.graph.exists(n) is not False)
         return self.graph.upstream({EVERY_JOB, *packages})
 
     @cached_property
