@@ -174,6 +174,20 @@ def test_a_lesser_machine_also_pins_what_only_a_better_one_would_change():
 @needs_avx2
 @needs_qemu
 def test_a_job_that_is_too_slow_to_emulate_is_checked_on_its_first_calls():
-    stall = CPUID.replace("print(model / 7)", "import time\ntime.sleep(600 * (model < 0x40000))")
+    stall = "\nimport os\nos.system('readlink /proc/$PPID/exe | grep -q qemu && sleep 600; true')"
     result = pinned(LIBM + stall, seconds=20)
     assert "Haswell (first calls only)" in result.verified
+
+
+@pytest.mark.slow
+@needs_avx2
+@needs_qemu
+def test_where_only_a_lower_level_agrees_that_is_said():
+    source = """
+        import os
+        is_emulated = not os.system('readlink /proc/$PPID/exe | grep -q qemu')
+        print(0.5 + (is_emulated and 'GLIBC_TUNABLES' not in os.environ))
+    """
+    result = pinned(source, seconds=600)
+    assert (result.to, list(result.variables)) == ("x86-64-v2", ["GLIBC_TUNABLES"])
+    assert "for x86-64-v3, the job gives other bits on an emulated Haswell" in result.notes[0]

@@ -20,6 +20,7 @@ from envdiff.pin.tolerance import NoToleranceError, fair_tolerance
 
 # A job that tosses a coin between two results passes for steady once in 2**N times.
 _REPEATS_AFTER_A_FLIP = 6
+_MAY_BE_QEMU = "That is more than rounding, and may be the fault of qemu: 7.2 miscomputes gathers."
 
 
 def pin(request: Request, show: Callable[[str], None], machine: Machine | None = None) -> Result:
@@ -37,6 +38,7 @@ class _Experiment:
         self._first = self._unpinned()
         _check(self._first)
         self._loaded = _loaded(self._first)
+        self._emulated_spread: list[Run] = []
         pythons = (p.start["executable"] for p in self._first.processes if "numpy" in p.modules)
         python = next(pythons, None)
         self._switches = reached(machine, self._loaded, numpy_features(python) if python else ())
@@ -55,24 +57,20 @@ class _Experiment:
         return levels[::-1] or [None]
 
     def result(self) -> Result:
+        *higher, lowest = self._levels()
         notes = []
-        for level in self._levels():
+        for level in (*higher, lowest):
             emulated = level.emulated if level and self._can_emulate else ()
             attempt = Attempt(self._runner, self._machine, self._switches, level, emulated)
-            if (result := self._failure(attempt)) is not None:
-                break
             try:
-                attempt.settle()
+                result = self._failure(attempt) or self._success(attempt)
+                break
             except UnpinnedError as error:
                 result = self._disagreement(attempt, str(error.cpu))
-                notes.append(f"{result.summary} {_blame_on_qemu(attempt, error.cpu)}".strip())
-                continue
-            result = self._success(attempt)
-            break
-        assert result is not None
-        result.notes = [n for n in notes if n != result.summary] + list(
-            self._notes(attempt, result)
-        )
+            if level is lowest or result.outcome == "flaky":
+                break
+            notes += [result.summary, *result.notes]
+        result.notes = [*notes, *result.notes, *self._notes(attempt, result)]
         if any(process.gpu for process in self._first.processes):
             result.unverified = gpu_settings(self._loaded or ())
         return result
@@ -87,14 +85,20 @@ class _Experiment:
     def _disagreement(self, attempt: Attempt, cpu: str) -> Result:
         level = attempt.target.name if attempt.target else ""
         reference, emulated = attempt.reference(), attempt.run(Round([], cpu))
+        first = first_difference(reference, emulated)
         how = "fails" if emulated.status else "gives other bits"
-        summary = f"With all variables set for {level}, the job {how} on an emulated {cpu}."
-        result = Result("not_pinned", summary, sensitive=attempt.sensitive())
-        result.first_divergence = first_difference(reference, emulated)
+        where = f", from {first['file']}:{first['line']} on" if first else ""
+        summary = f"With all variables set for {level}, the job {how} on an emulated {cpu}{where}."
+        result = Result("not_pinned", summary, None, attempt.sensitive(), first_divergence=first)
         self._add_tolerance(result, attempt, emulated)
+        if result.tolerance is None and emulated.status == 0:
+            result.notes.append(_MAY_BE_QEMU)
+        elif result.tolerance is not None:
+            self._emulated_spread.append(emulated)
         return _flaky(attempt, repeats=2) or result
 
     def _success(self, attempt: Attempt) -> Result:
+        attempt.settle()
         sensitive, variables = attempt.sensitive(), attempt.variables()
         results = attempt.reference().results
         if not sensitive and not compare_results(results, results).has_evidence:
@@ -134,7 +138,9 @@ class _Experiment:
         runs += [attempt.run(found.shown_by) for found in attempt.search.found]
         reference, numbers = attempt.reference(), []
         try:
-            for run in (run for run in (*runs, *more) if run.status is not None):
+            for run in (
+                run for run in (*runs, *self._emulated_spread, *more) if run.status is not None
+            ):
                 if (paired := paired_numbers(reference.results, run.results)) is None:
                     raise NoToleranceError("words, shapes or the exit status change")
                 numbers += [(a, b) for _, a, b in paired]
@@ -207,14 +213,3 @@ def _flaky(attempt: Attempt, repeats: int) -> Result | None:
             )
             return Result("flaky", summary, first_divergence=first_difference(reference, again))
     return None
-
-
-def _blame_on_qemu(attempt: Attempt, cpu: str | None) -> str:
-    reference, emulated = attempt.reference(), attempt.run(Round([], cpu))
-    first = first_difference(reference, emulated)
-    place = f"It first differs at {first['file']}:{first['line']}. " if first else ""
-    size = compare_results(reference.results, emulated.results).size
-    fault = (
-        "That is more than rounding, and may be qemu's fault: 7.2 miscomputes some AVX2 gathers."
-    )
-    return place + (fault if size == "behaviour" and not emulated.status else "")

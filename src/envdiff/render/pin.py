@@ -22,7 +22,7 @@ _OUT_OF_REACH = (
 def render(result: Result, width: int, color: bool) -> str:
     page = Page(width, color)
     page.add(result.summary, *_HEADINGS[result.outcome])
-    if result.first_divergence:
+    if result.outcome == "flaky" and result.first_divergence:
         page.add(f"Values first differ{_at(result.first_divergence)}.")
     page.skip()
     for name, value in result.variables.items():
