@@ -175,6 +175,13 @@ def test_a_package_installed_from_a_folder_is_the_jobs_own(tmp_path):
     assert where(found[0]) == ("app.py", 3, "drifty.scaled")
 
 
+def test_a_package_under_target_is_seen_to_run():
+    write("def twice(x):\n    return 2 * x", "vendor/doubling.py")
+    write("doubling.py,,", "vendor/doubling-1.dist-info/RECORD")
+    calls = record(write("import doubling\ndoubling.twice(1.5)"), PYTHONPATH="vendor")
+    assert [list(place["ran"]["code"]) for place in calls["places"]] == [["doubling"]]
+
+
 def test_each_test_has_a_first_difference_of_its_own():
     source = """
     import drifty

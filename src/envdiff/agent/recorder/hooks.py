@@ -42,13 +42,13 @@ def _is_listed(file: str) -> bool:
         folder = os.path.join(os.path.abspath(entry), "")
         if os.path.abspath(file).startswith(folder):
             if folder not in _installed_names:
-                _installed_names[folder] = attempt(_top_names, folder) or set()
+                _installed_names[folder] = attempt(top_names, folder) or set()
             if os.path.abspath(file)[len(folder) :].split(os.sep)[0] in _installed_names[folder]:
                 return True
     return False
 
 
-def _top_names(folder: str) -> set[str]:
+def top_names(folder: str) -> set[str]:
     names = set()
     for entry in os.listdir(folder):
         if entry.endswith(".dist-info"):
