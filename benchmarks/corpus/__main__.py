@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from . import cases, pinning, scoring
-from .design import DESIGN, PAIRS, PARTS
+from .design import DESIGN, PAIRS, PARTS, digest
 from .work import DEFAULT_FOLDER, Work
 
 part_option = click.option("--part", type=click.Choice(PARTS), default="fit", show_default=True)
@@ -44,12 +44,14 @@ def main(context: click.Context, folder: Path) -> None:
 
 @main.command()
 @part_option
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Screen so many, by a hash.")
 @click.pass_obj
-def establish(work: Work, part: str) -> None:
+def establish(work: Work, part: str, jobs: int | None) -> None:
     """Find the jobs that drift, their causes and their lines. envdiff has no share in this."""
     for pair in PAIRS.values():
         if pair.part == part:
-            measure = partial(cases.establish, work, pair, cases.admitted(work, part))
+            names = sorted(cases.admitted(work, part), key=lambda name: digest(pair.name, name))
+            measure = partial(cases.establish, work, pair, names[:jobs])
             found = work.remembered(f"cases/{pair.name}", measure)
             click.echo(f"{pair.name}: {len(found)} cases")
     found = cases.load(work, part)
@@ -66,13 +68,16 @@ def establish(work: Work, part: str) -> None:
 @part_option
 @click.option("--first", type=click.IntRange(1), metavar="N", help="Record only so many.")
 @click.option("--refresh", is_flag=True, help="Record again, after a change to the recorder.")
+@click.option("--again/--no-again", default=True, help="Whether to run A a second time.")
 @click.pass_obj
-def record(work: Work, part: str, first: int | None, refresh: bool) -> None:
+def record(work: Work, part: str, first: int | None, refresh: bool, again: bool) -> None:
     """Run each case under plain `envdiff run`: in A, in B, and in A again."""
     for case in cases.load(work, part)[:first]:
         if refresh:
             shutil.rmtree(case.run_file(work, "a").parent, ignore_errors=True)
         holds = scoring.record(work, case)["holds"]
+        if again:
+            scoring.record_again(work, case)
         click.echo(case.id + ("" if holds else ": left out, as its forks printed otherwise"))
 
 
@@ -84,6 +89,7 @@ def score(work: Work, part: str) -> None:
     tally = defaultdict(list)
     for case in recorded(work, part):
         a, b, again = (case.run_file(work, side) for side in ("a", "b", "again"))
+        runs = [scoring.record(work, case), scoring.record_again(work, case)]
         report, repeat = scoring.report(a, b), scoring.report(a, again)
         first = report["first_divergence"]
         named = "{file}:{line} {name}".format
@@ -96,7 +102,7 @@ def score(work: Work, part: str) -> None:
                 (own := repeat["first_divergence"]) is None,
                 own and named(**own),
             ),
-            "output is the bare job's": (scoring.record(work, case)["unchanged"], ""),
+            "output is the bare job's": (all(run["unchanged"] for run in runs), ""),
             "drift is reported": (report["drift"] is True, report["drift"]),
         }
         for label, (hit, detail) in checks.items():

@@ -91,8 +91,14 @@ def _acting(
     work: Work, before: dict[str, Any], pair: Pair, edited: Callable[[list[str]], Setup]
 ) -> dict[str, set[str]]:
     """For each job, the differences that alter its output, each by itself."""
-    after = {key: work.forked(edited([key]), before) for key in pair.differences}
-    return {job: {key for key in after if after[key][job] != before[job]} for job in before}
+    acting: dict[str, set[str]] = {job: set() for job in before}
+    for key in pair.differences:
+        module = DESIGN["imported_by_name"].get(key, "")
+        users = [job for job in before if module in (work.jobs / f"{job}.py").read_text()]
+        for job, after in work.forked(edited([key]), users).items():
+            if after != before[job]:
+                acting[job].add(key)
+    return acting
 
 
 def _proved(work: Work, pair: Pair, causes: dict[str, tuple[str, ...]]) -> list[str]:

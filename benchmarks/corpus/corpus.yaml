@@ -56,6 +56,12 @@ keys:
   conda.libblas: [blas.vendor, "*.libblas", "*.libblas.*"]
   conda.scipy: [package.scipy, build.scipy.*, conda.scipy, conda.scipy.*]
 
+# No other library here computes with these, so they are tried only on the jobs that name them. If
+# that were wrong, the causes would fail their proof.
+imported_by_name:
+  package.scikit-learn: sklearn
+  package.scikit-image: skimage
+
 values:
   - &no-avx512 AVX512F AVX512CD AVX512_SKX AVX512_CLX AVX512_CNL AVX512_ICL
   - &no-avx2 AVX2 FMA3 AVX512F AVX512CD AVX512_SKX AVX512_CLX AVX512_CNL AVX512_ICL

@@ -6,7 +6,7 @@ import hashlib
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import envdiff
 
@@ -19,27 +19,30 @@ ENVDIFF = (sys.executable, "-m", "envdiff")
 
 
 def record(work: Work, case: Case) -> dict[str, bool]:
-    """Write the case's run files with plain `envdiff run`: of A, of B, and of A again.
+    """Write the run files of A and B with plain `envdiff run`.
 
     ``holds`` is whether the job prints in a process of its own what it printed in the forks that
     established its causes, and ``unchanged`` whether it prints that under `run` too.
     """
 
     def measure() -> dict[str, bool]:
-        holds = unchanged = True
-        a, b = case.setups
-        for side, setup in (("a", a), ("b", b), ("again", a)):
-            path = case.run_file(work, side)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            printed = _printed(work, case, setup, *ENVDIFF, "run", "-o", path, "--")
-            forked = work.forked(setup, [case.job])[case.job]
-            if printed != forked:
-                bare = _printed(work, case, setup)
-                holds &= bare == forked
-                unchanged &= bare == printed
-        return {"holds": holds, "unchanged": unchanged}
+        a, b = _record(work, case, "a"), _record(work, case, "b")
+        return {name: a[name] and b[name] for name in a}
 
     return work.remembered(f"runs/{case.id}/checks", measure)
+
+
+def record_again(work: Work, case: Case) -> dict[str, bool]:
+    return work.remembered(f"runs/{case.id}/checks-again", lambda: _record(work, case, "again"))
+
+
+def _record(work: Work, case: Case, side: Literal["a", "b", "again"]) -> dict[str, bool]:
+    setup, path = case.setups[side == "b"], case.run_file(work, side)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    printed = _printed(work, case, setup, *ENVDIFF, "run", "-o", path, "--")
+    forked = work.forked(setup, [case.job])[case.job]
+    bare = forked if printed == forked else _printed(work, case, setup)
+    return {"holds": bare == forked, "unchanged": bare == printed}
 
 
 def recorded(work: Work, cases: list[Case]) -> list[Case]:
