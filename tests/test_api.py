@@ -48,10 +48,10 @@ def test_watch_does_nothing_outside_a_trace():
 
 
 def test_a_notebook_shows_a_summary_and_a_strangers_text_as_text():
-    a, b = pair({"package.numpy": ["1.26.4", "<script>"]}, about={"label": "<b>dev"})
+    a, b = pair({"package.numpy": ["1.26.4", "2<script>"]}, about={"label": "<b>dev"})
     report = envdiff.compare(a, b)
     assert repr(a) == "<Fingerprint '<b>dev': 1 fact>"
     assert repr(report).endswith("drift=None, 1 finding, first package.numpy>")
     assert "<td>numpy 1.26.4</td>" in a._repr_html_()
-    assert "<td>&lt;script&gt;</td>" in report._repr_html_()
+    assert "<td>2&lt;script&gt;</td>" in report._repr_html_()
     assert "<b>dev" not in a._repr_html_()
