@@ -53,6 +53,11 @@ def test_a_call_that_changes_an_object_is_followed_back(method, line):
     assert where(differences(source)[0]) == ("job.py", line, f"drifty.Model.{method}")
 
 
+def test_a_generator_with_no_seed_did_not_get_the_same_bits():
+    [first] = differences("import random\nrandom.random()", drift="0")
+    assert first.same_inputs is None
+
+
 def test_other_words_are_followed_back_from_where_they_are_printed():
     source = """
     import drifty

@@ -135,7 +135,8 @@ def _share_a_loop(pair: Pair, other: Pair) -> bool:
 def _same_inputs(pair: Pair, origins: dict[str, Pair]) -> bool | None:
     if _fed(pair, origins):
         return False
-    return None if pair.a.has_unseen_inputs or pair.b.has_unseen_inputs else True
+    is_in_doubt = pair.other_inputs or pair.a.has_unseen_inputs or pair.b.has_unseen_inputs
+    return None if is_in_doubt else True
 
 
 def _describe(pair: Pair, pairs: list[Pair], origins: dict[str, Pair]) -> CallDifference:
