@@ -144,14 +144,15 @@ def compare_numbers(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
     elif beyond and any(tolerance):
         detail += f", {beyond:,} beyond the tolerance"
     starts = (-(-step * count // len(steps)) * stride for step in range(len(steps)))
-    by_step = {step_of(a, index): error for error, index in sorted(zip(steps, starts))}
+    placed = a if a.lines else b  # version 1 kept no lines
+    by_step = {step_of(placed, index): error for error, index in sorted(zip(steps, starts))}
     return Drift(
         detail + (flips_of(a, xs, ys, changed) if stride == 1 and a.length == b.length else ""),
         largest if changed > not_finite else None,
         size,
         "differs" if beyond else "tolerated",
         [
-            Value(place_of(a, position * stride), x, y, None if math.isinf(error) else error)
+            Value(place_of(placed, position * stride), x, y, None if math.isinf(error) else error)
             for _, error, position, x, y in sorted(worst, reverse=True)
         ],
         sorted(exponents.items()),

@@ -39,7 +39,7 @@ _DECODER = json.JSONDecoder(parse_int=_Literal, parse_float=_Literal, parse_cons
 
 class _Field(Transcript):
     def __init__(self, room: int | None, role: Role | None, held: bool) -> None:
-        super().__init__(room, held and role == "result")
+        super().__init__(room, held)
         self.role = role
         """None while it has held nothing but the time of day."""
         self.heading = ""
@@ -83,7 +83,7 @@ class _Fields:
                 field.labels.append(label_of(word.encode()))
             return
         field.number(value, line)
-        self._numbers += field.role == "result"
+        self._numbers += 1
         if self._numbers == _MAX_HELD_NUMBERS + 1:
             for each in self._fields.values():
                 each.held = None
@@ -226,7 +226,7 @@ def read_csv(file: IO[bytes], room: int | None) -> Parts:
             for (name, role), cell in zip(columns, map(str.strip, row)):
                 field = fields.get(name, role)
                 if number == 1 and role != "result":
-                    field.word(cell)
+                    field.word(json.dumps(cell))
                     field.heading = cell
                     continue
                 value = _cell(cell, delimiter, field)
