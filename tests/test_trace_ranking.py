@@ -1,6 +1,7 @@
 """What the ranking makes of two traces."""
 
 import json
+from typing import get_args
 
 import numpy
 import pytest
@@ -8,12 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import loaded, pair
 
+from envdiff.agent.recorder.trace import tracer
 from envdiff.agent.recorder.trace.arrays import sketch_array
 from envdiff.agent.recorder.trace.gather import add_traces
 from envdiff.agent.recorder.trace.log import Log, Module
 from envdiff.agent.shared.record import Record
 from envdiff.knowledge.loader import load_yaml
 from envdiff.measure.trace.components import component_of
+from envdiff.measure.trace.faults import diagnose
+from envdiff.model.report import Fault
 from envdiff.ranking import rank
 
 VALUES = numpy.random.default_rng(0).normal(size=500).astype("float32")
@@ -66,6 +70,37 @@ def test_the_place_picks_the_cause(differs_at, error, cause, cleared):
     assert cause in sentence
     assert cleared not in sentence
     assert "rich" not in sentence
+
+
+@pytest.mark.parametrize(
+    ("error", "fault", "cause"),
+    [(2e-7, "kernel", "env.ATEN_CPU_CAPABILITY"), (0.5, "scale", "package.torchvision")],
+)
+def test_the_kind_of_fault_picks_the_cause(error, fault, cause):
+    facts = {**FACTS, "package.torchvision": ["0.19.0", "0.20.0"]}
+    report = report_on("forward", error, facts)
+    assert (report.first_divergence["fault"], report.findings[0].key) == (fault, cause)
+    assert report.first_divergence["fault_evidence"][0] in report.opening[1]
+
+
+def test_a_sign_that_speaks_for_no_kind_names_no_fault():
+    assert diagnose({"size.behaviour": "the error is large"}) is None
+
+
+@pytest.mark.parametrize("kept", [slice(0, 2), slice(0, None, 2)])
+def test_a_trace_that_broke_off_proves_nothing(kept):
+    sides = []
+    for chosen in (slice(None), kept):
+        pieces, record = [], Record()
+        tracer.start(None, pieces.append)
+        for name in "xyz":
+            tracer.watch(name, 1.0)
+        tracer.finish()
+        add_traces([(None, pieces[chosen])], record)
+        sides.append(loaded(record.facts, evidence=record.evidence))
+    report = rank(*sides)
+    assert report.drift is None
+    assert "broke off" in report.not_compared[0].reason
 
 
 def test_a_package_that_defines_the_model_reaches_its_forward_pass():
@@ -151,6 +186,9 @@ def test_the_knowledge_is_consistent():
     for weights in knowledge["stages"].values():
         assert weights.keys() == knowledge["causes"].keys()
         assert all(len(row) == 3 and max(map(abs, map(float, row))) < 1 for row in weights.values())
+    assert knowledge["faults"].keys() == set(get_args(Fault))
+    assert load_yaml("fault-weights.yaml").keys() == {*get_args(Fault), "other"}
+    assert set().union(*knowledge["faults"].values()) <= knowledge["causes"].keys()
     roles = {role for cause in knowledge["causes"].values() for role in cause.get("roles", ())}
     assert roles <= load_yaml("roles.yaml").keys()
     assert set().union(*knowledge["components"]) == {"is", "type", "path", "name", "inside"}

@@ -122,6 +122,12 @@ def test_every_call_and_every_array_of_a_checkpoint_counts():
     assert drift([weights], [{**weights, "w199": numpy.zeros(2)}]) is True
 
 
+def test_endless_names_stay_within_the_size():
+    _, document = traced(lambda: [tracer.watch(f"loss {n}", n) for n in range(7_000)])
+    assert len(json.dumps(document)) < 2_100_000
+    assert rank(from_document(document), from_document(document)).drift is None
+
+
 def test_a_checkpoint_that_is_read_in_part_proves_nothing():
     a, b = ({"loss": 1.0, "labels": numpy.array([label])} for label in ("cat", "dog"))
     assert drift([a], [b]) is None

@@ -40,6 +40,15 @@ class Mixer(nn.Module):
 
     def forward(self, x, memory):
         q, k, v = self.inward(x).unflatten(-1, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
+        start = memory["k"].shape[-2] if memory else 0
+        angles = torch.arange(start, start + x.shape[1])[:, None] * 100.0 ** -torch.linspace(
+            0, 1, 4
+        )
+        cos, sin = angles.cos(), angles.sin()
+        halves = q.chunk(2, -1), k.chunk(2, -1)
+        q, k = (
+            torch.cat([a * cos - b * sin, a * sin + b * cos], -1).to(x.dtype) for a, b in halves
+        )
         if memory:
             k, v = torch.cat([memory["k"], k], dim=-2), torch.cat([memory["v"], v], dim=-2)
         memory.update(k=k, v=v)

@@ -370,6 +370,16 @@ def positions_numbered_otherwise(t):
     return t.edit_result(["arange"], other, where=_numbers_positions)
 
 
+@fault("position", draws=2)
+def angles_inside_attention(t):
+    function, change = t.pick(
+        ("rpow", lambda function, exponents, base: function(exponents, base * 10)),
+        ("arange", lambda function, start, end: function(end - start)),
+        ("arange", lambda function, start, end: function(start, end) / 2),
+    )
+    return t.edit([function], change, _in("Mixer"))
+
+
 @fault("position")
 def positions_from_the_job(t):
     t.needs("inference", "bfloat16", "training")
@@ -486,6 +496,21 @@ def normalisation_left_out(t):
 
 
 @fault("normalisation")
+def normalisation_not_called(t):
+    name, _ = t.module(_is_a("Norm"))
+    parent, _, child = name.rpartition(".")
+    vars(t.job.model.get_submodule(parent))[child] = lambda x: x
+    return parent, "forward"
+
+
+@fault("normalisation", draws=2)
+def normalisation_moved(t):
+    name, layer = t.module(lambda module: hasattr(module, "norm_first"))
+    layer.norm_first = not layer.norm_first
+    return name, "forward"
+
+
+@fault("normalisation")
 def batch_norm_in_the_other_mode(t):
     name, norm = t.module(_is_a("BatchNorm"))
     norm.train(not norm.training)
@@ -578,7 +603,7 @@ def cache_extended_wrongly(t):
         lambda past, new: (new, past),
         lambda past, new: (past, past[..., -1:, :]),
         lambda past, new: (past.flip(0), new),
-        lambda past, new: (torch.zeros_like(past), new),
+        lambda past, new: (past * 0, new),
     )
 
     def change(function, parts, **kwargs):

@@ -21,8 +21,6 @@ from benchmarks.mutations.trials import run_module
 from envdiff.model.fingerprint import from_document
 from envdiff.ranking import rank
 
-NEEDS = ("huggingface-hub==0.33.4", "safetensors", "regex")
-
 
 class Change(NamedTuple):
     job: str
@@ -61,13 +59,14 @@ def main():
     traces = {}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(options.releases or scratch)
-        needs = install(folder / "needs", "--python", options.python, *NEEDS)
         for side in sorted({side for change in CHANGES for side in change[1:3]}):
             version, _, variant = side.partition(":")
-            release = install(folder / version, "--no-deps", f"transformers=={version}")
+            release = install(
+                folder / version, "--python", options.python, f"transformers=={version}"
+            )
             jobs = [change.job for change in CHANGES if side in change[1:3]]
             command = options.python, "benchmarks.mutations.real_jobs", variant, *jobs
-            traces[side] = json.loads(run_module(*command, PYTHONPATH=f"{release}:{needs}"))
+            traces[side] = json.loads(run_module(*command, PYTHONPATH=release))
     layers = kinds = 0
     for change in CHANGES:
         report = rank(*(from_document(traces[side][change.job]) for side in change[1:3]))

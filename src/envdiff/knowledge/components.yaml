@@ -61,21 +61,22 @@ causes:
     keys: ["runtime.blas.*", "runtime.jax.*", "runtime.tensorflow.*"]
     roles: [array-core, framework, accelerator, classical-ml, statistics, solver, simulation]
 
-# The kinds of cause that each kind of fault points at. A model's folder holds its settings too.
+# How far each kind of fault points at each kind of cause, or below 0 away from it. A model's folder
+# holds its settings as well as its weights.
 faults:
-  kernel: [kernels, framework]
-  precision: [kernels, framework]
-  weights: [data, seeds]
-  input: [data, preprocessing]
-  masking: &definition [model-code, code, data]
+  kernel: {kernels: 1, framework: 1, model-code: 0.3}
+  precision: {kernels: 1, framework: 1, model-code: 0.3, code: 0.3}
+  weights: {data: 1, seeds: 1}
+  input: {data: 1, preprocessing: 1}
+  masking: &definition {model-code: 1, code: 1, data: 0.5, seeds: -1, kernels: -0.5}
   position: *definition
   cache: *definition
   scale: *definition
   normalisation: *definition
   activation: *definition
   residual: *definition
-  dropout: [seeds, model-code, code]
-  optimiser: [code, framework, model-code]
+  dropout: {seeds: 1, model-code: 1, code: 1}
+  optimiser: {code: 1, framework: 1, model-code: 1, seeds: -1}
 
 # How far each kind of cause moves when values first differ at a stage, for an error the size of
 # [rounding, precision, behaviour]. Below 0, it can't well reach that point. These are judgements,

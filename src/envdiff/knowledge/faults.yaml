@@ -32,6 +32,10 @@ special:
   input: {masking: masking, position: position, cache: cache}
   weights: {masking: masking, frequencies: position, cache: cache}
 
+# Signs that tip the balance, but are no ground to name a fault on their own.
+vague: [size.behaviour, norm, stream, same_operations, coarse, "module:attention", "module:block",
+  "subtle_module:attention", "subtle_module:block", "subtle_module:product"]
+
 thresholds:
   confident: 0.5  # the least chance at which a fault is named
   agrees: 0.01  # a part agrees if its error is under this share of the worst part's

@@ -47,7 +47,8 @@ def diagnose(signs: Mapping[str, str], weights: Weights | None = None) -> Diagno
     scores = {kind: sum(own.get(s, 0) for s in (ALWAYS, *signs)) for kind, own in weights.items()}
     kind = max(scores, key=scores.__getitem__)
     confidence = 1 / sum(math.exp(score - scores[kind]) for score in scores.values())
-    telling = sorted(signs.keys() & weights[kind].keys(), key=lambda s: (-weights[kind][s], s))
+    clear = signs.keys() - load_yaml("faults.yaml")["vague"]
+    telling = sorted(clear & weights[kind].keys(), key=lambda s: (-weights[kind][s], s))
     if kind not in get_args(Fault) or confidence < _threshold("confident") or not telling:
         return None
     evidence = list(dict.fromkeys(signs[sign] for sign in telling))[:3]
@@ -62,10 +63,11 @@ def signs_of(alignment: Alignment, first: Point, with_operations: bool = True) -
         return {"type": f"it is {a} in A and {b} in B"}
     if first.kind != "forward":
         return dict([*_outside(first), *_values(first)])
+    sides = _step(alignment.a.events, first.a), _step(alignment.b.events, first.b)
     found = [*_place(alignment, first), *_values(first), *_spread(first), *_settings(first)]
-    found += _structure(alignment, first)
+    if first.size != "rounding":
+        found += [*_unlike(alignment, first), *_order(first, *sides)]
     if with_operations:
-        sides = [_step(alignment.a.events, first.a), _step(alignment.b.events, first.b)]
         found += _operations(first, *(_executed(alignment, first, events) for events in sides))
     return dict(reversed(found))
 
@@ -82,7 +84,7 @@ def _threshold(name: str) -> float:
 
 @cache
 def _topics(name: str) -> list[str]:
-    words = "_" + re.sub(r"[^a-z]+", "_", snake_case(name)) + "_"
+    words = "_" + re.sub(r"[^a-z]+", "_", snake_case(name).replace("r_norm", "rnorm")) + "_"
     topics = load_yaml("faults.yaml")["topics"].items()
     return [topic for topic, parts in topics if any(glob(f"*{part}*", words) for part in parts)]
 
@@ -126,7 +128,7 @@ def _place(alignment: Alignment, first: Point) -> Signs:
     names = [module.type, module.name.rpartition(".")[2]]
     names += [] if first.between_modules else [first.b.module.type]
     source = "subtle_module" if is_subtle else "module"
-    yield from _about(source, names, f"it starts in a {module.type}")
+    yield from _about(source, names, f"it starts in {module.type}")
     if is_subtle:
         if "16" in sketch.dtype:
             yield "coarse", f"rounding in {sketch.dtype} can hide a change"
@@ -146,7 +148,7 @@ def _place(alignment: Alignment, first: Point) -> Signs:
     if shapes.get(first.step) == sketch.shape and any(
         e.caller == module for e in alignment.a.events
     ):
-        yield "stream", "it is in the values that the module carries from its input to its output"
+        yield "stream", "it is in the stream that runs through the module"
     if first.step:
         yield "later", "earlier steps agree"
         if shapes.get(0) != shapes.get(first.step):
@@ -218,20 +220,29 @@ def _is_within(name: str, first: Point) -> bool:
     return not first.module.name or f"{name}.".startswith(f"{first.module.name}.")
 
 
-def _structure(alignment: Alignment, first: Point) -> Signs:
-    """What only one side ran in the module, or passed to it."""
-    if first.size == "rounding":
-        return
-    for side, events, last in (("A", alignment.only_a, first.a), ("B", alignment.only_b, first.b)):
-        for event in events:
-            name, kind = event.module.name, event.module.type
-            if event.step != first.step or event.position > last.position:
-                continue
-            if name == first.module.name and event.kind == "input":
-                phrase = f"the two sides don't pass it {event.slot} alike"
-                yield from _about("unlike", [event.slot], phrase)
-            elif event.kind == "forward" and _is_within(name, first) and event.slot == "0":
-                yield from _about("lone", [kind], f"only {side} runs {name}, a {kind}")
+def _unlike(alignment: Alignment, first: Point) -> Signs:
+    """Arguments that only one side passes to the module, or each in its own form."""
+    for event in (*alignment.only_a, *alignment.only_b):
+        if (event.module.name, event.kind, event.step) == (first.module.name, "input", first.step):
+            yield from _about("unlike", [event.slot], f"the sides don't pass it {event.slot} alike")
+
+
+def _order(first: Point, a: list[Event], b: list[Event]) -> Signs:
+    """The children that only one side has run by then."""
+    ran = [
+        {
+            e.module.name: e.module.type
+            for e in side
+            if e.caller and e.caller[:2] == first.module[:2]
+        }
+        for side in (a, b)
+    ]
+    for side, mine, theirs in (("A", ran[0], ran[1]), ("B", ran[1], ran[0])):
+        for name in sorted(mine.keys() - theirs.keys()):
+            yield from _about("lone", [mine[name]], f"only {side} has run {name} by then")
+            if first.between_modules:
+                callee = first.a.module
+                yield from _about("moved", [callee.type], f"{callee.name} runs at another point")
 
 
 def _executed(alignment: Alignment, first: Point, events: list[Event]) -> list[Operation]:
@@ -260,8 +271,12 @@ def _operations(first: Point, a: list[Operation], b: list[Operation]) -> Signs:
         known = {op.checksum for op in theirs}
         changed = [op for op in mine if op.checksum not in known]
         extra = Counter(map(_kind, mine)) - Counter(map(_kind, theirs))
-        starts += [(op, _kind(op) in extra) for op in changed[:1] if not is_subtle]
+        starts += [
+            (op, _kind(op) in extra and _topics(_kind(op))) for op in changed[:1] if not is_subtle
+        ]
         for op in changed:
+            if op.name in ("cos", "sin", "polar") and not is_subtle:
+                yield "angles", f"{op.name} is taken of other angles"
             if _kind(op) in extra:
                 more = "runs more of" if _kind(op) in map(_kind, theirs) else "alone runs"
                 source = "subtle_operation" if is_subtle else "operation"

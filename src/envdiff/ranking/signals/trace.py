@@ -201,7 +201,7 @@ def _add_clues(
     diagnosis: Diagnosis | None,
 ) -> None:
     knowledge, stage, where = load_yaml("components.yaml"), _stage(first), say.place_of(first)
-    blamed = knowledge["faults"][diagnosis.fault] if diagnosis else ()
+    by_fault = knowledge["faults"][diagnosis.fault] if diagnosis else {}
     modules = {e.module for e in alignment.a.events if e.module.model == first.module.model}
     authors = {module.package.replace("_", "-").lower() for module in modules}
     reaching = {}
@@ -212,15 +212,19 @@ def _add_clues(
         prior = case.subject(key).prior
         share = min(1, prior / setting("numeric_prior"))
         reach = float(knowledge["stages"][stage][cause][SIZES.index(first.size)])
-        if diagnosis and cause in blamed:
+        blame = float(by_fault.get(cause, 0)) * (diagnosis.confidence if diagnosis else 0)
+        if diagnosis and blame:
+            can = "can" if blame > 0 else "can't well"
+            note = f"it {can} cause a fault of {diagnosis.fault}, which the trace shows"
+            measurement.clues.append(Clue(key, "trace.fault", note, share * blame))
+            if blame < 0:
+                continue
             reach = max(reach, 0)
-            note = f"it can cause a fault of {diagnosis.fault}, as the trace shows"
-            measurement.clues.append(Clue(key, "trace.fault", note, share * diagnosis.confidence))
         if reach < 0:
             note = f"values first differ in {where}, which points elsewhere"
             measurement.clues.append(Clue(key, "trace.elsewhere", note, -reach, "measured"))
             continue
-        reaching[key] = cause in blamed, prior + share * reach
+        reaching[key] = prior + share * (reach + blame)
         if reach:
             note = f"it can reach {where}, where values first differ"
             measurement.clues.append(Clue(key, "trace.reaches", note, share * reach, "measured"))
@@ -238,6 +242,8 @@ def _add_clues(
 
 def _could_matter(case: Case, key: str) -> bool:
     subject = case.subject(key)
+    if case.is_input(key):
+        return True
     if subject.prior < setting("unproven_prior") or subject.effect in ("none", "resources"):
         return False
     if subject.needs and case.graph.exists(subject.needs) is False:
@@ -252,6 +258,8 @@ def _cause(case: Case, key: str, authors: set[str]) -> str | None:
     for name, cause in causes.items():
         if any(glob(pattern, key) for pattern in cause.get("keys", ())):
             return name
+    if case.is_input(key):
+        return "code"
     package = package_name(key)
     if package in authors:
         return "model-code"

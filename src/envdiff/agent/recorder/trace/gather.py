@@ -47,14 +47,18 @@ def add_traces(processes: Iterable[tuple[int | None, Sequence[str]]], record: Re
 
 def _joined(rank: int | None, pieces: Sequence[str]) -> dict[str, Any]:
     trace: dict[str, Any] = {table: [] for table in (*_TABLES, *_DETAILS, *_SUMMARIES)}
-    for piece in pieces:
-        for name, value in json.loads(piece).items():
+    trace.update(full=False, ended=False)
+    for number, piece in enumerate(map(json.loads, pieces)):
+        if piece.pop("piece") != number:  # one was lost, as on a full disk
+            trace["ended"] = False
+            break
+        for name, value in piece.items():
             if isinstance(value, list):
                 trace[name] += value
             else:
                 trace[name] = value
     if not trace.pop("ended"):
-        trace["skipped"].append("the last steps of a process that was killed")
+        trace["skipped"].append("the last steps of a process whose trace broke off")
     last = {tuple(row[:3]): row[3] for row in trace["totals"]}
     totals = {
         tuple(row[:4]): row

@@ -23,6 +23,7 @@ MAX_BYTES = 1_600_000
 MAX_DETAIL_BYTES = 400_000
 MAX_NAME = 300
 TOTAL_MODULUS = 2**48
+MAX_TOTALS = 1_000
 _MAX_NOTES = 3
 _ROW_BYTES = 20
 _DETAILS = ("operations", "executed", "grids")
@@ -51,7 +52,7 @@ class Log:
         self._write = write
         self._unwritten: dict[str, list[Any]] = defaultdict(list)
         self._indexes: dict[str, dict[Any, int]] = defaultdict(dict)
-        self._events = self._bytes = self._detail_bytes = 0
+        self._pieces = self._events = self._bytes = self._detail_bytes = 0
         self._steps: dict[tuple[str, str], int] = {}
         self._threads: dict[str, threading.Thread] = {}
         self._totals: dict[tuple[str, str, str], tuple[int, int]] = {}
@@ -65,6 +66,8 @@ class Log:
     def next_step(self, model: str, entry: str, limit: int) -> int | None:
         """Counts a call of the model's part ``entry``. None once only its result is recorded."""
         model = model[:MAX_NAME]
+        if self.full and model not in self._threads and len(self._threads) >= MAX_TOTALS:
+            return None
         with self._lock:
             thread = threading.current_thread()
             if self._threads.setdefault(model, thread) is not thread:
@@ -125,10 +128,13 @@ class Log:
         """Adds to a sum over all that a model returned, which goes on past its traced steps."""
         key = model[:MAX_NAME], entry[:MAX_NAME], slot[:MAX_NAME]
         with self._lock:
+            if key not in self._totals and len(self._totals) >= MAX_TOTALS:
+                self.skipped(f"results beyond the first {MAX_TOTALS:,} kinds")
+                return
             calls, total = self._totals.get(key, (0, 0))
             calls, total = self._totals[key] = calls + 1, (total + int(digest, 16)) % TOTAL_MODULUS
-            # A pool ends its workers with a signal, so theirs is written every time.
-            if _is_worker() or (is_milestone(calls) and key[0] in self._indexes["cut"]):
+            # A pool ends its workers with a signal, so theirs is written each time.
+            if _is_daemon() or (is_milestone(calls) and key[0] in self._indexes["cut"]):
                 self._unwritten["totals"].append((*key, calls, total))
 
     def failed(self, error: Exception) -> None:
@@ -144,9 +150,10 @@ class Log:
             if is_last:
                 self._unwritten["totals"] += [(*k, *total) for k, total in self._totals.items()]
             if any(self._unwritten.values()) or (is_last and self._bytes):
-                state = {"full": self.full, "ended": is_last or _is_worker()}
+                state = {"piece": self._pieces, "full": self.full, "ended": is_last or _is_daemon()}
                 self._write(json.dumps({**self._unwritten, **state}))
                 self._unwritten.clear()
+                self._pieces += 1
 
     def _shown(self, file: str) -> str:
         """A path from outside the working directory may name the user."""
@@ -181,9 +188,9 @@ class Log:
         self.has_room_for_details = not self.full and self._detail_bytes < MAX_DETAIL_BYTES
 
 
-def _is_worker() -> bool:
+def _is_daemon() -> bool:
     process = sys.modules.get("multiprocessing.process")
-    return getattr(process, "_parent_process", None) is not None
+    return process is not None and bool(process.current_process().daemon)
 
 
 def _own_line() -> tuple[str, int]:
