@@ -39,10 +39,14 @@ def test_few_runs_besides_the_repeats_even_without_a_ranking():
     assert statistics.median(trials) <= 8 + 2 * REPEATS_OF_EACH_RESULT
 
 
-@pytest.mark.parametrize(("changes", "heads"), [(1, 0.5), (3, 0.5), (17, 0.5), (3, 0.8)])
-def test_a_tossed_coin_is_never_blamed_on_a_change(changes, heads):
+@pytest.mark.parametrize(
+    ("changes", "heads", "repeat"), [(1, 0.5, 1), (17, 0.5, 1), (3, 0.8, 1), (1, 0.8, 3)]
+)
+def test_a_tossed_coin_is_never_blamed_on_a_change(changes, heads, repeat):
     rng, odds = random.Random(changes), ranked(changes)
-    outcomes = {simulate(lambda mix: rng.random() < heads, odds).outcome for _ in range(500)}
+    outcomes = {
+        simulate(lambda mix: rng.random() < heads, odds, repeat=repeat).outcome for _ in range(500)
+    }
     assert outcomes == {"flaky", "not_reproduced"}
 
 

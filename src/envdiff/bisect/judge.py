@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from envdiff.bisect.result import Purpose, Trial, TrialResult
 from envdiff.bisect.runs import Comparison, Mix, Run
@@ -117,14 +117,32 @@ class Judge:
                 return False
         return True
 
-    def rule_out_chance(self, mix: Mix, purpose: Purpose) -> None:
-        """Repeat a mix until its result has been predicted often enough. Raises FlakyError."""
-        if self.steady is None:
-            alike = (
-                labels for labels in self._labels.values() if labels[:1] == self._labels[mix][:1]
+    def rule_out_chance(self, mixes: Sequence[tuple[Mix, Purpose]]) -> None:
+        """Repeat the two mixes of a proof until no coin would pass it. Raises FlakyError."""
+        if self.steady is not None:
+            self._rule_out_even_odds(
+                sorted(mixes, key=lambda each: self._verdict(each[0]) != self.steady)
             )
+            return
+        for mix, purpose in mixes:
+            alike = (each for each in self._labels.values() if each[:1] == self._labels[mix][:1])
             missing = self.repeats_needed - sum(len(labels) - 1 for labels in alike)
             self._settle(mix, len(self.runs[mix]) + missing, purpose)
+
+    def _rule_out_even_odds(self, mixes: Sequence[tuple[Mix, Purpose]]) -> None:
+        """By Fisher's exact test: if all wavered alike, would every departure be in one mix?"""
+        (calm, _), (wavering, _) = mixes
+        for _ in range(_MOST_REPEATS_FACTOR * self._repeat):
+            if self._wavers(calm):
+                raise FlakyError(f"between two runs of one mix, {self._wavering(calm)}")
+            labels = self._labels[wavering]
+            departures = sum(label != self._steady_label for label in labels)
+            ways = math.comb(len(labels) + len(self.runs[calm]), departures)
+            if math.comb(len(labels), departures) * 4**REPEATS_OF_EACH_RESULT <= ways:
+                return
+            for mix, purpose in (mixes[0], *mixes):
+                self.run_again(mix, purpose)
+        raise FlakyError("it departs from its usual result too rarely to tell why; raise --repeat")
 
     @property
     def table(self) -> list[Trial]:
@@ -143,8 +161,7 @@ class Judge:
         (labels,) = (self._labels[end] for side, end in self.ends.items() if side != self.steady)
         rate = max(1, sum(label != self._steady_label for label in labels)) / (len(labels) + 1)
         needed = math.ceil(math.log(_CHANCE_OF_MISSING) / math.log1p(-rate))
-        least = max(self._repeat + 1, REPEATS_OF_EACH_RESULT)
-        return max(least, min(needed, _MOST_REPEATS_FACTOR * self._repeat))
+        return max(self._repeat + 1, min(needed, _MOST_REPEATS_FACTOR * self._repeat))
 
     @property
     def _steady_label(self) -> Verdict:

@@ -64,8 +64,7 @@ class _Search:
             checks: list[tuple[Mix, Purpose]] = [(Mix(mix), "search") for mix in refutations]
             checks += [(Mix(fixed), "fix"), (Mix(reproducing), "reproduce")]
             if self._judge.confirm(checks):
-                for mix, purpose in checks[:-3:-1]:
-                    self._judge.rule_out_chance(mix, purpose)
+                self._judge.rule_out_chance(checks[-2:])
                 untied = (block for block in blocks if block != self._ties.group(min(block)))
                 unclear = (fixed - reproducing - cause).union(*untied)
                 return Proof(cause, reproducing, fixed, unclear, interaction)
