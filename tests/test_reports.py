@@ -65,7 +65,7 @@ def test_700_differences_fit_one_screen(large):
     assert max(map(len, lines)) <= 80
     text = " ".join(" ".join(lines).split())
     assert re.search(r"--all adds \d+ more findings", text)
-    assert "Not compared (1): gpu.*" in text
+    assert "both can't tell: gpu.*" in text
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -263,3 +263,9 @@ def test_the_cause_of_tolerated_drift_passes_the_default_gate(threshold, status)
     report = replace(compare(*pair({"cpu.arch": ["x86_64", "arm64"]})), symptoms=tolerated)
     assert report.verdict == "high"
     assert gate.exit_status(report, Policy(threshold), ("a", "b")) == status
+
+
+def test_a_run_against_a_snapshot_says_that_no_result_was_compared():
+    write_fingerprint("a.json", {"cpu.count": 1}, evidence={"exit_status": 0})
+    write_fingerprint("b.json", {"cpu.count": 1})
+    assert "B is a run and A is not" in cli("compare", "b.json", "a.json").stdout

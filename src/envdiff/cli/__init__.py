@@ -19,14 +19,14 @@ from envdiff.common.errors import EnvdiffError, suggestion
 TROUBLE = 2
 _RUN_TROUBLE = 125
 _COMMANDS = (
-    "snapshot",
+    "run",
     "compare",
+    "bisect",
+    "pin",
+    "snapshot",
     "show",
     "explain",
     "accept",
-    "run",
-    "bisect",
-    "pin",
     "fleet",
     "standalone",
     "completion",
@@ -53,8 +53,10 @@ def envdiff(verbose: bool) -> None:
     """Find out why the same code and data give other numbers on another machine.
 
     \b
-      envdiff snapshot -o dev.json     (and likewise on prod)
-      envdiff compare dev.json prod.json
+      envdiff run -o good.json -- python job.py     where it is right
+      envdiff run -o bad.json -- python job.py      where it is wrong
+      envdiff compare good.json bad.json            the line and likely cause
+      envdiff bisect good.json -- python job.py     the proof, and a fix
     """
     if verbose:
         show_log()

@@ -33,9 +33,9 @@ def command(
     policy_path: str | None,
     python: str | None,
 ) -> None:
-    """Accept what fails the gate today, so that only new differences fail.
+    """Accept today's differences, so that only new ones fail.
 
-    Each finding is added to the policy with its two values and its consequences, and fails again
+    Each failing finding is added to the policy with its values and consequences, and fails again
     if one of them changes.
     """
     from envdiff.policy.editing import edited

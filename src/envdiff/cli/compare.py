@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 
 import click
 
@@ -30,10 +31,11 @@ def command(
 ) -> int:
     """Rank the differences between A and B.
 
-    Each is a fingerprint, or a listing such as pip freeze. Without B, it is this machine,
-    unless A is an issue that holds two environments.
+    Each is a fingerprint, or a listing such as pip freeze. Without B, A is compared with this
+    machine, unless it is an issue that holds two environments.
 
-    Exits 1 on a finding at or above --fail-on or on drift beyond the tolerance; 2 on trouble.
+    Exits 1 on a finding at or above --fail-on or on drift beyond the tolerance, and 2 if it could
+    not compare.
     """
     check_output(output, a, b)
     if form == "text" and output and output.endswith((".html", ".json", ".md", ".xml")):
@@ -41,6 +43,14 @@ def command(
     sides, policy = read_sides(a, b, python), view.policy
     report = rank(*sides.with_outputs(policy), policy)
     gate.check_comparable(report, sides.names)
+    runs = ["exit_status" in side.evidence for side in (sides.a, sides.b)]
+    if runs[0] != runs[1]:
+        run, other = "AB" if runs[0] else "BA"
+        said = (
+            f"{run} is a run and {other} is not, so the job's results were not compared. "
+            f"Record {other} with `envdiff run` too."
+        )
+        report = replace(report, measured=[said, *report.measured])
     view = view._replace(labels=sides.labels(), path_of_b=b or "")
     if report.first_divergence:
         from envdiff.render.places import source_line

@@ -11,7 +11,7 @@ from envdiff.render.explanation import explain
 @click.argument("key")
 @policy_option
 def command(key: str, policy_path: str | None) -> None:
-    """Say what is known about a key, with sources.
+    """Say what is known about a package, variable or other fact.
 
     KEY is a fact such as gpu.model, the name of a package or variable, or a rule's id.
     """

@@ -34,7 +34,7 @@ policy_option = click.option(
 def fail_on_option(function: Command) -> Command:
     from envdiff.model.report import THRESHOLDS
 
-    explained = "The gate fails from this level up.  [default: high]"
+    explained = "Fail on a finding of this level or higher.  [default: high]"
     return click.option("--fail-on", type=click.Choice(THRESHOLDS), help=explained)(function)
 
 
@@ -78,7 +78,7 @@ def snapshot_options(function: Command) -> Command:
             type=click.FloatRange(0, 86400, min_open=True),
             default=30.0,
             metavar="SECONDS",
-            help="Give up on a collector after this long.  [default: 30]",
+            help="Give up on a step that hangs, such as asking the GPU driver.  [default: 30]",
         ),
     )
 
@@ -142,7 +142,7 @@ def report_options(function: Command) -> Command:
             "--allow-unknown",
             multiple=True,
             metavar="PATTERN",
-            help="Let a failed collector pass, as in 'gpu.*'.",
+            help="Pass although these facts could not be read, as in 'gpu.*'.",
         ),
     )
 

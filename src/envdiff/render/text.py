@@ -110,15 +110,17 @@ def add_finding(
     if finding.level != "none":
         page.add(finding.why, "   ", most=most)
         row("paired", wording.some(finding.together_with, 3))
-        row("note", wording.reasoning(finding, report) if detailed else None)
-        if detailed and finding.paths and len(finding.paths[0]) > 2 and not is_brief:
+        has_path = detailed and finding.paths and len(finding.paths[0]) > 2 and not is_brief
+        note = wording.reasoning(finding, report) if detailed else None
+        row("note", None if has_path and " -> " in str(note) else note)
+        if has_path:
             row("path", " -> ".join(finding.paths[0]))
     if everything:
         for sentence in wording.related(finding, report):
-            row("with", sentence)
+            row("also", sentence)
     elif detailed and (related := _telling(finding)):
         named = [f"{related[0]} {wording.change(related[0], *report.differences[related[0]], 16)}"]
-        row("with", wording.some(named + related[1:], 1), 1)
+        row("also", wording.some(named + related[1:], 1), 1)
     if finding.level == "none":
         return
     row("expect", None if is_brief else wording.expectation(finding))
@@ -148,11 +150,14 @@ def _add_footer(page: Page, report: Report, shown: int) -> None:
         "more symptom": len(report.symptoms) - len(wording.results(report)[:_MOST_NOTES]),
         "more warning": len(report.warnings[_MOST_NOTES:]),
     }
-    hidden = [f"{plural(len(rest), 'more finding')} ({wording.tally(rest)})"] if rest else []
+    levels = f" ({wording.tally(rest)})" if any(f.level != "none" for f in rest) else ""
+    hidden = [plural(len(rest), "more finding") + levels] if rest else []
     hidden += [plural(count, noun) for noun, count in counts.items() if count]
     hidden += [f"{len(report.accepted)} accepted"] if report.accepted else []
     if hidden:
         page.add(f"--all adds {', '.join(hidden)}.")
-    keys = list(dict.fromkeys(gap.key for gap in report.not_compared))
+    keys = [gap.key for gap in report.not_compared]
+    # That neither side is in a repository is no news.
+    keys = [key for key in dict.fromkeys(keys) if key != "git.*" or keys.count(key) == 1]
     if keys:
-        page.add(f"Not compared ({len(keys)}): {wording.some(keys, 5)}.", most=2)
+        page.add(f"Not compared, as one side or both can't tell: {wording.some(keys, 5)}.", most=2)

@@ -48,6 +48,8 @@ def badge(verdict: Level, drifted: bool, unsure: bool = False) -> tuple[str, Lev
 def badge_of(report: Report) -> tuple[str, Level]:
     if is_tolerated(report):
         return "tolerated", "low"
+    if report.drift is False and report.verdict == "none" and not failures(report):
+        return "same", "none"
     return badge(report.verdict, has_drifted(report), bool(report.inconclusive or failures(report)))
 
 
@@ -60,7 +62,7 @@ def verdict(report: Report) -> str:
     elif is_tolerated(report):
         measured = "Drift is within the tolerance"
     elif report.drift is False:
-        measured = "No drift was measured"
+        measured = "The measured results agree"
     if report.findings:
         counts = f"{plural(len(report.findings), 'finding')} ({tally(report.findings)})"
         return f"{measured or _OUTLOOKS[report.verdict]}: {counts}."
@@ -73,7 +75,8 @@ def verdict(report: Report) -> str:
 
 def tally(findings: Sequence[Finding]) -> str:
     counts = Counter(finding.level for finding in findings)
-    return ", ".join(f"{counts[level]} {level}" for level in reversed(LEVELS) if counts[level])
+    words = {level: "negligible" if level == "none" else level for level in reversed(LEVELS)}
+    return ", ".join(f"{counts[level]} {word}" for level, word in words.items() if counts[level])
 
 
 def suspects(report: Report, most: int) -> list[Finding]:
