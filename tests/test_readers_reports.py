@@ -100,13 +100,18 @@ REPORTS = {
             env:
               conda: conda.yaml
             python_version: 3.11.9
+          tensorflow:
+            code: null
+            keras_version: 2.16.1
           xgboost:
             xgb_version: 2.0.3
+        metadata:
+          trainer_version: 1.0.2
         mlflow_version: 2.14.1
         model_size_bytes: 1234
         utc_time_created: '2024-07-02 10:11:12.123456'
         """,
-        "python.version=3.11.9 xgboost=2.0.3 mlflow=2.14.1",
+        "python.version=3.11.9 tensorflow=2.16.1 xgboost=2.0.3 mlflow=2.14.1",
     ),
     "conda-info": (
         """
@@ -221,6 +226,30 @@ def test_a_tools_report_gives_these_facts_and_no_others(source):
         ),
         ("<!-- torch: 1.0.0\n-->\nnumpy: 1.26.4", "numpy=1.26.4"),
         ("my-tools    0.4.1", "my-tools=0.4.1"),
+        ("get_version    3.5", "get-version=3.5"),
+        ("CUDA/cuDNN version: 9.0/7.1", "cuda.toolkit=9.0 cuda.cudnn=7.1"),
+        ("CUDA version (from nvidia-smi): 12.6", "cuda.driver=12.6"),
+        ("CUDA: 12.6 (nvidia-smi)", "cuda.driver=12.6"),
+        ("Python  3.11.4 (you have 3.11.9)", "python.version=3.11.9"),
+        ("[INFO] Device: cuda:0 NVIDIA L4 : native", "gpu.model=NVIDIA~L4"),
+        ("CPU: AMD EPYC 7B13 (16 cores)", "cpu.model=AMD~EPYC~7B13"),
+        ("1.26.4 : numpy", "numpy=1.26.4"),
+        ("six&nbsp; &nbsp;1.16.0", "six=1.16.0"),
+        ("six: 1.16.0\nnumba: Not found\nFile: not found", "six=1.16.0 numba=None"),
+        (
+            "My setup is RTX 4070, python3.11 torch2.3.1 cuda12.4",
+            "gpu.model=RTX~4070 python.version=3.11 torch=2.3.1 cuda.toolkit=12.4",
+        ),
+        (
+            "### Widgets version\n\n0.9\n\n### Python version\n\n3.12",
+            "widgets=0.9 python.version=3.12",
+        ),
+        (
+            "six: 1.16.0\nObserved: 1.2.3\nbinary version: 6.1.0\nnumpy (latest): 2.1.0",
+            "six=1.16.0",
+        ),
+        ("six: 1.16.0\nPlugins:\n  - scikit-image: 0.4.0\n  - svg: 0.1.6", "six=1.16.0"),
+        ("six: 1.16.0\nGL version: 4.6.0 Vendor 550.1.2", "six=1.16.0"),
     ],
 )
 def test_what_people_type(text, expected):
@@ -235,6 +264,9 @@ def test_what_people_type(text, expected):
         "Python version: 3.9, 3.10\ntorch: 2.0 and 2.1\nOS: Linux and macOS",
         "- OS: [e.g. Ubuntu 22.04]\n- Python: 3.8+\n- GPU: any NVIDIA card on my list",
         "model = Net(\n    alpha=0.5,\n    torch=2.0,\n)\nloss:\n  timm: 0.5\n  dropout: 0.1",
+        "CPU: Intel or AMD\nGPU: no NVIDIA GPU\nOS: not Windows",
+        "CPU: Intel Xeon\nGPU: NVIDIA",
+        "torch 2.0, torch 2.1",
         "loss   0.25\naccuracy   0.91",
         "model: bert\nModel name: llama-3.1\nlr: 0.001\nversion: 1.2.3\nCPU: 95.5%",
         "CUDA_VISIBLE_DEVICES=0 python train.py\nOMP_NUM_THREADS=1",
@@ -312,6 +344,13 @@ def test_an_issue_with_two_environments(template):
     good, bad = environments(template.format("1.26.4", "2.0.2"))
     assert good.facts["package.numpy"] == "1.26.4"
     assert bad.facts == {**good.facts, "package.numpy": "2.0.2"}
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_each_side_keeps_the_lines_under_its_own_title(gap):
+    good, bad = environments(f"Works:\n- GPU: A10G{gap}Fails:\n- six: 1.16.0\n- GPU: L40S")
+    assert facts(good) == stated("gpu.model=A10G")
+    assert facts(bad) == stated("gpu.model=L40S six=1.16.0")
 
 
 def test_two_reports_that_differ_only_by_an_addition_are_two():

@@ -5,6 +5,7 @@
 # heading, "heading label" is tried first. A label that is not here may be a package's name.
 
 # What each label tells. With a `value`, the name is a fact, and the pattern's group is its value.
+# A second field for one fact gives that fact as `fact`.
 # The others have a function in readers/machine.py, which is given only the values that `fits` finds.
 fields:
   python:
@@ -16,14 +17,11 @@ fields:
     labels: [os, platform, system, machine, operating system, python platform, sys platform, uname,
       host system, os type, os name, os platform, os and, os platform and distribution, os distribution,
       linux distribution, distribution, distro, pretty name, user agent, host os, system platform,
-      operating system and, os and its, platform and, os information, operating system type]
+      operating system and, os and its, platform and, os information, operating system type,
+      platform name, linux, os platform and, system os, os environment, 操作系统, 系统, 系统环境]
   os.kernel:
     labels: [os release, release, kernel, linux kernel, kernel release]
     value: '^([3-9]\.\d+\.\d+[-.+][\w.+-]*)$'
-  os.release:
-    labels: [ubuntu]
-    value: '^([12]\d\.(?:04|10))\b'
-    as: Ubuntu
   architecture:
     labels: [architecture, arch, machine, processor, cpu, host cpu, cpu architecture, machine architecture,
       architektura, arkitektur, architektur, arquitectura, arhitektura, architectuur, arquitetura, mimari,
@@ -56,7 +54,8 @@ fields:
     labels: [gpu, gpus, gpu type, gpu model, gpu models, gpu name, gpu info, gpu device, gpu devices, nvidia gpu,
       gpu models and configuration, gpu model and memory, gpu and memory, accelerator, accelerators, device info,
       device, device name, cuda device, cuda device name, cuda devices, graphics card, xpu, xpu type,
-      intel gpu models, intel gpu models onboard, intel gpu models detected, hardware]
+      intel gpu models, intel gpu models onboard, intel gpu models detected, hardware, gpu card, video card, graphics,
+      显卡, 显卡型号, gpu型号]
     fits: '(?i)nvidia|geforce|\b[rg]tx|tesla|quadro|titan|radeon|instinct|\bgrid\b|orin|xavier|\bmi\d{2,3}|gfx\d|\barc\b|intel.*(?:gpu|graphics)|\b(?:g?[hb]\d{2,3}|[avp]\d{2,4}g?|[lt]4|l[24]0s?|k80|[1-5]0[5-9]0)(?:ti)?\b'
   gpu.count:
     labels: [gpu count, gpu number, number of gpus, num gpus, cuda device count]
@@ -65,7 +64,7 @@ fields:
     labels: [gpu compute capability, compute capability]
     value: '^(\d\d?\.\d)$'
   gpu.driver:
-    labels: [nvidia driver, driver, cuda driver, gpu driver, nvidia gpu driver, nvidia drivers]
+    labels: [nvidia driver, nvidia smi, driver, cuda driver, gpu driver, nvidia gpu driver, nvidia drivers]
     value: '^(?:NVIDIA\W*)?([3-9]\d\d\.\d+(?:\.\d+)?)\b'
   cuda.driver:
     labels: [cuda driver]
@@ -73,13 +72,17 @@ fields:
   # A bare "CUDA" is the system's, unless torch's own build says the same.
   cuda.toolkit:
     labels: [cuda, cuda runtime, cuda toolkit, nvcc, cuda cudnn, system cuda]
-    value: '(?i)^(?:cuda\W*|v|.*release |build cuda_)?((?:9|1\d)\.\d)(?!\d)'
+    value: '(?i)^(?:cuda\W*|v|.*release |build cuda_)?((?:[7-9]|1\d)\.\d)(?!\d)'
   cuda.runtime:
     labels: [cuda used to build pytorch, torch cuda, pytorch cuda, pytorch built with cuda runtime]
-    value: '^((?:9|1\d)\.\d+(?:\.\d+)?)'
+    value: '^((?:[7-9]|1\d)\.\d+(?:\.\d+)?)'
   cuda.cudnn:
-    labels: [cudnn, cuda cudnn, pytorch built with cudnn]
-    value: '(?i)(?:^|[/,;] ?|cudnn\W*)v?([789]\.\d+(?:\.\d+)?)'
+    labels: [cudnn, pytorch built with cudnn]
+    value: '(?i)^(?:cudnn\W*)?v?([5-9]\.\d+(?:\.\d+)?)'
+  cudnn after cuda:
+    fact: cuda.cudnn
+    labels: [cuda cudnn]
+    value: '(?i)(?:\d ?[/,;] ?|cudnn\W*)v?([5-9]\.\d+(?:\.\d+)?)'
   cuda.nccl:
     labels: [nccl]
     value: '^v?(2\.\d+\.\d+)'
@@ -95,32 +98,58 @@ fields:
 
   # Only where a report below asks for them.
   package.conda: {labels: [], value: *release}
+  package.tensorflow: {labels: [], value: '^(\d+\.\d+\.\w+)$'}
   blas: {labels: []}
   blas.version: {labels: [], value: '^(0\.3\.\d+)'}
   numpy features: {labels: []}
   windows architecture: {labels: []}
 
-# These have versions, but are no part of a Python environment.
-ignored: [anaconda, android, api, app, backend, bazel, bogomips, browser, build, cann, centos, chart, chrome, client, cluster,
-  cmake, commit, compiler, conda, container, containerd, core, cuda, cudnn, current, date, debian, docker,
-  docker compose, driver, edge, electron, fedora, firefox, firmware, framework, g++, gdal, git, gl, go, hadoop, helm,
-  hip, host, image, ios, ip, java, jdk, jetpack, julia, k8s, kubernetes, l4t, latest, library, linux, llvm, macos, make,
-  mamba, micromamba, miniconda, model, mpi, msvc, mysql, nccl, node, nodejs, npm, nvidia smi, openblas, opengl,
-  openjdk, openmpi, openssl, os, package, pixi, poetry, postgres, postgresql, protoc, pycharm,
-  qt, r, release, rhel, rocm, ros, rust, rustc, safari, scala, schema, server, shell, slurm, spark, sqlite, supa, tag,
-  unity, uv, vscode, windows, wsl, xcode]
+ignored:
+  # These have versions, but are no part of a Python environment.
+  - [anaconda, android, bazel, cann, centos, chrome, chromium, cmake, conda, containerd, cuda, cudnn, debian,
+    docker, docker compose, edge, electron, fedora, firefox, g++, gdal, ghostscript, git, gl, go, hadoop, helm,
+    hip, homebrew, ios, java, jdk, jetpack, julia, k8s, kubernetes, l4t, llvm, macos, make, mamba, matlab,
+    micromamba, miniconda, miniforge, mpi, msvc, mysql, nccl, node, nodejs, npm, openblas, opengl, openjdk,
+    openmpi, openssl, osx, pixi, podman, poetry, postgres, postgresql, protoc, pycharm, pyenv, qt, r, rhel,
+    rocm, ros, runc, rust, rustc, safari, scala, slurm, spark, sqlite, supa, ubuntu, unity, uv, vscode, vulkan,
+    windows, wsl, xcode, yarn]
+  # Ordinary words that stand before a version, and name nothing.
+  - [actual, affected, after, agent, api, app, application, backend, bad, base, before, binary, bios, bogomips,
+    branch, broken, browser, build, chart, checkpoint, cli, client, cluster, code, commit, compiler, config,
+    container, core, current, data, database, dataset, date, default, desktop, engine, environment, error,
+    example, expected, extension, failing, fails, file, firmware, fixed, format, found, framework, from,
+    frontend, full, good, got, host, ide, image, ip, language, last, latest, lib, library, local, main, master,
+    max, maximum, min, minimum, model, module, my, new, nightly, note, old, opset, package, plugin, previous,
+    product, program, project, protocol, remote, repo, required, result, runtime, schema, sdk, section, server,
+    service, shell, since, software, source, spec, stable, step, tag, target, tested, to, tool, toolkit, tried,
+    update, use, used, using, with, working, works]
 
-# Under these headings, only labels that are listed with the heading count.
-closed headings: [pytorch built with]
+# What stands under a heading that ends so is not what is installed. There, only labels that are
+# listed with the heading count.
+closed headings: [built with, compiled with, plugins, supported, minimum requirements]
+
+# A label with one of these in brackets tells what might be installed, and not what is.
+hypothetical: [latest, required, expected, recommended, minimum, tried]
+
+# Names that people run together with their versions, as in "python3.10".
+run together: [python, pytorch, torch, torchvision, torchaudio, tensorflow, numpy, cuda, cudnn, gcc, ubuntu]
 
 # Words for a package that is not there. The others also mean "not set".
 absent: [not installed, module not found, no module, package not found]
-absent in a list: [none, missing]
+absent in a list: [none, missing, not found]
 
 # Lines that have no label, or several. Each match gives these labels their values.
 lines:
   - {pattern: '^((?:Linux|Darwin|macOS|Windows)-\d\S+)$', gives: {platform: '\1'}}
-  - {pattern: '(?i)^((?:Linux )?(?:Ubuntu|Debian|mac ?OS|Windows) ?\d[\d.]*(?: (?:LTS|Pro|Home|\d\dH\d|x64|x86_64|arm64|\(\w+\)))*)$', gives: {platform: '\1'}}
+  - pattern: '(?i)^((?:Linux )?(?:Ubuntu|Debian|CentOS|mac ?OS|Windows|Win) ?\d[\d.]*(?: (?:LTS|Pro|Home|\d\dH\d|x64|x86_64|arm64|64[ -]?(?:bit|位)|\(\w+\)))*)$'
+    gives: {platform: '\1'}
+  - {pattern: '(?i)^ubuntu(?: version)? ?[:=]+ ?([12]\d\.(?:04|10))[\d.]*(?: LTS)?$', gives: {platform: 'Ubuntu \1'}}
+  - {pattern: 'NVIDIA-SMI [\d.]+ +Driver Version: ([\d.]+) +CUDA Version: ([\d.]+)', gives: {driver: '\1', cuda driver: '\2'}}
+  - {pattern: '(?i)^(?=.*nvidia.smi)(?:nvidia.smi\W+)?cuda\b[^\d,]*(1\d\.\d)\D*$', gives: {cuda driver: '\1'}}
+  - {pattern: '^(?:Device|Name): cuda:\d+ (.+?)(?: : \w+)?$', gives: {gpu: '\1'}}
+  - {pattern: '^(\w+) +\d\S+ .*\(you have (\S+)\)$', gives: {'\1': '\2'}}
+  - {pattern: '^(\d+\.\d\S*) : ([A-Za-z][\w-]*)$', gives: {'\2': '\1'}}
+  - {pattern: '^(Linux|Darwin|Windows) : OS$', gives: {platform: '\1'}}
   - {pattern: '^3\.\d+\.\d+\w* (?:\((?:main|default|tags/|v3)|\| packaged by ).*', gives: {python: '\g<0>'}}
   - {pattern: '^Python ([23]\.[\d.]+) on ([\w .()-]{3,30})$', gives: {python: '\1', platform: '\2'}}
   - {pattern: '^Cuda compilation tools, release ([\d.]+)', gives: {nvcc: '\1'}}
@@ -134,6 +163,11 @@ lines:
   - pattern: '^Ultralytics (?:YOLOv)?(\S+) .{0,3}Python-(\S+) torch-(\S+) (?:CUDA:\d \((.*), \d+MiB\)|(?:CPU|MPS) \((.*)\))?'
     gives: {ultralytics: '\1', python: '\2', torch: '\3', gpu: '\4', cpu: '\5'}
   - {pattern: '^platform (\w+) -- Python (\S+), pytest-(\S+),', gives: {platform: '\1', python: '\2', pytest: '\3'}}
+
+# A card that is named with no label.
+cards:
+  - pattern: '(?i)^((?:nvidia )?(?:(?:geforce )?[rg]tx ?A?\d{3,4}(?: ?ti| super)?|tesla [a-z]\d+|[ahv]100)(?:[ -]\d+GB)?)(?: gpu)?$'
+    gives: {gpu: '\1'}
 
 # Tools' reports, known by labels that they all have (`a|b` is either). The first that fits names the
 # source. Its `labels` outrank those above; an empty list ignores one. With `packages: no`, other
@@ -163,13 +197,14 @@ reports:
   - {name: xarray-versions, signs: [xarray, libhdf5], labels: {conda: [package.conda]}}
   - {name: pandas-versions, signs: [pandas, commit|python bits]}
   - {name: sklearn-versions, signs: [sklearn, executable|python dependencies|python deps]}
-  - {name: diffusers-env, signs: [diffusers, platform]}
+  - {name: diffusers-env, signs: [diffusers, platform, &hub "huggingface hub|using gpu in script"]}
   - {name: accelerate-env, signs: [accelerate, accelerate bash location|accelerate default config]}
-  - {name: transformers-env, signs: [transformers, platform]}
-  - {name: datasets-env, signs: [datasets, platform]}
+  - {name: transformers-env, signs: [transformers, platform, *hub]}
+  - {name: datasets-env, signs: [datasets, platform, pyarrow]}
   - {name: watermark, signs: [python implementation, ipython]}
   - {name: session-info, signs: [session info]}
-  - {name: mlflow-model, signs: [flavors]}
+  # Its tensorflow flavor writes TensorFlow's version as keras_version.
+  - {name: mlflow-model, signs: [flavors], packages: known, labels: {tensorflow keras: [package.tensorflow]}}
   - {name: numpy-runtime, signs: [numpy, simd extensions], labels: {found: [numpy features]}}
   # The compilers and Cython that it names are those of the machine that built numpy.
   - name: numpy-config
@@ -211,6 +246,7 @@ names:
   nio: pynio
   np: numpy
   opencv: opencv-python
+  paddle: paddlepaddle
   pd: pandas
   pil: pillow
   pytables: tables
@@ -232,6 +268,7 @@ providers:
   feather: [feather-]
   onnxruntime: [onnxruntime-gpu, onnxruntime-directml, onnxruntime-openvino, onnxruntime-rocm]
   opencv-python: [opencv-]
+  paddlepaddle: [paddlepaddle-]
   pillow: [pillow-simd]
   polars: [polars-lts-cpu, polars-u64-idx]
   psycopg2: [psycopg2-binary]

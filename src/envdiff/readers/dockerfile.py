@@ -71,8 +71,8 @@ def read(lines: list[Line]) -> Reading:
     listing = conda.requested(
         "dockerfile", [*stage.from_conda.values()], [*stage.from_pip.values()]
     )
-    image = Line(0, stage.image.partition("@")[0], 0)
-    base = report.facts_of(by_pattern(vocabulary()["images"], image))
+    image = stage.image.partition("@")[0]
+    base = report.facts_of(by_pattern(vocabulary()["images"], lines[0], image))
     listing.facts = base.facts | listing.facts
     listing.complete.clear()
     listing.skipped += stage.skipped

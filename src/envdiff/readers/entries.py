@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
+from envdiff.knowledge.catalogue import catalogued
 from envdiff.knowledge.loader import load_yaml
 from envdiff.readers.pasted import Line
 
@@ -18,7 +19,9 @@ VARIABLE = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]{1,80}|LANG|TZ|PYTHON[A-Z]{4,20}
 
 _LONGEST = 4_000
 _TAG = re.compile(r"\[(pip|uv|conda)3?\] ?(.*)")
-_BULLET = re.compile(r"(?:[-*+\u2022\u00b7]|\d{1,2}[.)]|>>>)\s+(?:\[[ xX]\] )?|-(?=[A-Za-z])")
+_BULLET = re.compile(
+    r"(?:[-*+\u2022\u00b7]|\d{1,2}[.)]|>>>)\s+(?:\[[ xX]\] )?|-(?=[A-Za-z])|\d[\uff09\u3001]"
+)
 _NOTEBOOK = re.compile(r"^In \[\d+\]:|^Out\[\d+\]: u?")
 _SYMBOLS = r"[\u251c\u2514\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 _MARKUP = re.compile(rf"\*\*|`|</?(?:b|strong|code|li|br|p) ?/?>|{_SYMBOLS}")
@@ -26,7 +29,14 @@ _LABEL = r"(?:[^:\uff1a=(\[\t]|\([^()]{0,200}\)|\[[^\]]{0,200}\]){1,120}?"
 _SIGN = r"[:\uff1a](?!//)|(?<![<>~!=])==?(?!=)"
 _LABELLED = re.compile(rf"({_LABEL})(?: *({_SIGN})| (\.{{2,}}|-) |  | ?\t)\s*(.*)")
 _WORDS = re.compile(r"([A-Za-z][\w.+-]{0,60}(?: [A-Za-z][\w.]{0,20}){0,3}) (v?\d+\.\d.*)")
-_PAIR = re.compile(r"([A-Za-z][\w. -]{0,30}?)(?:: ?| ?==? ?| )(v?\d+\.\d[\w.+]*)\.?")
+_PAIR = re.compile(
+    r"([A-Za-z][\w.-]{0,40}(?: (?i:version|driver|toolkit|lightning))*)"
+    r"(?: ?[:\uff1a] ?| ?==? ?| )(v?\d+\.\d[\w.+]*?)\.?(?: +|$)"
+)
+_SEPARATOR = re.compile(r"[,;\uff0c\u3001] ?(?:and )?| [/+|] | and ")
+_INTRODUCTION = re.compile(
+    r"(?i)^(?:my (?:env\w*|setup|system|config\w*) is|I(?: a|')m (?:using|running|on)|I use):? "
+)
 _QUESTION = re.compile(
     r"^(?:what|which) (?:is )?|(?:are|do) you (?:using|use|running|run)(?: on)?$"
 )
@@ -40,7 +50,7 @@ _DEVICES = re.compile(r"^(gpu|xpu|device) ?(\d+(?: \d+)*)(?= |$)")
 def vocabulary() -> dict[str, Any]:
     """reports.yaml, with ``labels``: the fields that each label tells."""
     words = load_yaml("reports.yaml")
-    labels: dict[str, list[str]] = {label: [] for label in words["ignored"]}
+    labels: dict[str, list[str]] = {label: [] for group in words["ignored"] for label in group}
     for name, described in words["fields"].items():
         for label in described["labels"]:
             labels.setdefault(label, []).append(name)
@@ -57,6 +67,8 @@ class Entry:
     label: str = ""
     """As reports.yaml spells labels."""
     heading: str = ""
+    is_nested: bool = False
+    """It is a bullet, or is indented under its heading."""
     devices: int = 0
     """How many a label such as ``GPU 0,1`` counts."""
     columns: list[str] = field(default_factory=list)
@@ -68,6 +80,8 @@ class Entry:
         bare = re.sub(r"\([^()]*\)|\[[^\]]*\]", " ", self.written.lower())
         words = _QUESTION.sub("", " ".join(re.findall(r"[^\W_]+\+*", bare)))
         self.label = self.label or " ".join(_FILLER.sub("", words).split())
+        if any(f"({word})" in self.written.lower() for word in vocabulary()["hypothetical"]):
+            self.label = ""
         if numbered := _DEVICES.match(self.label):
             self.label = numbered[1] + self.label[numbered.end() :]
             self.devices = len(numbered[2].split())
@@ -92,6 +106,8 @@ def entries(lines: list[Line]) -> list[Entry]:
     headings: list[Entry] = []
     owner: Entry | None = None
     for entry in (entry for line in lines for entry in _parse(line)):
+        if entry.shape == "text" and not (owner and _tells_of_cards(owner)):
+            entry = next(iter(by_pattern(vocabulary()["cards"], entry.line, entry.value)), entry)
         found.append(entry)
         if owner and (entry.shape == "text" or (entry.shape == "words" and not owner.value)):
             owner.items.append(entry)
@@ -103,6 +119,9 @@ def entries(lines: list[Line]) -> list[Entry]:
         while headings and headings[-1].line.indent + ends_one > entry.line.indent:
             headings.pop()
         entry.heading = headings[-1].label if headings else ""
+        entry.is_nested = entry.line.text[0] in "-*" or any(
+            above.line.indent < entry.line.indent for above in headings[-1:]
+        )
         headings += [entry] * is_heading
         # As in `pip show`, or under a heading that names a package.
         if entry.written == "Version" and owner and (owner.written == "Name" or not owner.value):
@@ -112,12 +131,16 @@ def entries(lines: list[Line]) -> list[Entry]:
     return found
 
 
-def by_pattern(table: list[dict[str, Any]], line: Line) -> list[Entry]:
-    """From the ``lines`` or the ``images`` of reports.yaml."""
+def _tells_of_cards(entry: Entry) -> bool:
+    return "gpu" in vocabulary()["labels"].get(entry.label, ())
+
+
+def by_pattern(table: list[dict[str, Any]], line: Line, text: str) -> list[Entry]:
+    """From the ``lines``, ``cards`` or ``images`` of reports.yaml."""
     return [
-        Entry(line, "labelled", label, value)
+        Entry(line, "labelled", match.expand(label), value)
         for row in table
-        if (match := re.search(row["pattern"], line.text[:300].lstrip("-* ")))
+        if (match := re.search(row["pattern"], text[:300]))
         for label, template in row["gives"].items()
         if (value := match.expand(template)) or not template
     ]
@@ -131,16 +154,15 @@ def _parse(line: Line) -> Iterator[Entry]:
     if tag := _TAG.match(text):
         yield Entry(line, "labelled", "", tag[2], "[conda]" if tag[1] == "conda" else "[pip]")
         return
-    if known := by_pattern(vocabulary()["lines"], line):
-        yield from known
-        return
     if re.match(r"[\w.\[\],-]+ ?(?:[<>~!]=|[<>]|=== ?\d|@ )", text):
         yield Entry(line, "pin", "", text)
         return
     bullet = _BULLET.match(text)
     is_heading = re.fullmatch(r"#+ [^:]*|#{2,} .*:|\*\*[^*:]+\*\*|>>> \S+", text)
     text = _MARKUP.sub("", text[bullet.end() if bullet else 0 :]).removeprefix("##").strip()
-    if is_heading and not _WORDS.fullmatch(text.lstrip("# ")):
+    if known := by_pattern(vocabulary()["lines"], line, text):
+        yield from known
+    elif is_heading and not _WORDS.fullmatch(text.lstrip("# ")):
         yield Entry(line, "labelled", text.strip("#: "), "")
     elif text.startswith(("|", "\u2502", "\u2503")):
         cells = [cell.strip() for cell in re.split("[|\u2502\u2503]", text)[1:]]
@@ -154,14 +176,11 @@ def _parse(line: Line) -> Iterator[Entry]:
 
 def _labelled(line: Line, text: str, is_bullet: bool) -> Iterator[Entry]:
     match = _LABELLED.fullmatch(text)
-    for listed in (text, match[4] if match else ""):
-        pairs = [
-            _PAIR.fullmatch(part.strip())
-            for part in re.split("[,;] (?:and )?| [/+] | and ", listed[:300])
-        ]
-        if len(pairs) > 1 and all(pairs):
-            yield from (Entry(line, "words", pair[1], pair[2]) for pair in pairs if pair)
+    for listed in (_INTRODUCTION.sub("", text), match[4] if match else ""):
+        if len(several := _enumerated(line, listed)) > 1:
+            yield from several
             return
+    text = _spaced(text) if " " not in text else text
     words = _WORDS.fullmatch(text)
     if words and not (match and match.end(1) <= words.end(1)):
         yield Entry(line, "words", words[1], words[2])
@@ -173,6 +192,35 @@ def _labelled(line: Line, text: str, is_bullet: bool) -> Iterator[Entry]:
         yield Entry(line, "columns", match[1], value, columns=columns)
     else:
         yield Entry(line, "text", "", _bare(text))
+
+
+def _enumerated(line: Line, text: str) -> list[Entry]:
+    """From ``Ubuntu 22.04, torch 2.1 cuda11.8``. Any other word makes it a sentence."""
+    found: list[Entry] = []
+    patterns = vocabulary()["lines"] + vocabulary()["cards"]
+    for part in _SEPARATOR.split(text.rstrip(".")) if len(text) < 1000 else ():
+        if known := by_pattern(patterns, line, part.strip()):
+            found += known
+            continue
+        rest, is_first = _spaced(part.strip()), True
+        while (pair := _PAIR.match(rest)) and (is_first or "=" in pair[0] or _is_name(pair[1])):
+            known = by_pattern(patterns, line, pair[0].strip())
+            found += known or [Entry(line, "words", pair[1], pair[2])]
+            rest, is_first = rest[pair.end() :], False
+        if rest:
+            return []
+    # "torch 2.0 and torch 2.1" is no one environment.
+    return found if len({entry.label for entry in found}) == len(found) else []
+
+
+def _is_name(word: str) -> bool:
+    name = word.lower()
+    return name in vocabulary()["run together"] or name in catalogued().values
+
+
+def _spaced(text: str) -> str:
+    names = "|".join(vocabulary()["run together"])
+    return re.sub(rf"(?i)(?<![^ ])({names})-?(?=\d+\.\d[\d.]*(?:\+\w+)?(?: |$))", r"\1 ", text)
 
 
 def _bare(value: str) -> str:

@@ -45,7 +45,7 @@ def add_python(listing: Listing, text: object) -> None:
         listing.add("python.version", match[2])
         if match[1] in ("CPython", "PyPy", "GraalVM"):
             listing.add("python.implementation", match[1])
-        if windows := re.search(r"\[MSC v\.\d+ \d+ bit \((\w+)\)", str(text)[:300]):
+        if windows := re.search(r"\[MSC +v\.\d+ \d+ bit \((\w+)\)", str(text)[:300]):
             add_system(listing, f"Windows {windows[1]}")
 
 
@@ -95,8 +95,11 @@ def _add_architecture(listing: Listing, text: str) -> None:
 
 
 def _add_processor(listing: Listing, text: str) -> None:
-    if " Family " not in text:
-        add_text(listing, "cpu.model", re.sub(rf"^\d+ ?{_TIMES} ?|,.*| \(\d+\)$", "", text))
+    # "Intel Xeon" names no model, and would differ from every snapshot.
+    if " Family " not in text and re.search(r"\d|\(R\)|Processor|-[A-Z]|Carmel", text):
+        add_text(
+            listing, "cpu.model", re.sub(rf"^\d+ ?{_TIMES} ?|,.*| \(\d+(?: [\w ,]+)?\)$", "", text)
+        )
 
 
 def _add_flags(listing: Listing, text: str) -> None:
@@ -150,8 +153,11 @@ def parse_cards(text: str, number: int = 0) -> Cards | None:
         r" \((?!gfx|nvgpu).*|(?:,| -| with) \d+ ?[GM].*| \d+ [GM]i?B.*| V?RAM$|(?<!Laptop) GPUs?$"
     )
     model = re.sub(remark, "", text).strip()
-    if len(model.split()) > 9 or re.search(
-        r",|e\.g|\b(?:and|or|on|is|I|the|\d+x|CPU)\b|\d/", model
+    is_a_make = re.fullmatch(r"(?i)(?:nvidia|amd|geforce|radeon|tesla|[rg]tx|cuda| )*", model)
+    if (
+        is_a_make
+        or len(model.split()) > 9
+        or re.search(r",|e\.g|\b(?:and|or|on|is|I|the|[Nn]o|not|any|\d+x|CPU)\b|\d/", model)
     ):
         return None
     return Cards(model, number or bool(listed), int(listed[1]) * 2**20 if listed else 0)

@@ -14,7 +14,9 @@ MAX_BLOCKS = 2_000
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]|[\u200b\ufeff\x1a]")
 _LOG_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{1,9}Z ?")
-_LOGGER = re.compile(r"[\d/-]{5,10} [\d:,.]{8,12} - (?:[\w.]{1,60} - )?INFO - ")
+_LOGGER = re.compile(
+    r"[\d/-]{5,10} [\d:,.]{8,12} - (?:[\w.]{1,60} - )?INFO - |\[(?:INFO| *\d+s)\] |INFO:(?:\w+:| +)"
+)
 _QUOTE = re.compile(r" {0,3}>(?: >){0,9}(?: |$)")
 _FENCE = re.compile(
     r"(?:```+|~~~+)(?: ?[\w-]{1,20}$)?|(?:</?(?:pre|details|code)>|<summary>.{0,200}?</summary>)+"
@@ -87,7 +89,7 @@ def _is_prompt(text: str) -> bool:
 
 
 def _lines(text: str) -> Iterator[Line]:
-    text = _INVISIBLE.sub("", text).replace("\xa0", " ").replace("\u202f", " ")
+    text = re.sub("[\xa0\u202f]|&nbsp;", " ", _INVISIBLE.sub("", text))
     # An issue's template gives its examples in comments.
     first, *rest = text.split("<!--")
     cuts = (part.partition("-->") for part in rest)

@@ -58,25 +58,43 @@ def _columns(found: list[Entry]) -> Iterator[list[Entry]]:
 
 
 def _reports(found: list[Entry]) -> Iterator[list[Entry]]:
-    """Cuts where the labels begin again, if the first is repeated or a version has changed."""
-    start = 0
-    seen: dict[str, str] = {}
-    repeated: dict[str, tuple[int, str]] = {}
+    """Cuts where the labels begin again, if the first is repeated or a value has changed."""
+    start = paragraph = 0
+    seen: dict[str, int] = {}
+    repeats_from: int | None = None
     for index, entry in enumerate(found):
+        is_title = not entry.answer or (entry.shape == "text" and entry.value.endswith(":"))
+        if is_title or entry.line.number > found[index - 1].line.number + 1:
+            paragraph = index
         if entry.devices or not entry.answer or not _is_known(entry):
             continue
-        label, version = entry.written.lower(), version_in(entry)
-        value = version or entry.answer
-        if label not in seen:
-            seen[label], repeated = value, {}
+        first = seen.setdefault(entry.written.lower(), index)
+        if first == index:
+            repeats_from = None
             continue
-        repeated.setdefault(label, (index, value))
-        is_restart = seen[label] == value and label == next(iter(seen)) and len(seen) > 4
-        if is_restart or (seen[label] != value and "." in version):
-            cut = next(iter(repeated.values()))[0]
+        repeats_from = repeats_from or index
+        is_apart = first < paragraph
+        is_restart = first == next(iter(seen.values())) and len(seen) > 4
+        if _has_changed(found[first], entry, is_apart) or (
+            is_restart and found[first].answer == entry.answer
+        ):
+            # The second report may open with labels that the first one lacks.
+            cut = min(repeats_from, paragraph) if is_apart and not is_restart else repeats_from
             yield found[start:cut]
-            start, seen, repeated = cut, {name: v for name, (_, v) in repeated.items()}, {}
+            again = (i for i in range(cut, index + 1) if _is_known(found[i]))
+            start, repeats_from = cut, None
+            seen = {found[i].written.lower(): i for i in again}
     yield found[start:]
+
+
+def _has_changed(first: Entry, second: Entry, is_apart: bool) -> bool:
+    if "." in (version := version_in(second)):
+        return version != version_in(first)
+    # Within one list, a machine may have two kinds of processor or card.
+    if not is_apart or first.answer == second.answer:
+        return False
+    one, other = (facts_of([entry]).facts for entry in (first, second))
+    return any(one[key] != other[key] for key in one.keys() & other.keys())
 
 
 def _is_known(entry: Entry) -> bool:
@@ -109,8 +127,8 @@ class _Report:
         self.cards: dict[str, list[machine.Cards]] = defaultdict(list)
         """By the label that names them, since a report may name the same cards twice."""
         self._read_libraries()
-        for run in self._runs():
-            self._read_run(run)
+        for others, is_vouched in [self._read_fields(run) for run in list(self._runs())]:
+            self._read_packages(others, is_vouched)
         if self.cards:
             machine.add_gpus(self.listing, self.cards.get("") or next(iter(self.cards.values())))
         add_tagged(self.listing, found)
@@ -136,7 +154,8 @@ class _Report:
                 run.append(entry)
         yield run
 
-    def _read_run(self, run: list[Entry]) -> None:
+    def _read_fields(self, run: list[Entry]) -> tuple[list[Entry], bool]:
+        """Gives the other entries, and whether the run shows itself to be about a machine."""
         known = len(self.understood)
         # In a list of packages, cmake and ffmpeg are the PyPI packages of those names.
         rows = [e for e in run if e.shape != "labelled" or e.heading == "packages"]
@@ -155,17 +174,19 @@ class _Report:
         ]
         # With nothing around them, rows of a name and a version are what grep left of `pip list`.
         is_alone = len(run) == len(self.entries) and all(e.shape != "labelled" for e in run)
+        return others, is_alone or len(self.understood) > known
+
+    def _read_packages(self, run: list[Entry], is_vouched: bool) -> None:
         if self.tool.get("packages") == "known":
-            others = [entry for entry in others if _is_known(entry)]
+            run = [entry for entry in run if _is_known(entry)]
         if self.tool.get("packages") != "no":
-            is_vouched = is_alone or len(self.understood) > known
-            for entry in add_packages(self.listing, others, is_vouched=is_vouched):
+            for entry in add_packages(self.listing, run, is_vouched=is_vouched):
                 self._note(entry)
 
     def _read_field(self, entry: Entry) -> bool:
         """Whether the label is one of the vocabulary's, whatever its value."""
         label = f"{entry.heading} {entry.label}".strip()
-        is_closed = entry.heading in vocabulary()["closed headings"] and entry.line.text[0] == "-"
+        is_closed = entry.is_nested and entry.heading.endswith((*vocabulary()["closed headings"],))
         if label not in self.labels and not is_closed:
             label = entry.label
         for name in self.labels.get(label, ()):
@@ -266,5 +287,4 @@ def _facts(name: str, entry: Entry) -> dict[str, Any]:
     if "value" not in field:
         machine.FIELDS[name](told, value)
         return told.facts
-    text = f"{field.get('as', '')} {match[1]}".strip()
-    return {name: int(text) if name.endswith("count") else text}
+    return {field.get("fact", name): int(match[1]) if name.endswith("count") else match[1]}
