@@ -135,6 +135,17 @@ def test_amd_gpus_from_sysfs(environ, count):
     ]
 
 
+@pytest.mark.parametrize(("slot", "count"), [("0000:03:00.0", 1), ("0000:00:02.0", 0)])
+def test_intel_cards_from_sysfs(slot, count):
+    files = {}
+    for node in ("card0", "renderD128"):
+        uevent = f"DRIVER=xe\nPCI_ID=8086:E20B\nPCI_SLOT_NAME={slot}"
+        files |= {f"/dev/dri/{node}": "", f"/sys/class/drm/{node}/device/uevent": uevent}
+    keys = ("gpu.count", "gpu.vendor", "gpu.compute_capability", "gpu.driver")
+    expected = [1, "intel", "8086:E20B", "xe"] if count else [0, None, None, None]
+    assert facts(collect(gpu, files), *keys) == expected
+
+
 def test_apples_chip_is_its_gpu():
     host, record = Host({}, "nowhere", {}), Record()
     host.platform, host.command = "darwin", lambda argv: "Apple M2 Pro"

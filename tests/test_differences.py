@@ -174,3 +174,14 @@ def test_only_what_was_misread_is_set_aside():
     stored = loaded({"package.numpy": "2.2.6", "blas.threads": 2}, about={"envdiff": "0.1.0"})
     now = loaded({"package.numpy": "2.2.6", "blas.threads": 16}, evidence={"revision": 2})
     assert differences(stored, now) == {"blas.threads": (2, 16)}
+
+
+@pytest.mark.parametrize(("vendor", "is_new"), [("intel", False), ("nvidia", True)])
+def test_a_card_that_the_release_could_not_see_is_not_new(vendor, is_new):
+    stored = loaded({"gpu.count": 0, "gpu.vendor": None}, about={"envdiff": "0.1.0"})
+    now = loaded({"gpu.count": 1, "gpu.vendor": vendor}, evidence={"revision": 2})
+    assert bool(differences(stored, now)) == is_new
+
+
+def test_intels_chips_differ_by_their_pci_id():
+    assert not equal("gpu.compute_capability", "8086:E20B", "8086:56A0")

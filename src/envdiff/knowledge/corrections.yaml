@@ -1,5 +1,6 @@
 # What earlier collectors misread. Where a snapshot from before `revision` fits `where`, and a later
-# one disagrees with it on one of `keys`, that key is not compared. Null is written None.
+# one disagrees with it on one of `keys`, that key is not compared. With `later`, the later one
+# must fit that too. Null is written None.
 
 - {revision: 2, keys: [blas.threads], where: {package.numpy: "1.26.*", blas.threads: "2"}}
 - {revision: 2, keys: [cuda.toolkit], where: {"library.cuda-*": "*"}}
@@ -16,3 +17,4 @@
 - {revision: 2, keys: [os.release], where: {os.release: macOS 16.0}}
 - {revision: 2, keys: [cuda.runtime, "build.t*.cuda", cuda.cudnn, cuda.cublas], where: {cuda.runtime: "64"}}
 - {revision: 2, keys: ["build.*.commit", python.free_threaded], where: {os.system: Windows}}
+- {revision: 2, keys: ["gpu.*"], where: {gpu.count: "0"}, later: {gpu.vendor: intel}}

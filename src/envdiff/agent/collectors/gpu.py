@@ -39,6 +39,7 @@ def collect(host: Host, record: Record) -> None:
         ("nvidia", _nvidia),
         ("nvidia", _jetson),
         ("amd", _amd),
+        ("intel", _intel),
         ("apple", _apple),
     ):
         devices = find(host, record)
@@ -198,6 +199,20 @@ def _amd(host: Host, record: Record) -> list[Device]:
     variable = host.environ.get
     devices = _select(devices, variable("ROCR_VISIBLE_DEVICES"))
     return _select(devices, variable("HIP_VISIBLE_DEVICES", variable("CUDA_VISIBLE_DEVICES")))
+
+
+def _intel(host: Host, record: Record) -> list[Device]:
+    """Cards only: most laptops have a GPU in the processor, and few jobs compute on it."""
+    devices = []
+    for node in host.listdir("/dev/dri"):
+        fields = host.fields(f"/sys/class/drm/{node}/device/uevent", "=")
+        is_card = fields.get("DRIVER") in ("i915", "xe") and node.startswith("renderD")
+        if is_card and not fields.get("PCI_SLOT_NAME", "").startswith("0000:00:02."):
+            # The kernel gives no name, so the chip's PCI id tells cards apart.
+            chip = fields.get("PCI_ID")
+            devices.append({"model": None, "compute_capability": chip, "memory": None})
+            record.facts["gpu.driver"] = fields["DRIVER"]
+    return devices
 
 
 def _apple(host: Host, record: Record) -> list[Device]:

@@ -94,16 +94,17 @@ def _unless_misread(side: Fingerprint, other: Fingerprint) -> Fingerprint:
     revision = side.evidence.get("revision", 1)
     if "envdiff" not in side.about or revision >= other.evidence.get("revision", 1):
         return side
-    facts = {key: str(value) for key, value in side.facts.items()}
 
-    def holds(pattern: str, value: str) -> bool:
-        keys = (k for k in facts if fnmatchcase(k, pattern)) if "*" in pattern else [pattern]
-        return any(fnmatchcase(facts.get(key, "None"), value) for key in keys)
+    def holds(of: Fingerprint, pattern: str, value: str) -> bool:
+        keys = (k for k in of.facts if fnmatchcase(k, pattern)) if "*" in pattern else [pattern]
+        return any(fnmatchcase(str(of.facts.get(key)), value) for key in keys)
 
     doubted = {
         key: "an earlier envdiff misread it; take this snapshot again"
         for entry in load_yaml("corrections.yaml")
-        if revision < int(entry["revision"]) and all(holds(*it) for it in entry["where"].items())
+        if revision < int(entry["revision"])
+        and all(holds(side, *it) for it in entry["where"].items())
+        and all(holds(other, *it) for it in entry.get("later", {}).items())
         for key in {*side.facts, *other.facts}
         if any(fnmatchcase(key, pattern) for pattern in entry["keys"])
         and side.facts.get(key) != other.facts.get(key)
