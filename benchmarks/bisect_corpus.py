@@ -46,7 +46,8 @@ def search(work: Work, case: cases.Case) -> dict[str, Any]:
         answer = json.loads(printed or '{"outcome": "trouble", "cause": [], "trials": 0}')
         named = {case.cause_named_by(key) for key in answer["cause"]}
         lines = script.read_text().splitlines() if script.exists() else []
-    verdict = "exact" if named == set(case.causes) else "WRONG"
+    # Of two causes that act together, undoing one may be all that it takes.
+    verdict = "exact" if named == {*case.causes} else "fewer" if named < {*case.causes} else "WRONG"
     return {
         **answer,
         "verdict": verdict if answer["outcome"] == "found" else answer["outcome"],
@@ -71,6 +72,7 @@ def main(part: str, count: int, only: str) -> None:
     verdicts = [answer["verdict"] for _, answer in answers]
     single = [answer["lines"] for case, answer in answers if case.shape == "single"]
     click.echo(f"exact cause: {verdicts.count('exact')} of {len(answers)}")
+    click.echo(f"only some of the causes: {verdicts.count('fewer')}")
     click.echo(f"wrong found: {verdicts.count('WRONG')}")
     click.echo(f"median runs of the job: {statistics.median(a['trials'] for _, a in answers):g}")
     click.echo(f"reproducer under 30 lines: {sum(0 < n < 30 for n in single)} of {len(single)}")

@@ -7,6 +7,11 @@ import pytest
 from bisecting import Shelf, found, tree
 from support import assert_refused, make_environment
 
+from envdiff.bisect import calls
+from envdiff.bisect.experiment import Request, bisect
+from envdiff.bisect.stages import Console
+from envdiff.readers import read_file
+
 HERE = {"files": ["good.json"], "command": ["b/bin/python", "job.py"]}
 slow = pytest.mark.slow
 
@@ -158,15 +163,15 @@ def test_the_search_runs_on_one_call_and_exports_it(shelf):
     Path("runs.log").unlink()
     answer = shelf.bisect("--export", "fix", **HERE)
     assert (found(answer), answer["recorded"]) == (["package.lib"], "reproduced")
-    assert answer["trials"] == len(Path("runs.log").read_text()) == 3
+    assert answer["trials"] == len(Path("runs.log").read_text()) == 4
     assert (answer["call"]["name"], answer["call"]["line"]) == ("lib.total", 3)
 
     script = Path("fix/reproduce.py").read_text()
     assert len(script.splitlines()) < 30
-    assert "generated" in script
+    assert "made up" in script
     assert "999" not in script
     for side in "ab":
-        assert f": {printed(f'{side}/bin/python -I fix/reproduce.py')}" in script
+        assert f"it prints {printed(f'{side}/bin/python -I fix/reproduce.py')}" in script
 
 
 @slow
@@ -180,3 +185,33 @@ def test_a_call_that_drifts_does_not_vouch_for_a_job_that_tosses_a_coin(shelf):
     )
     sides(shelf, ["lib==1.0"], ["lib==2.0"], script)
     assert shelf.bisect(**HERE)["outcome"] == "flaky"
+
+
+@slow
+def test_a_slow_call_is_searched_on_fewer_rows_between_two_run_files(shelf, monkeypatch):
+    is_slow = "'alone' in sys.argv[0] and len(x) > 99"
+    waits = f"import sys, time\ndef f(x):\n    time.sleep(600 * ({is_slow}))\n"
+    for version in ("1.0", "2.0"):
+        shelf.wheel("lib", version, code=f"{waits}    return float(x.sum()) * {version}")
+    Path("job.py").write_text("import numpy, lib; print(lib.f(1 / numpy.arange(1, 1000)))")
+    for side, version in (("a", "1.0"), ("b", "2.0")):
+        shelf.install(make_environment(side, "numpy"), f"lib=={version}")
+        shelf.record(
+            f"{side}.json", f"{side}/bin/python", "job.py", env={"TZ": f"JST-{version[0]}"}
+        )
+    monkeypatch.setenv("PIP_FIND_LINKS", str(shelf.wheels))
+    monkeypatch.setattr(calls, "SLOW_SECONDS", 0)
+    request, quiet = Request(("a.json", "b.json"), ("python", "job.py")), lambda *arguments: None
+    result = bisect(*map(read_file, request.files), request, Console(quiet, quiet, quiet))
+    assert (result.cause, result.recorded, result.trials) == (["package.lib"], "reproduced", 3)
+
+
+@slow
+def test_a_change_that_lets_the_calls_drift_through_is_a_cause_too(shelf):
+    shelf.upgrades("gate")
+    for version in ("1.0", "2.0"):
+        shelf.wheel("lib", version, code=f"def f(x): return x * {version}")
+    script = "import lib, gate; x = lib.f(1.5); print(x if gate.V == 2 else 1.5)"
+    sides(shelf, ["lib==1.0", "gate==1.0"], ["lib==2.0", "gate==2.0"], script)
+    answer = shelf.bisect(**HERE)
+    assert (found(answer), answer["interaction"]) == (["package.gate", "package.lib"], "together")

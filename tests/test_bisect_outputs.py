@@ -70,6 +70,12 @@ def test_what_is_saved_during_a_trial_or_between_two_stays():
     assert contents() == MINE | saved
 
 
+def test_a_file_that_is_only_inferred_to_be_the_jobs_is_never_lost():
+    run_often("import os; os.system('echo later >> out/notes.txt')", times=1)
+    kept = [path.read_text() for path in Path(".cache").glob("*/envdiff-displaced-*/*-notes.txt")]
+    assert "minelater\nlater\n" in kept
+
+
 def test_two_searches_at_once_take_turns():
     with ThreadPoolExecutor() as pool:
         for search in [pool.submit(run_often, APPEND, 3) for _ in range(2)]:

@@ -24,7 +24,7 @@ from envdiff.measure.outputs import Results, from_text
 _CLOCKS = ("time.", "timeit.", "datetime.", "pandas.", "numpy.datetime64", "torch.cuda.")
 _CHANCE = ("uuid.", "secrets.", "os.urandom", "os.getrandom", "os.getpid", "id")
 # A job that takes longer is trusted to read the clock only to time itself.
-_SLOW_SECONDS = 30
+SLOW_SECONDS = 30
 # A call that takes more of a long job than this is tried on fewer rows.
 _MOST_SHARE = 1 / 25
 _LEAST_LIMIT_SECONDS = 15
@@ -34,7 +34,7 @@ _HALVINGS = (0, 6, 10, 14)
 def is_left_to_chance(run: launcher.Run) -> bool:
     """Whether something besides a repeatable call may decide the job's result."""
     varying = run.calls.get("varying", ()) if run.calls else ()
-    sources = _CHANCE + _CLOCKS * (run.used["seconds"] < _SLOW_SECONDS)
+    sources = _CHANCE + _CLOCKS * (run.used["seconds"] < SLOW_SECONDS)
     is_unseeded = any(p.unseeded or any(None in s for s in p.seeds.values()) for p in run.processes)
     return is_unseeded or any(name.startswith(sources) for name in varying)
 
@@ -125,9 +125,7 @@ class SavedCall:
 
     def _first_run(self) -> Run:
         seconds = self.mixes.launched[Mix()].used["seconds"]
-        limit = (
-            max(seconds * _MOST_SHARE, _LEAST_LIMIT_SECONDS) if seconds > _SLOW_SECONDS else None
-        )
+        limit = max(seconds * _MOST_SHARE, _LEAST_LIMIT_SECONDS) if seconds > SLOW_SECONDS else None
         for variant in dict.fromkeys(map(self.recipe.fewer_rows, _HALVINGS)):
             self.variant = variant
             (self.folder / "alone.py").write_text(self.recipe.source(variant), "utf-8")

@@ -37,7 +37,7 @@ from envdiff.ranking import rank
 from envdiff.ranking.differences.markers import resolve
 
 _HOW_CAUSES_ACT = {
-    None: "These {} differences move as one, and reproduce the drift",
+    None: "These {} differences move as one, and undoing them gives A's results",
     "independent": "Each of these {} differences changes the result by itself",
     "together": "These {} differences change the result only together",
     "mixed": "It takes all of these {} differences to reproduce the drift",
@@ -79,6 +79,11 @@ def bisect(a: Fingerprint, b: Fingerprint | None, request: Request, console: Con
         journal = Journal(cache_folder() or trials.scratch, search)
         result = _Experiment(request, console, _planned(a, b, trials, journal, console)).run()
         journal.discard()
+        if inferred := len(trials.originals.inferred):
+            result.notes.append(
+                f"{plural(inferred, 'output file')} changed with each trial, but not through "
+                f"Python. What was undone is kept for 30 days in {trials.originals.displaced}."
+            )
         return result
 
 
@@ -264,13 +269,13 @@ class _Experiment:
             result.outcome, result.next = "partial", self._on_the_other_machine()
             result.summary = "This changes the result, but it does not explain the recorded drift."
             return
-        count, others = len(result.cause), len(plan.changes - proof.cause - plan.guessed)
+        count, others = len(result.cause), len(plan.changes - proof.fixed - plan.guessed)
         result.outcome, result.fix = "found", fix_for(plan, proof.fixed, proof.cause, varied)
         result.summary = (
-            "This difference reproduces the drift"
+            "Undoing this difference gives A's results"
             if count == 1
             else _HOW_CAUSES_ACT[proof.interaction].format(count)
-        ) + (f"; {plural(others, 'other')} made no difference." if others else ".")
+        ) + (f"; B can keep {plural(others, 'other')}." if others else ".")
         if self._judge.steady is not None:
             plan.notes.append(f"Only {self._judge.steady} gives the same result in every run.")
 

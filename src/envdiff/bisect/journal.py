@@ -23,7 +23,7 @@ _KEPT_SECONDS = 30 * 86400
 class Journal:
     def __init__(self, cache: Path, search: object) -> None:
         with contextlib.suppress(OSError):
-            for folder in cache.glob("runs-*"):
+            for folder in (*cache.glob("runs-*"), *cache.glob("envdiff-displaced-*")):
                 if time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
                     shutil.rmtree(folder)
         self._folder = cache / f"runs-{_digest(search)}"

@@ -48,25 +48,24 @@ def match(
     }
     if not residues:
         return "reproduced", None
-    drift = _residue(*recorded, comparison)
     unexplained = " ".join(
-        [
-            f"Between the two recorded runs, {drift}." if drift else "The recorded runs agree.",
-            *(
-                f"Between {side} as rebuilt and as recorded, {text}."
-                for side, text in residues.items()
-            ),
-        ]
+        f"{side} as rebuilt and as recorded: {text}." for side, text in residues.items()
     )
-    if not any(_residue(record, run, comparison) for _, record, run in sides):
+    drift = _residue(*recorded, comparison)
+    is_tolerated = not any(_residue(record, run, comparison) for _, record, run in sides)
+    if is_tolerated or (drift and not comparison.passing_only and _is_same_size(recorded, rebuilt)):
         return "same_size", unexplained
-    then, now = (bitwise.verdict(*runs).max_relative_error for runs in (recorded, rebuilt))
-    if comparison.passing_only or not (drift and then and now):
-        return "other", unexplained
-    left = [bitwise.verdict(record, run).max_relative_error for _, record, run in sides]
+    then = f"Between the two recorded runs, {drift}." if drift else "The recorded runs agree."
+    return "other", f"{unexplained} {then}"
+
+
+def _is_same_size(recorded: tuple[Run, Run], rebuilt: tuple[Run, Run]) -> bool:
+    then, now, *left = (
+        Comparison().verdict(*runs).max_relative_error or 0.0
+        for runs in (recorded, rebuilt, *zip(recorded, rebuilt, strict=True))
+    )
     # Only words may be left, such as a host's name, if the numbers drift exactly as they did.
-    is_slight = max(error or 0 for error in left) * _FACTOR < then and (any(left) or then == now)
-    # Where one side has its recorded bits, the cause is seen not to lead to the other's. Where
+    is_slight = max(left) * _FACTOR < then and (any(left) or then == now)
+    # Where one side has its recorded numbers, the cause is seen not to lead to the other's. Where
     # neither has, this machine is like neither, and the size is all that there is to go by.
-    is_alike = len(residues) == 2 and then / _FACTOR < now < then * _FACTOR
-    return "same_size" if is_slight or is_alike else "other", unexplained
+    return is_slight or (all(left) and then / _FACTOR < now < then * _FACTOR)

@@ -45,7 +45,7 @@ def write_reproducer(
     if len(set(filter(None, printed))) < 2:
         return None
     whose = (
-        "Its arrays are generated. Any other values in it are the job's own."
+        "Its arrays are made up; other arguments are as the job passed them."
         if variant.is_generated
         else f"{file or 'It'} holds the job's own data, so look before you share it."
     )

@@ -12,7 +12,7 @@ from envdiff.model.fingerprint import Value
 Outcome = Literal["found", "partial", "not_reproduced", "flaky", "unbuildable", "ambiguous"]
 Recorded = Literal["reproduced", "same_size", "other"]
 Interaction = Literal["independent", "together", "mixed"]
-Purpose = Literal["end", "search", "reproduce", "fix", "release"]
+Purpose = Literal["end", "save", "search", "reproduce", "fix", "release"]
 TrialResult = Literal["A", "B", "other", "skipped", "not installed"]
 
 

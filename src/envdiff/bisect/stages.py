@@ -67,13 +67,27 @@ class Stages:
         """All of A's values, if there is no record or nothing less gives it."""
         if record is not None:
             judge.expect(record)
-            if proved := self._search_on_calls(judge, record):
+            proved = self._search_on_calls(judge, record)
+            if proved and self._is_whole_cause(judge, proved):
+                if not calls.is_left_to_chance(self._mixes.launched[Mix()]):
+                    judge.repeats_needed = 0
                 return proved
             for stage in self:
                 if recorded.is_like(record, judge.first_run(Mix(stage)), judge.comparison):
                     return stage
         self.resolve()
         return self._plan.changes
+
+    def _is_whole_cause(self, judge: Judge, proved: Keys) -> bool:
+        """Whether A with only these of B's values is like B: another change may act with them,
+        further on. That is worth a run of a quick job, where no more consent is needed."""
+        b = judge.first_run(Mix())
+        if not self.is_resolved or b.seconds > calls.SLOW_SECONDS:
+            return True
+        stage = next(stage for stage in self if proved <= stage)
+        rest = stage - self._mixes.ties(stage).along(stage, proved)
+        run = judge.first_run(Mix(rest), "reproduce")
+        return run.ending != b.ending or judge.comparison.difference(b, run) is None
 
     def _free(self) -> Keys:
         """The changes to this machine that need nothing installed."""
@@ -91,14 +105,12 @@ class Stages:
                 break
             # The run that saves the call's inputs also tries all that is free.
             mixes.variant, saving = call.saving_job(), fixed or self._free()
-            run = judge.run_again(Mix(saving), "search")
+            run = judge.run_again(Mix(saving), "save")
             is_enough = recorded.is_like(record, run, judge.comparison)
             found = call.search([saving] if is_enough else self, self._console.on_trial)
             if found is None:
                 break
             fixed, self.call = fixed | found, self.call or call
             if recorded.is_like(record, judge.first_run(Mix(fixed), "fix"), judge.comparison):
-                if not calls.is_left_to_chance(mixes.launched[Mix()]):
-                    judge.repeats_needed = 0
                 return fixed
         return None

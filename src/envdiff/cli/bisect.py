@@ -3,6 +3,7 @@ from __future__ import annotations
 import contextlib
 import math
 import os
+import shutil
 import sys
 from typing import TYPE_CHECKING
 
@@ -70,7 +71,7 @@ class _WithJob(click.Command):
     metavar="PATH",
     help="A file or folder that the job writes, to compare instead of what it prints.",
 )
-@click.option("--releases", is_flag=True, help="Find a guilty package's first release to drift.")
+@click.option("--releases", is_flag=True, help="Find the first release of the package at fault.")
 @click.option(
     "--timeout",
     type=click.FloatRange(0, min_open=True),
@@ -94,8 +95,8 @@ def command(
 ) -> None:
     """Prove which differences cause the drift, by running a job in mixes of A and B.
 
-    Without B, that side is this machine, which is varied through throw-away overlays. Exits 0 if
-    a cause is found, and 1 if not. After Ctrl-C, the same command resumes.
+    Without B, this machine is B. Its environment is never changed. Exits 0 if a cause is found,
+    and 1 if not. After Ctrl-C, the same command resumes.
 
     \b
       envdiff run -o good.json -- python job.py                # where it is right
@@ -105,13 +106,15 @@ def command(
         raise EnvdiffError("bisect needs Linux or macOS; on Windows, use WSL")
     from envdiff.bisect.experiment import Request, bisect
     from envdiff.bisect.stages import Console
+    from envdiff.cli.sides import public_name
     from envdiff.measure.outputs import Tolerance
     from envdiff.readers import read_file
     from envdiff.render.bisection import progress_line, render
 
     job = click.get_current_context().meta.get("job")
     files, job = (words, job) if job is not None else (words[:2], words[2:])
-    if len(files) > 2 or not job:
+    is_program = len(words) > 2 and not os.path.exists(words[1]) and shutil.which(words[1])
+    if len(files) > 2 or not job or is_program:
         raise click.UsageError("give one or two files, then -- and the job's command")
     if files == ("-", "-"):
         raise EnvdiffError("only one of A and B can be stdin; save the other to a file")
@@ -137,7 +140,12 @@ def command(
         except KeyboardInterrupt:
             note("interrupted; the same command resumes")
             raise
-    text = result.to_json() if style == "json" else render(result, terminal_width(), wants_color())
+    names = [*map(public_name, files), "this machine"][:2]
+    text = (
+        result.to_json()
+        if style == "json"
+        else render(result, names, terminal_width(), wants_color())
+    )
     deliver(text, None)
     sys.exit(0 if result.outcome == "found" else 1)
 

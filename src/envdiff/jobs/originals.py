@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
+import hashlib
 import json
 import os
 import shutil
@@ -71,6 +72,8 @@ class Originals:
     doubtful: list[str] = field(default_factory=list)
     """Changed during the last trial, but not by its Python: by native code, or by someone else.
     What changes in the next trial too is the job's."""
+    inferred: list[str] = field(default_factory=list)
+    """Taken for the job's only because they changed twice, as another program's log would."""
     launch_folder: str = ""
     is_settled: bool = True
     """Whether the last trial's outputs were the job's alone, written from the usual start."""
@@ -96,6 +99,11 @@ class Originals:
     @property
     def is_restored(self) -> bool:
         return not Path(self.scratch, _STATE).exists()
+
+    @property
+    def displaced(self) -> Path:
+        """It outlasts the search, with each version of an inferred file that was undone."""
+        return Path(self.scratch).with_name(Path(self.scratch).name.replace("trials", "displaced"))
 
     def leave(self) -> None:
         """At the end, a file whose writer is in doubt stays, with its original beside it."""
@@ -125,6 +133,9 @@ class Originals:
         written = {os.path.realpath(path) for process in processes for path in process.written}
         changed = {p for p, s in now.items() if s not in (_FOLDER, self.stamps.get(p))}
         own = changed & {*self.roots, *self.jobs_own, *written, *doubted}
+        self.inferred = sorted({*self.inferred, *(own & doubted)})
+        for path in own & set(self.inferred):
+            self._keep_displaced(path)
         for path in own - self.copies.keys():
             os.unlink(path)
         for path in sorted(now.keys() - self.stamps.keys(), reverse=True):
@@ -141,6 +152,14 @@ class Originals:
         self.jobs_own, self.doubtful = sorted({*self.jobs_own, *own}), sorted(changed - own)
         self.is_settled = not (self.doubtful or own & doubted)
         os.unlink(os.path.join(self.scratch, _STATE))
+
+    def _keep_displaced(self, path: str) -> None:
+        digest = hashlib.sha256()
+        with contextlib.suppress(OSError), open(path, "rb") as file:
+            while chunk := file.read(1 << 20):
+                digest.update(chunk)
+        self.displaced.mkdir(mode=0o700, exist_ok=True)
+        _put(path, str(self.displaced / f"{digest.hexdigest()[:8]}-{os.path.basename(path)}"))
 
     def _scan(self) -> dict[str, str]:
         paths = [*self.roots]

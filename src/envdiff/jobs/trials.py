@@ -50,8 +50,11 @@ class Trials:
 
     def overlay(self, run: Run) -> Installation:
         """From now on, build environments over the one that this run of the job used."""
-        if not run.processes:
-            raise NotRunError(f"{self.job.command[0]} started no Python here; check the command")
+        if all(process.unreached for process in run.processes):
+            raise NotRunError(
+                f"no Python of {self.job.command[0]} reported; it must run on this machine, "
+                "without -I, -E or -S"
+            )
         base = Installation.of(leaders(run.processes)[0].start["executable"])
         self.environments = Environments(self.scratch, base)
         self.environments.borrow_bytecode(s for p in run.processes for s in p.sources.values())

@@ -13,6 +13,7 @@ from envdiff.jobs.dimensions.plan import Plan
 from envdiff.jobs.dimensions.variables import VARIABLE
 
 _RESULTS = {"A": "like A", "B": "like B", "other": "like neither"}
+_PURPOSES = {"end": "baseline", "save": "save the call"}
 _STYLES = {"A": "green", "B": "red", "other": "yellow"}
 _RECORDED = {
     "reproduced": "These are the results that the two sides recorded.",
@@ -31,7 +32,9 @@ def consent(plan: Plan, releases: bool) -> str:
     )
     sections = {**plan.to_install, "Variables": variables}
     if releases:
-        sections["Later"] = ["a guilty package's releases in between, with their dependencies"]
+        sections["Later"] = [
+            "the releases in between of a package at fault, with their dependencies"
+        ]
     lines = ["The trials run in temporary environments with:"]
     for title, words in sections.items():
         lines += _wrapped(f"{title}: {' '.join(words) or 'none'}", 80, "  ", "    ")
@@ -43,12 +46,13 @@ def progress_line(trials: list[Trial], is_call: bool) -> str:
     how = "kept from before" if trial.reused else f"{trial.seconds:.1f} s"
     start = f"{'the call alone, ' * is_call}run {count_runs(trials)} ({how})"
     verdict = _RESULTS.get(trial.result, trial.result)
-    return f"{'no run' if trial.result == 'not installed' else start}: {_mix(trial)}: {verdict}"
+    return f"{'no run' if trial.result == 'not installed' else start}: {_mix(trial)} is {verdict}"
 
 
-def render(result: Result, width: int, color: bool) -> str:
+def render(result: Result, names: Sequence[str], width: int, color: bool) -> str:
     table = [_table(result, width, color), ""] if result.table else []
-    return "\n".join([*table, *_conclusion(result, width)]) + "\n"
+    sides = _wrapped(f"A is {names[0]}, and B is {names[1]}.", width)
+    return "\n".join([*sides, "", *table, *_conclusion(result, width)]) + "\n"
 
 
 def _mix(trial: Trial, every: Sequence[str] = ()) -> str:
@@ -82,7 +86,7 @@ def _table(result: Result, width: int, color: bool) -> str:
         seconds = sum(each.seconds for each in trials)
         cells = (
             "" if last < first else str(last) if last == first else f"{first}-{last}",
-            trial.purpose,
+            _PURPOSES.get(trial.purpose, trial.purpose),
             _mix(trial, list(result.varied)),
             f"{verdict} ({shorten(trial.note, 70)})" if trial.note else verdict,
             "kept" if trial.reused else "" if last < first else f"{seconds:.1f} s",
@@ -103,17 +107,21 @@ def _conclusion(result: Result, width: int) -> Iterator[str]:
         yield from _wrapped(f"Between A and B, {result.drift}. {recorded}", width)
     if call := result.call:
         runs = plural(count_runs(call.table), "time")
-        where = f"{call.file}:{call.line}, in {call.name}"
-        yield from _wrapped(f"Values first differ at {where}, which ran alone {runs}.", width)
-    heading = result.outcome.replace("_", " ").capitalize()
-    yield from _wrapped(f"{heading}, in {plural(result.trials, 'run')}. {result.summary}", width)
+        name = call.name if call.name[:1].isalnum() else f"the operator {call.name}"
+        where = f"{call.file}:{call.line}, in {name}"
+        yield from _wrapped(
+            f"Values first differ at {where}. The search ran just that call, {runs}.", width
+        )
+    heading = result.outcome.replace("_", " ").capitalize() + ","
+    heading = "Found the cause" if result.outcome == "found" else heading
+    yield from _wrapped(f"{heading} in {plural(result.trials, 'run')}. {result.summary}", width)
     for key in result.cause or result.candidates:
         change = result.varied[key]
         line = f"{key}: {describe(key, change.a)} -> {describe(key, change.b)}"
         yield from _wrapped(f"{line} ({change.note})" if change.note else line, width, "  ", "    ")
     if result.unexplained:
         yield ""
-        yield from _wrapped(f"Left unexplained: {result.unexplained}", width)
+        yield from _wrapped(f"Left unexplained, between {result.unexplained}", width)
     for release in result.releases:
         yield ""
         yield from _wrapped(_release(release), width)
