@@ -146,7 +146,7 @@ def test_what_merely_may_be_noise_is_shown_and_left_open(line):
     a, b = (f"loss 0.25\n{line.format(digit)}" for digit in (1, 2))
     assert (same(a, a), same(a, b)) == (True, None)
     (value,) = drift(a, b).worst
-    assert (value.place, value.a < value.b) == ("line 2", True)
+    assert value.place.startswith("line 2") and value.a < value.b
 
 
 def test_where_an_array_wraps_is_not_drift():
@@ -335,6 +335,7 @@ def test_a_residual_does_not_set_the_size_but_a_wholly_other_result_unsettles_it
 def test_the_worst_values_come_with_their_lines_and_the_error_with_its_growth():
     found = drift("go\n1.0\n1.0\n\n1.0", "go\n1.0\n1.001\n\n2.0")
     assert [value[:3] for value in found.worst] == [("line 5", 1, 2), ("line 3", 1, 1.001)]
+    assert drift("1 2 3", "1 5 3").worst[0].place == "line 1, number 2"
     assert found.error_counts == [(-4, 1), (-1, 1)]
     assert found.error_by_step == [(2, 0), (3, pytest.approx(0.001 / 1.001)), (5, 0.5)]
 

@@ -19,3 +19,8 @@ def size_of(error: float, type_a: str = "", type_b: str = "") -> Size:
     if type_a == type_b and error < _ROUNDING_BELOW_BY_TYPE.get(type_a, ROUNDING_BELOW):
         return "rounding"
     return "precision" if error < PRECISION_BELOW else "behaviour"
+
+
+def error_text(error: float) -> str:
+    """Such as 0.13 or 4e-7."""
+    return f"{error:.2g}" if error >= 0.01 else f"{error:.0e}".replace("e-0", "e-")

@@ -12,7 +12,7 @@ from envdiff.common.text import plural
 from envdiff.measure.outputs.model import TEXT_KINDS, Part, coarsened
 from envdiff.measure.outputs.places import flips_of, place_of, step_of
 from envdiff.measure.outputs.transcript import MAX_TEXT_NUMBERS
-from envdiff.measure.scale import ROUNDING_BELOW, Size, size_of
+from envdiff.measure.scale import ROUNDING_BELOW, Size, error_text, size_of
 
 Answer = Literal["differs", "blind", "uncertain", "tolerated"]
 """``blind``: what should have been compared can't be. ``uncertain``: it may be noise."""
@@ -39,7 +39,7 @@ class Value(NamedTuple):
 
 class Drift(NamedTuple):
     detail: str
-    """Reads on from the output's name: "differs by 3e-07 in 2 of 10 numbers"."""
+    """Reads on from the output's name: "differs by 3e-7 in 2 of 10 numbers"."""
     max_relative_error: float | None = None
     size: Size | None = None
     """None if the output can't tell, as when it is a digest."""
@@ -137,7 +137,7 @@ def compare_numbers(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
     if not changed:
         return None
     among = f"of {plural(count, 'number' if stride == 1 else 'sampled number')}"
-    detail = f"differs by {largest:.1e} in {changed:,} {among}"
+    detail = f"differs by {'up to ' * (changed > 1)}{error_text(largest)} in {changed:,} {among}"
     size = _size_of_text(telling) if a.kind in TEXT_KINDS else size_of(largest, a.kind, b.kind)
     if not_finite:
         detail, size = f"is NaN or infinite on one side in {not_finite:,} {among}", "behaviour"
@@ -233,7 +233,9 @@ def _between_samples(a: Part, b: Part, tolerance: Tolerance, sampled: Drift | No
         more = "or more " * (a.length == MAX_TEXT_NUMBERS)
         return Drift(f"differs {among} of {a.length:,} {more}numbers")
     error = move / max(move, _magnitude(a.numbers, b.numbers))
-    detail = f"differs by about {error:.1e} {among} of {a.length:,} numbers{_near(a, where)}"
+    detail = (
+        f"differs by about {error_text(error)} {among} of {a.length:,} numbers{_near(a, where)}"
+    )
     return Drift(detail, error, size_of(error, a.kind, b.kind))
 
 

@@ -24,7 +24,11 @@ def step_of(part: Part, index: int) -> int:
 def place_of(part: Part, index: int) -> str:
     if part.kind in TEXT_KINDS:
         if part.lines and part.lines[0]:
-            return f"{'line' if part.kind == 'printed' else 'row'} {step_of(part, index)}"
+            line = step_of(part, index)
+            place = f"{'line' if part.kind == 'printed' else 'row'} {line}"
+            if part.stride > 1 or part.lines.count(line) == 1:
+                return place
+            return f"{place}, number {index - part.lines.index(line) + 1}"
         return f"[{index}]" if part.length > 1 else ""
     indexes = []
     for size in reversed(_shape(part)):

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 from envdiff.common.patterns import glob
 from envdiff.knowledge.facts import package_name
 from envdiff.knowledge.weights import setting
-from envdiff.measure.outputs import Drift, Results, Tolerance, compare, compare_results, results_of
+from envdiff.measure.outputs import (
+    STDERR,
+    STDOUT,
+    Drift,
+    Results,
+    Tolerance,
+    compare,
+    compare_results,
+    results_of,
+)
+from envdiff.measure.runs import changed_tests
 from envdiff.measure.scale import SIZES
 from envdiff.model.report import DifferingValue, Hazard, NotCompared, SideName, Symptom
 from envdiff.ranking.signal import Clue, Measurement
@@ -22,7 +32,7 @@ _AT_HAND = " Put each side's --output beside its fingerprint, and compare reads 
 _MEANINGS = {
     "rounding": "The drift is in the last bits, which points at rounding.",
     "precision": "The drift is of the size that lower precision gives, or rounding that has grown.",
-    "behaviour": "The drift is large, which points at other behaviour: data, a seed, an algorithm.",
+    "behaviour": "The drift is large: other data, seed or algorithm, or a small error that grew.",
 }
 
 
@@ -33,11 +43,14 @@ def measure(case: Case) -> Measurement:
     verdict = compare_results(a, b, lambda key: _tolerance(case, key))
     measurement = Measurement(undecided=verdict.same is None)
     sizes, is_blurred = set(), False
+    has_changed_tests = bool(changed_tests(case.a, case.b)[0])
     for key, comparison in verdict.outputs.items():
         measurement.compared += bool(comparison.pairs or comparison.drifts)
         for drift in comparison.drifts:
             if drift.answer == "blind":
                 _report_blind(case, key, drift, measurement)
+            elif key in (STDOUT, STDERR) and has_changed_tests and not drift.max_relative_error:
+                measurement.undecided = is_blurred = True  # the tests' own outcomes say it better
             elif drift.answer == "uncertain":
                 _report_uncertain(key, drift, measurement)
             elif drift.answer == "tolerated" or not _is_scatter(
