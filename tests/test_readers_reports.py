@@ -226,6 +226,19 @@ def test_a_tools_report_gives_these_facts_and_no_others(source):
         ),
         ("<!-- torch: 1.0.0\n-->\nnumpy: 1.26.4", "numpy=1.26.4"),
         ("my-tools    0.4.1", "my-tools=0.4.1"),
+        ("Platform info: Darwin (arm64)", "os.system=Darwin cpu.arch=arm64"),
+        ("GCC: aarch64-linux-gnu-gcc (Debian 12.2.0-14) 12.2.0", "compiler.gcc=12.2.0"),
+        ("GCC version: gcc version 9.4.0 20210601", "compiler.gcc=9.4.0"),
+        ("GCC: gcc7.3.1", "compiler.gcc=7.3.1"),
+        ("CUDA/cuDNN: CUDA Version: 12.2", "cuda.toolkit=12.2"),
+        ("numpy: upgraded to 2.0.1\nscipy: newer than 1.11", "numpy=2.0.1"),
+        ("### MLflow version\n- Client: 2.9.2\n- Tracking server: 2.8.0", "mlflow=2.9.2"),
+        ("job:\n  stage: 1.2.3\n  packages:\n  - numpy==1.26.4", "numpy=1.26.4"),
+        (
+            "Name: pennylane\nVersion: 0.40.0\nCatalyst version: 0.10.0\nInstalled devices:",
+            "pennylane=0.40.0 pennylane-catalyst=0.10.0",
+        ),
+        ("Python deps:\n  my-tools: 0.4", "my-tools=0.4"),
         ("get_version    3.5", "get-version=3.5"),
         ("CUDA/cuDNN version: 9.0/7.1", "cuda.toolkit=9.0 cuda.cudnn=7.1"),
         ("CUDA version (from nvidia-smi): 12.6", "cuda.driver=12.6"),
@@ -389,3 +402,9 @@ def test_no_line_of_lscpu_is_a_package():
 def test_a_containers_variables_are_no_versions():
     found = read(f"{VLLM}CUBLAS_VERSION=12.2.5.6\nNCCL_VERSION=2.19.3\nPYTORCH_VERSION=2.1.0\n")
     assert all(key.startswith("env.") for key in found.facts.keys() - read(VLLM).facts.keys())
+
+
+def test_a_table_that_stops_early_in_the_alphabet_proves_no_absence():
+    table = "Package Version\n" + "".join(f"{letter * 3} 1.0\n" for letter in "abcdefghijk")
+    assert read(table).complete == []
+    assert read(f"{table}six 1.16.0\n").complete == ["package.*"]

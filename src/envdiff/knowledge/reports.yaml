@@ -9,7 +9,7 @@
 # The others have a function in readers/machine.py, which is given only the values that `fits` finds.
 fields:
   python:
-    labels: [python, python3, sys, python interpreter, python information, cpython, python build]
+    labels: [python, python3, sys, python interpreter, python information, python info, cpython, python build]
   python.implementation:
     labels: [python implementation, implementation]
     value: '^(CPython|PyPy)\b'
@@ -18,7 +18,7 @@ fields:
       host system, os type, os name, os platform, os and, os platform and distribution, os distribution,
       linux distribution, distribution, distro, pretty name, user agent, host os, system platform,
       operating system and, os and its, platform and, os information, operating system type,
-      platform name, linux, os platform and, system os, os environment, 操作系统, 系统, 系统环境]
+      platform name, platform info, os info, os details, linux, os platform and, system os, os environment, 操作系统, 系统, 系统环境]
   os.kernel:
     labels: [os release, release, kernel, linux kernel, kernel release]
     value: '^([3-9]\.\d+\.\d+[-.+][\w.+-]*)$'
@@ -29,7 +29,7 @@ fields:
   libc: {labels: [libc, glibc]}
   compiler.gcc:
     labels: [gcc, gcc compiler]
-    value: '^(?:gcc\S* ?)?(?:\([^()]*(?:\([^()]*\)[^()]*)?\) )?(\d+\.\d+(?:\.\d+)?)'
+    value: '^(?:(?:\S*-)?(?:gcc|GCC)[\d-]*? ?)?(?:\([^()]*(?:\([^()]*\)[^()]*)?\) )?(\d+\.\d+(?:\.\d+)?)'
   compiler.clang:
     labels: [clang]
     value: '^(?:.*clang version )?(\d+\.\d+(?:\.\d+)?)'
@@ -44,7 +44,7 @@ fields:
       identifiant constructeur, id do fabricante, producent id, id producenta, id de fornecedor, tillverkar id,
       sağlayıcı kimliği, id прроизводителя, ідентифікатор виробника, ベンダー id, 厂商 id, 供應商識別號]
   cpu.host_count:
-    labels: [cpu, cpu count, cpu cores, logical cpus, processeur, počet cpu, процесори]
+    labels: [cpu, cpu count, number of cpus, cpu cores, logical cpus, processeur, počet cpu, процесори]
     value: '^(\d{1,5})$'
   flags:
     labels: [flags, příznaky, flag, markierungen, indicadores, liput, drapeaux, flagovi, vlaggen, flagi,
@@ -90,6 +90,8 @@ fields:
     labels: [rocm used to build pytorch, torch hip, hip runtime, rocm, pytorch built with hip runtime]
     value: '(?i)^(?:rocm\W*)?([3-9]\.\d+(?:\.\d+)?(?:-[0-9a-f]+)?)'
 
+  blas: {labels: [blas info]}
+
   library.hdf5: {labels: [libhdf5, hdf5], value: &release '^(\d+\.\d+\.\d+)'}
   library.libnetcdf: {labels: [libnetcdf], value: *release}
   library.geos: {labels: [geos], value: *release}
@@ -98,8 +100,8 @@ fields:
 
   # Only where a report below asks for them.
   package.conda: {labels: [], value: *release}
-  package.tensorflow: {labels: [], value: '^(\d+\.\d+\.\w+)$'}
-  blas: {labels: []}
+  package.tensorflow: {labels: [], value: &version '^(\d+\.\d[\w.+]*)$'}
+  package.pennylane-catalyst: {labels: [], value: *version}
   blas.version: {labels: [], value: '^(0\.3\.\d+)'}
   numpy features: {labels: []}
   windows architecture: {labels: []}
@@ -119,7 +121,7 @@ ignored:
     container, core, current, data, database, dataset, date, default, desktop, engine, environment, error,
     example, expected, extension, failing, fails, file, firmware, fixed, format, found, framework, from,
     frontend, full, good, got, host, ide, image, ip, language, last, latest, lib, library, local, main, master,
-    max, maximum, min, minimum, model, module, my, new, nightly, note, old, opset, package, plugin, previous,
+    max, maximum, min, minimum, model, module, modules, my, new, nightly, note, old, opset, package, plugin, previous,
     product, program, project, protocol, remote, repo, required, result, runtime, schema, sdk, section, server,
     service, shell, since, software, source, spec, stable, step, tag, target, tested, to, tool, toolkit, tried,
     update, use, used, using, with, working, works]
@@ -128,8 +130,14 @@ ignored:
 # listed with the heading count.
 closed headings: [built with, compiled with, plugins, supported, minimum requirements]
 
+# What stands under a heading that ends so is a list of packages.
+package headings: [deps, dependencies, packages]
+
 # A label with one of these in brackets tells what might be installed, and not what is.
 hypothetical: [latest, required, expected, recommended, minimum, tried]
+
+# Words before a version that leave its meaning alone.
+lead-in: '(?i)^(?:(?:up|down)graded to|currently|output from python:|([\w-]+ )?version:?) +(?=v?\d)'
 
 # Names that people run together with their versions, as in "python3.10".
 run together: [python, pytorch, torch, torchvision, torchaudio, tensorflow, numpy, cuda, cudnn, gcc, ubuntu]
@@ -149,6 +157,8 @@ lines:
   - {pattern: '^(?:Device|Name): cuda:\d+ (.+?)(?: : \w+)?$', gives: {gpu: '\1'}}
   - {pattern: '^(\w+) +\d\S+ .*\(you have (\S+)\)$', gives: {'\1': '\2'}}
   - {pattern: '^(\d+\.\d\S*) : ([A-Za-z][\w-]*)$', gives: {'\2': '\1'}}
+  - {pattern: '^([a-z][\w.-]*) \((\d+\.\d[\w.+]*)\)$', gives: {'\1': '\2'}}
+  - {pattern: '^# GPU: ?(.+)', gives: {gpu: '\1'}}
   - {pattern: '^(Linux|Darwin|Windows) : OS$', gives: {platform: '\1'}}
   - {pattern: '^3\.\d+\.\d+\w* (?:\((?:main|default|tags/|v3)|\| packaged by ).*', gives: {python: '\g<0>'}}
   - {pattern: '^Python ([23]\.[\d.]+) on ([\w .()-]{3,30})$', gives: {python: '\1', platform: '\2'}}
@@ -201,6 +211,7 @@ reports:
   - {name: accelerate-env, signs: [accelerate, accelerate bash location|accelerate default config]}
   - {name: transformers-env, signs: [transformers, platform, *hub]}
   - {name: datasets-env, signs: [datasets, platform, pyarrow]}
+  - {name: pennylane-about, signs: [pennylane, devices], packages: known, labels: {catalyst: [package.pennylane-catalyst]}}
   - {name: watermark, signs: [python implementation, ipython]}
   - {name: session-info, signs: [session info]}
   # Its tensorflow flavor writes TensorFlow's version as keras_version.

@@ -97,7 +97,8 @@ class Entry:
     @property
     def answer(self) -> str:
         """Its value. An issue's form has it on the next line."""
-        return (self.value or "".join(item.whole for item in self.items[:1]))[:300]
+        text = (self.value or "".join(item.whole for item in self.items[:1]))[:300]
+        return re.sub(vocabulary()["lead-in"], r"\1", text)
 
 
 def entries(lines: list[Line]) -> list[Entry]:
@@ -124,7 +125,8 @@ def entries(lines: list[Line]) -> list[Entry]:
         )
         headings += [entry] * is_heading
         # As in `pip show`, or under a heading that names a package.
-        if entry.written == "Version" and owner and (owner.written == "Name" or not owner.value):
+        is_own = entry.written in ("Version", "Client")
+        if is_own and owner and (owner.written == "Name" or not owner.value):
             name = f"{owner.value or owner.written} version"
             found[-1] = entry = Entry(entry.line, entry.shape, name, entry.value)
         owner = entry

@@ -79,7 +79,7 @@ def merge(listings: list[Listing], skipped_lines: list[int]) -> Fingerprint:
         if any(
             pattern in each.complete
             and all(key in each.facts or key in each.unknown for key in named)
-            and not _is_grepped(each)
+            and not _is_an_excerpt(each)
             for each in listings
         ):
             whole.complete.add(pattern)
@@ -116,13 +116,15 @@ def _add_facts(whole: Listing, listing: Listing, stated_by: dict[str, Listing]) 
                 raise
 
 
-def _is_grepped(listing: Listing) -> bool:
-    """Whether some word is in every name, as the one that grep was given would be."""
+def _is_an_excerpt(listing: Listing) -> bool:
+    """Whether it stops early in the alphabet, or has a word in every name, as grep leaves it."""
     keys = [key for key in listing.facts if key.startswith(("package.", "library."))]
     names = [key.partition(".")[2] for key in keys]
     if "package.*" not in listing.complete and "library.*" not in listing.complete:
         return False
     names += ["python"] * ("python.version" in listing.facts)
+    if len(names) > 10 and max(names) < "m" and len({name[0] for name in names}) > 2:
+        return True
     shortest, length = min(names, key=len, default=""), 2 if len(names) > 4 else 3
     words = (shortest[start : start + length] for start in range(len(shortest) - length + 1))
     return len(names) < 2 or any(all(word in name for name in names) for word in words)

@@ -76,6 +76,8 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
     known = sum(row.is_known and "." in row.version for row in rows)
     has_known = known > 0
     is_list = not listing.is_typed or (exact >= _LIST_LENGTH and 2 * exact > len(versions))
+    headings = (*vocabulary()["package headings"],)
+    is_list |= any(not entry.answer and entry.label.endswith(headings) for entry in run[:1])
     # Among settings, `timm: 0.5` is one too.
     has_settings = any(not row.is_known and row.version.count(".") == 1 for row in rows)
     if has_settings and not is_list and not is_vouched:

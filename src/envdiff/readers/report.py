@@ -141,11 +141,12 @@ class _Report:
         self.understood.update(each.line.number for each in (entry, *answers))
 
     def _runs(self) -> Iterator[list[Entry]]:
-        """The lists, which prose keeps apart. A tool's report is one list."""
+        """The lists, which prose and headings keep apart. A tool's report is one list."""
         run: list[Entry] = []
         for entry in self.entries:
             is_prose = entry.shape == "text" and re.search(r"\w", entry.value)
-            if run and not self.tool and (is_prose or entry.line.number > run[-1].line.number + 3):
+            is_break = is_prose or (entry.shape == "labelled" and not entry.answer)
+            if run and not self.tool and (is_break or entry.line.number > run[-1].line.number + 3):
                 yield run
                 run = []
             # A container's CUBLAS_VERSION tells what its image had, and not what is installed.
