@@ -152,7 +152,9 @@ lines:
   - pattern: '(?i)^((?:Linux )?(?:Ubuntu|Debian|CentOS|mac ?OS|Windows|Win) ?\d[\d.]*(?: (?:LTS|Pro|Home|\d\dH\d|x64|x86_64|arm64|64[ -]?(?:bit|位)|\(\w+\)))*)$'
     gives: {platform: '\1'}
   - {pattern: '(?i)^ubuntu(?: version)? ?[:=]+ ?([12]\d\.(?:04|10))[\d.]*(?: LTS)?$', gives: {platform: 'Ubuntu \1'}}
-  - {pattern: 'NVIDIA-SMI [\d.]+ +Driver Version: ([\d.]+) +CUDA Version: ([\d.]+)', gives: {driver: '\1', cuda driver: '\2'}}
+  # Its CUDA is the newest that the driver can run, which says nothing of what is installed.
+  - pattern: 'NVIDIA-SMI \S+ +(?:Driver|KMD) Version: (\S+)(?: +CUDA (?:UMD )?Version: (\S+))?'
+    gives: {driver: '\1', cuda driver: '\2'}
   - {pattern: '(?i)^(?=.*nvidia.smi)(?:nvidia.smi\W+)?cuda\b[^\d,]*(1\d\.\d)\D*$', gives: {cuda driver: '\1'}}
   - {pattern: '^(?:Device|Name): cuda:\d+ (.+?)(?: : \w+)?$', gives: {gpu: '\1'}}
   - {pattern: '^(\w+) +\d\S+ .*\(you have (\S+)\)$', gives: {'\1': '\2'}}

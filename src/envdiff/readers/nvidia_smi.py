@@ -5,17 +5,14 @@ from __future__ import annotations
 import itertools
 import re
 
+from envdiff.readers import report
+from envdiff.readers.entries import by_pattern, vocabulary
 from envdiff.readers.listing import Listing, Reading
 from envdiff.readers.machine import Cards, add_gpus
 from envdiff.readers.pasted import Line
 
 HEADER = r"\| *NVIDIA-SMI "
 
-_VERSIONS = {
-    "gpu.driver": r"(?:Driver|KMD) Version: (\d+(?:\.\d+)+)",
-    # The newest CUDA that the driver can run, which says nothing of what is installed.
-    "cuda.driver": r"CUDA (?:UMD )?Version: (\d+\.\d+)",
-}
 _DEVICE = re.compile(r"\| ?\d+ ([^|]+?)(?: (?:On|Off|WDDM|TCC|MCDM|N/A))? ?\| ?(?:\w+:\w+:|N/A)")
 _MEMORY = re.compile(r"MiB / ?(\d{1,9})MiB")
 
@@ -23,14 +20,12 @@ _MEMORY = re.compile(r"MiB / ?(\d{1,9})MiB")
 def read(lines: list[Line]) -> Reading:
     table = list(itertools.takewhile(lambda line: line.text.startswith(("|", "+-")), lines))
     rows = [" ".join(line.text[:300].split()) for line in table if line.text.startswith("|")]
-    listing = Listing("nvidia-smi")
+    versions = report.facts_of(by_pattern(vocabulary()["lines"], lines[0], rows[0]))
+    listing = Listing("nvidia-smi", versions.facts)
     models, sizes = [], []
     # MIG devices and processes follow in tables of their own, also led by a GPU's index.
     end = next((i for i, row in enumerate(rows) if re.match(r"\| ?(Processes|MIG dev)", row)), None)
     for row in rows[:end]:
-        for key, pattern in _VERSIONS.items():
-            if version := re.search(pattern, row):
-                listing.add(key, version[1])
         if device := _DEVICE.match(row):
             models.append(device[1])
         elif memory := _MEMORY.search(row):
