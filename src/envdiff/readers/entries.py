@@ -57,6 +57,16 @@ def vocabulary() -> dict[str, Any]:
     return {**words, "labels": labels}
 
 
+def known_package(label: str, *, is_phrase: bool = False) -> str | None:
+    names = vocabulary()["names"]
+    spellings = (label.replace(" ", "-"), label.replace(" ", "")) if label.count(" ") < 4 else ()
+    # A family such as "torch*" vouches for a name, but not for a phrase.
+    is_listed = catalogued().values.get if is_phrase else catalogued().get
+    return next(
+        (names.get(name, name) for name in spellings if name in names or is_listed(name)), None
+    )
+
+
 @dataclass
 class Entry:
     line: Line
@@ -87,8 +97,18 @@ class Entry:
             self.devices = len(numbered[2].split())
 
     @property
-    def is_phrase(self) -> bool:
-        return " " in re.sub(r"(?i)\W*\(.*|\W+version\W*$|^\W+", "", self.written)
+    def name(self) -> str:
+        """The label without brackets or the word "version", unless a table has get_version."""
+        joint = " " if self.shape == "columns" else " _."
+        return re.sub(rf"(?i)\W*\(.*|[{joint}]+version\W*$|^\W+", "", self.written)
+
+    @property
+    def package(self) -> str | None:
+        return known_package(self.label, is_phrase=" " in self.name)
+
+    @property
+    def fields(self) -> list[str]:
+        return list(vocabulary()["labels"].get(self.label, ()))
 
     @property
     def whole(self) -> str:
@@ -107,7 +127,7 @@ def entries(lines: list[Line]) -> list[Entry]:
     headings: list[Entry] = []
     owner: Entry | None = None
     for entry in (entry for line in lines for entry in _parse(line)):
-        if entry.shape == "text" and not (owner and _tells_of_cards(owner)):
+        if entry.shape == "text" and not (owner and "gpu" in owner.fields):
             entry = next(iter(by_pattern(vocabulary()["cards"], entry.line, entry.value)), entry)
         found.append(entry)
         if owner and (entry.shape == "text" or (entry.shape == "words" and not owner.value)):
@@ -131,10 +151,6 @@ def entries(lines: list[Line]) -> list[Entry]:
             found[-1] = entry = Entry(entry.line, entry.shape, name, entry.value)
         owner = entry
     return found
-
-
-def _tells_of_cards(entry: Entry) -> bool:
-    return "gpu" in vocabulary()["labels"].get(entry.label, ())
 
 
 def by_pattern(table: list[dict[str, Any]], line: Line, text: str) -> list[Entry]:
@@ -204,20 +220,18 @@ def _enumerated(line: Line, text: str) -> list[Entry]:
         if known := by_pattern(patterns, line, part.strip()):
             found += known
             continue
-        rest, is_first = _spaced(part.strip()), True
-        while (pair := _PAIR.match(rest)) and (is_first or "=" in pair[0] or _is_name(pair[1])):
+        rest = start = _spaced(part.strip())
+        while pair := _PAIR.match(rest):
+            entry = Entry(line, "words", pair[1], pair[2])
             known = by_pattern(patterns, line, pair[0].strip())
-            found += known or [Entry(line, "words", pair[1], pair[2])]
-            rest, is_first = rest[pair.end() :], False
+            if not (rest == start or "=" in pair[0] or known or entry.package or entry.fields):
+                break
+            found += known or [entry]
+            rest = rest[pair.end() :]
         if rest:
             return []
     # "torch 2.0 and torch 2.1" is no one environment.
     return found if len({entry.label for entry in found}) == len(found) else []
-
-
-def _is_name(word: str) -> bool:
-    name = word.lower()
-    return name in vocabulary()["run together"] or name in catalogued().values
 
 
 def _spaced(text: str) -> str:

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from envdiff.agent.shared.names import normalize
-from envdiff.knowledge.catalogue import catalogued
-from envdiff.readers.entries import Entry, vocabulary
+from envdiff.readers.entries import Entry, known_package, vocabulary
 from envdiff.readers.listing import Listing
 
 # The label's own word may come again, or git's description of the commit; a remark may follow.
@@ -41,16 +40,6 @@ class Row(NamedTuple):
     name: str
     version: str
     is_known: bool
-
-
-def known_package(label: str, *, is_phrase: bool = False) -> str | None:
-    names = vocabulary()["names"]
-    spellings = (label.replace(" ", "-"), label.replace(" ", "")) if label.count(" ") < 4 else ()
-    # A family such as "torch*" vouches for a name, but not for a phrase.
-    is_listed = catalogued().values.get if is_phrase else catalogued().get
-    return next(
-        (names.get(name, name) for name in spellings if name in names or is_listed(name)), None
-    )
 
 
 def version_in(entry: Entry) -> str:
@@ -105,15 +94,12 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
 
 
 def _row(entry: Entry) -> Row | None:
-    # In a table, get_version is a name.
-    joint = " " if entry.shape == "columns" else " _."
-    bare = re.sub(rf"(?i)\W*\(.*|[{joint}]+version\W*$|^\W+", "", entry.written)
-    if entry.shape == "pin" or not entry.label or _FACT.match(bare):
+    if entry.shape == "pin" or not entry.label or _FACT.match(entry.name):
         return None
-    if name := known_package(entry.label, is_phrase=entry.is_phrase):
-        return Row(entry, name, version_in(entry), True)
-    is_name = re.fullmatch(r"[A-Za-z][\w.-]{1,99}", bare)
-    return Row(entry, normalize(bare), version_in(entry), False) if is_name else None
+    known = entry.package
+    if known or re.fullmatch(r"[A-Za-z][\w.-]{1,99}", entry.name):
+        return Row(entry, known or normalize(entry.name), version_in(entry), bool(known))
+    return None
 
 
 def _is_version(row: Row, is_list: bool, is_vouched: bool) -> bool:

@@ -17,13 +17,7 @@ from envdiff.readers import machine
 from envdiff.readers.collect_env import add_tagged
 from envdiff.readers.entries import VARIABLE, Entry, entries, vocabulary
 from envdiff.readers.listing import AmbiguousError, Listing, Reading
-from envdiff.readers.packages import (
-    NOT_ONE_VALUE,
-    VERSION_AND_REMARK,
-    add_packages,
-    known_package,
-    version_in,
-)
+from envdiff.readers.packages import NOT_ONE_VALUE, VERSION_AND_REMARK, add_packages, version_in
 from envdiff.readers.pasted import Line
 from envdiff.readers.variables import add_variables, mark_complete
 
@@ -98,10 +92,7 @@ def _has_changed(first: Entry, second: Entry, is_apart: bool) -> bool:
 
 
 def _is_known(entry: Entry) -> bool:
-    is_field = vocabulary()["labels"].get(entry.label)
-    return entry.shape != "pin" and bool(
-        is_field or known_package(entry.label, is_phrase=entry.is_phrase)
-    )
+    return entry.shape != "pin" and bool(entry.fields or entry.package)
 
 
 def _tool(found: list[Entry]) -> dict[str, Any]:
