@@ -76,6 +76,13 @@ def test_a_file_that_is_only_inferred_to_be_the_jobs_is_never_lost():
     assert "minelater\nlater\n" in kept
 
 
+def test_folders_that_the_job_made_for_its_output_go_too():
+    script = "import os; os.makedirs('new/deep'); open('new/deep/x.txt', 'w').write('1.5')"
+    with open_trials(Job([sys.executable, "-c", script], outputs=["new/deep/x.txt"])) as trials:
+        assert [trials.run(Conditions()).status for _ in range(2)] == [0, 0]
+    assert not Path("new").exists()
+
+
 def test_two_searches_at_once_take_turns():
     with ThreadPoolExecutor() as pool:
         for search in [pool.submit(run_often, APPEND, 3) for _ in range(2)]:

@@ -162,7 +162,7 @@ class Originals:
         _put(path, str(self.displaced / f"{digest.hexdigest()[:8]}-{os.path.basename(path)}"))
 
     def _scan(self) -> dict[str, str]:
-        paths = [*self.roots]
+        paths = [str(path) for root in self.roots for path in (root, *Path(root).parents)]
         for folder, folders, files in (level for root in self.roots for level in os.walk(root)):
             paths += [os.path.join(folder, name) for name in (*folders, *files)]
         return {path: stamp for path in paths if (stamp := _stamp(path))}
