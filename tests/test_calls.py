@@ -142,10 +142,11 @@ def test_clocks_ids_and_temporary_names_never_differ():
     threads = [threading.Thread(target=work, args=[n]) for n in range(40)]
     [thread.start() for thread in threads]
     print({"took": time.time() - start}, f"{time.time() - start:.9f}", int(time.time_ns()))
-    drifty.scaled(2.0)
+    int(now() - began) // 99, min(now(), 1e-7), np.zeros(1) * now()
+    drifty.scaled(np.zeros(1) + 1e-7 + np.ones((1, 1)).sum(0), 5000 + 0)
     """
     assert differences(source, drift="0") == []
-    assert [where(found)[1] for found in differences(source)] == [20]
+    assert [where(found)[1] for found in differences(source)] == [21]
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])

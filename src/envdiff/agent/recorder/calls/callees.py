@@ -18,7 +18,8 @@ _IGNORED = tuple(
     """logging. warnings. argparse. tqdm. rich. matplotlib. seaborn. plotly. IPython. pytest.
     _pytest. platform. sys. importlib. inspect. pathlib. os.path.j os.cpu_count os.sched_ io. str.
     bytes. list.append list.extend dict. set.add threadpoolctl. multiprocessing.cpu_count
-    multiprocessing.context.BaseContext.cpu_count torch.get_num_threads _io.""".split()  # noqa: SIM905
+    multiprocessing.context.BaseContext.cpu_count torch.get_num_threads _io. torch.cuda.is_
+    torch.cuda.get_ torch.cuda.device""".split()  # noqa: SIM905
 )
 _UNINITIALISED = ("empty", "empty_like", "new_empty", "ndarray", "empty_strided")
 

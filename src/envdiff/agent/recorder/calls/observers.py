@@ -117,6 +117,7 @@ class Visit:
         is_fed = any(side == "in" and path.isalnum() for side, path in noisy)
         is_fed |= any(side == "in" and path.endswith("[0]") for side, path in noisy)
         is_derived = self.varies or (is_fed and self.kind != "own")
+        given = {id(value) for held in self.inputs.holders.values() for value in held}
         for side, reading in (("in", self.inputs), ("out", self.outputs)):
             for path in list(reading.leaves):
                 is_noise = (side, path) in noisy or (side == "out" and is_derived)
@@ -125,7 +126,9 @@ class Visit:
                     reading.is_partial = True
                     is_result = path.startswith("r") or not is_derived
                     if side == "out" and is_result and not path.endswith("._layout"):
-                        noise.mark(leaf, reading.holders[path])
+                        # As in max(elapsed, 0.1), a result may be an argument that is no noise.
+                        if not given.issuperset(map(id, reading.holders[path] or [leaf])):
+                            noise.mark(leaf, reading.holders[path])
 
 
 def _group() -> str:
