@@ -18,6 +18,9 @@ def search(function, start):
     return min(function(start * (1 + DRIFT * n)) for n in range(5))
 def names():
     return {"found": ["a", f"b{DRIFT}"]}
+def median():
+    import numpy
+    return numpy.float64(0.3) if DRIFT else 0.3
 class Model:
     def fit(self, x):
         self.weights = scaled(x)

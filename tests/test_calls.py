@@ -38,7 +38,7 @@ def test_a_blas_kernel_is_seen_to_run_inside_an_operator():
     [first] = differing_calls(a, b)
     assert where(first) == ("job.py", 3, "@")
     assert first.executed.libraries["openblas"] == "numpy"
-    assert opening(first)[0] == "Values first differ at job.py:3, in @."
+    assert opening(first)[0] == "Values first differ at job.py:3, in the operator @."
     assert opening(first)[1].startswith("It got the same bits on both sides, and its result")
 
 
@@ -56,6 +56,19 @@ def test_a_call_that_changes_an_object_is_followed_back(method, line):
 def test_a_generator_with_no_seed_did_not_get_the_same_bits():
     [first] = differences("import random\nrandom.random()", drift="0")
     assert first.same_inputs is None
+
+
+def test_a_number_of_another_type_is_followed_back_if_it_changes_a_results_type():
+    source = """
+    import numpy as np, drifty
+    scale = drifty.median()
+    np.ones(9) * scale
+    np.ones(9, "float32") * scale
+    """
+    first = differences(source)[0]
+    assert where(first) == ("job.py", 2, "drifty.median")
+    assert opening(first)[1].endswith("has the same value, but is a float on A and a float64 on B.")
+    assert differences(source.replace("float32", "float64")) == []
 
 
 def test_other_words_are_followed_back_from_where_they_are_printed():

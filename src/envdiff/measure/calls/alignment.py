@@ -63,7 +63,11 @@ def align(a: list[Call], b: list[Call]) -> list[Pair]:
             other = None if _given(call) in agreeing else other
         if other is not None:
             inputs = leaves.differing(call.inputs, other.inputs)
-            pairs.append(Pair(call, other, inputs, leaves.differing(call.outputs, other.outputs)))
+            outputs = leaves.differing(call.outputs, other.outputs)
+            # An equal number of another type matters only where it changed the result's type.
+            if set(outputs).intersection(leaves.retyped(call.outputs, other.outputs)):
+                inputs += leaves.retyped(call.inputs, other.inputs)
+            pairs.append(Pair(call, other, inputs, outputs))
     return pairs
 
 

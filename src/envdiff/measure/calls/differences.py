@@ -57,7 +57,7 @@ def differing_calls(a: Calls, b: Calls, group: str | None = None) -> list[CallDi
     origins = {
         _change(pair.a.outputs, pair.b.outputs, name): pair
         for pair in reversed(pairs)
-        for name in pair.other_outputs
+        for name in (*pair.other_outputs, *leaves.retyped(pair.a.outputs, pair.b.outputs))
     }
     sources = [p for p in pairs if leaves.public(p.other_outputs) and not _fed(p, origins)]
     first = _first(pairs, origins, sources)
@@ -142,6 +142,7 @@ def _same_inputs(pair: Pair, origins: dict[str, Pair]) -> bool | None:
 def _describe(pair: Pair, pairs: list[Pair], origins: dict[str, Pair]) -> CallDifference:
     a, b = pair.a, pair.b
     names = leaves.public(pair.other_outputs) or pair.other_outputs
+    names = names or leaves.retyped(a.outputs, b.outputs)
     changes = [(a.outputs[name], b.outputs[name]) for name in names]
     sized = [(leaves.relative_error(x, y), (x.type, y.type)) for x, y in changes]
     error, types = max(sized, key=lambda found: found[0] or 0.0, default=(None, ("", "")))
@@ -156,7 +157,9 @@ def _describe(pair: Pair, pairs: list[Pair], origins: dict[str, Pair]) -> CallDi
         a.round,
         _same_inputs(pair, origins),
         error,
-        None if error is None else size_of(error, *types),
+        None
+        if error is None
+        else size_of(error, *(t if t != "float" else "float64" for t in types)),
         types,
         max(a.elements, b.elements),
         _executed(a.place, b.place),

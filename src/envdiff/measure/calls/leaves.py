@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from envdiff.agent.recorder.calls.digests import FLOAT_TYPES, NORM_BITS, PRIVATE
 
-_LAST_PLACE = {"d": 2.0**-52, "f": 2.0**-23, "h": 2.0**-10, "b": 2.0**-7}
+_LAST_PLACE = {"p": 2.0**-52, "d": 2.0**-52, "f": 2.0**-23, "h": 2.0**-10, "b": 2.0**-7}
 _NORM_DIGITS = 14
 _FRACTION_BITS = 52
 
@@ -48,12 +48,18 @@ def differing(a: Leaves, b: Leaves) -> list[str]:
     return [name for name in comparable(a, b) if a[name].digest != b[name].digest]
 
 
+def retyped(a: Leaves, b: Leaves) -> list[str]:
+    return [name for name in comparable(a, b) if a[name].letter != b[name].letter]
+
+
 def public(names: list[str]) -> list[str]:
     return [name for name in names if not name.startswith(PRIVATE)]
 
 
 def relative_error(a: Leaf, b: Leaf) -> float | None:
     """An estimate of |a - b| / max(|a|, |b|), up to 1. None without a sketch of each."""
+    if a.digest == b.digest:
+        return 0.0
     try:
         (norm_a, *first), (norm_b, *second) = _unpacked(a.sketch), _unpacked(b.sketch)
         turned = math.dist(first, second) / math.sqrt(len(first))

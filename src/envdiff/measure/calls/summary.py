@@ -6,7 +6,7 @@ from envdiff.measure.calls.differences import CallDifference
 from envdiff.model.report import Divergence
 
 _WHAT = {
-    "operator": "in {name}",
+    "operator": "in the operator {name}",
     "comprehension": "in a comprehension over {name}",
     "result": "in the value of {name}",
     "loop": "in what a loop makes of {name}",
@@ -53,7 +53,10 @@ def opening(difference: CallDifference) -> list[str]:
 
 def _change(difference: CallDifference) -> str:
     first, second = difference.types
-    types = f", as {first} against {second}" if first != second else ""
+    if difference.error == 0:
+        return f"has the same value, but is a {first} on A and a {second} on B"
+    is_alike = first == second or {first, second} == {"float", "float64"}
+    types = "" if is_alike else f", as {first} against {second}"
     if difference.error is None:
         return f"differs{types}"
     if difference.error >= 1:

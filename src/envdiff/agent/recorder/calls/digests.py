@@ -14,7 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Sequence
 
-FLOAT_TYPES = {"d": "float64", "f": "float32", "h": "float16", "b": "bfloat16"}
+FLOAT_TYPES = {"d": "float64", "f": "float32", "h": "float16", "b": "bfloat16", "p": "float"}
+"""Python's own float is apart: beside a float32 array, it gives another type than numpy's."""
 EXACT = "i"
 PRIVATE = "_"
 """Starts the name of a leaf that a library keeps to itself, and may lay out anew."""

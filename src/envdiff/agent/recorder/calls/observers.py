@@ -124,11 +124,10 @@ class Visit:
                 if is_noise or noise.is_timing(path):
                     leaf = reading.leaves.pop(path)
                     reading.is_partial = True
-                    is_result = path.startswith("r") or not is_derived
-                    if side == "out" and is_result and not path.endswith("._layout"):
-                        # As in max(elapsed, 0.1), a result may be an argument that is no noise.
-                        if not given.issuperset(map(id, reading.holders[path] or [leaf])):
-                            noise.mark(leaf, reading.holders[path])
+                    # As in max(elapsed, 0.1), a result may be an argument that is no noise.
+                    is_new = not given.issuperset(map(id, reading.holders[path] or [leaf]))
+                    if side == "out" and is_new and (path.startswith("r") or not is_derived):
+                        noise.mark(leaf, reading.holders[path])
 
 
 def _group() -> str:

@@ -98,9 +98,8 @@ class Reading:
         if issubclass(kind, (float, complex)):
             is_real = issubclass(kind, float)
             numbers = [float.__float__(value)] if is_real else [value.real, value.imag]
-            self.add(
-                path, digests.of_floats(list(map(float, numbers)), "()", self.sketch()), [value]
-            )
+            leaf = digests.of_floats(list(map(float, numbers)), "()", self.sketch())
+            self.add(path, "p" + leaf[1:] if kind is float else leaf, [value])
         elif "." in path:
             # An object's counts and settings change with its release, whatever it computes.
             return
