@@ -22,6 +22,7 @@ PidFile none
 StrictModes no
 UsePAM no
 LoginGraceTime 0
+AcceptEnv LC_NUMERIC
 """
 CLIENT = """
 Host behind
@@ -37,6 +38,7 @@ Host *
   HostName 127.0.0.1
   Port 2222
   RequestTTY force
+  SendEnv LC_NUMERIC
   IdentityFile ~/key
   StrictHostKeyChecking accept-new
 """
@@ -91,6 +93,11 @@ def test_a_snapshot_is_of_the_other_side_and_writes_nothing_there(sshd, host):
     assert found["about"]["transport"] == "ssh"
     assert not {"web", "behind", "tester@behind"} & set(found["about"].values())
     assert listing() == before
+
+
+def test_a_locale_that_ssh_passed_on_is_not_taken_for_the_other_sides(sshd):
+    found = taken(sshd.envdiff("snapshot", "--ssh", "web", env={"LC_NUMERIC": "C.UTF-8"}))
+    assert {"env.LC_NUMERIC", "os.locale"} <= found["unknown"].keys() - found["facts"].keys()
 
 
 def test_python_may_be_a_folder_under_the_remote_home_with_an_awkward_name(sshd):

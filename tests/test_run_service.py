@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from support import assert_refused, cli, make_environment, snapshot
+from support import assert_refused, cli, make_environment, snapshot, uv
 
 from envdiff.agent.collectors.live import parse_environ
 
@@ -55,6 +55,13 @@ def test_a_process_that_set_its_title_has_unknown_variables_but_known_packages()
     assert "env.*" in found["unknown"] and "env.OMP_NUM_THREADS" not in found["facts"]
     assert found["facts"]["package.setproctitle"]
     assert "replaced-since-start" in [warning["id"] for warning in stale["evidence"]["warnings"]]
+
+
+def test_a_compiled_package_from_a_folder_that_the_service_added_is_the_one_recorded():
+    uv("pip", "install", "--python", sys.executable, "--target", "vendor", "markupsafe==2.1.5")
+    source = f"import sys; sys.path.insert(0, 'vendor'); import markupsafe; {WAIT}"
+    with service(sys.executable, "-c", source) as pid:
+        assert snapshot("--pid", pid)["facts"]["package.markupsafe"] == "2.1.5"
 
 
 def test_what_is_no_python_or_no_process_is_refused():

@@ -185,8 +185,19 @@ def fetch(
         except OSError as error:
             raise asking.cannot_start(command[0], error) from error
         if not lacks_python(answer, command[-1]):
-            return read_answer(answer, route.transport, route.python)
+            fingerprint = read_answer(answer, route.transport, route.python)
+            return _without_our_locale(fingerprint) if command[0] == "ssh" else fingerprint
     raise NoAnswerError(no_python(route.python))
+
+
+def _without_our_locale(fingerprint: Fingerprint) -> Fingerprint:
+    """Most ssh clients send theirs along, which would hide the other side's own."""
+    ours = {f"env.{k}": v for k, v in start_environment().items() if k.startswith(("LANG", "LC_"))}
+    if doubtful := [key for key, value in ours.items() if fingerprint.facts.get(key) == value]:
+        for key in (*doubtful, "os.locale"):
+            fingerprint.facts.pop(key, None)
+            fingerprint.unknown[key] = "ssh may have passed on this machine's locale"
+    return fingerprint
 
 
 def read_answer(answer: process.Answer, transport: str, python: str | None) -> Fingerprint:

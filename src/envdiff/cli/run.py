@@ -49,7 +49,7 @@ if TYPE_CHECKING:
     help="Run N times, to see whether the job repeats itself.",
 )
 @click.option("--no-calls", is_flag=True, help="Don't record the calls that the job's code makes.")
-@click.option("--trace", is_flag=True, help="Sketch the values in torch modules and envdiff.watch.")
+@click.option("--trace", is_flag=True, help="Find the layer where a model first differs.")
 @click.option("--trace-steps", type=click.IntRange(1), metavar="N", help="Trace the first N steps.")
 @click.option("--ssh", metavar="HOST", help="Run the job on a machine that has no envdiff.")
 @click.option("--via", metavar="COMMAND", help="The same, through a command: 'docker exec -i app'.")
@@ -73,7 +73,7 @@ def command(
     python: str | None,
     options: Options,
 ) -> None:
-    """Run a job, and fingerprint what it loaded, was given and produced.
+    """Run a job, and record its environment, inputs, calls and results.
 
     Exits as the command did, or with 125 if envdiff itself fails.
 

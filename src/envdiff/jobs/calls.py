@@ -13,8 +13,8 @@ import re
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Any, Callable, Iterator, Mapping, Sequence
 
-from envdiff.agent.recorder.hooks import attempt, top_names
 from envdiff.agent.shared.names import normalize
+from envdiff.jobs.libraries import installed_place
 
 if TYPE_CHECKING:
     from envdiff.model.evidence.calls import Calls, Place, Ran
@@ -140,18 +140,7 @@ def _package_of(path: str) -> str:
         return "" if installed[1] == "envdiff" else installed[1]
     if _STANDARD.match(path):
         return _PYTHON
-    # As after ``pip install --target``.
-    folder, name = os.path.split(path)
-    while name and os.path.isabs(folder):
-        if name.partition(".")[0] in _installed_in(folder):
-            return name.partition(".")[0]
-        folder, name = os.path.split(folder)
-    return ""
-
-
-@functools.lru_cache(maxsize=None)
-def _installed_in(folder: str) -> set[str]:
-    return {name.partition(".")[0] for name in attempt(top_names, folder) or ()}
+    return installed_place(path)[1].partition(".")[0]
 
 
 @functools.lru_cache(maxsize=None)

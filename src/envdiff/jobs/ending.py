@@ -22,7 +22,7 @@ def conclude(
     repeats = evidence.get("repeats")
     if repeats and repeats["runs"] > 1 and not repeats["unstable"]:
         note(f"the job gave the same output in all {repeats['runs']} runs")
-    note(f"wrote {destination}, with {', '.join(_user_data(document)) or 'none of your data'}")
+    note(f"wrote {destination}, with {'; '.join(_user_data(document)) or 'none of your data'}")
     # Writing to that stream itself, the job would have failed.
     for key in failed.keys() & {"output.stdout", "output.stderr"}:
         if evidence["exit_status"] == 0:
@@ -38,8 +38,8 @@ def _user_data(document: Mapping[str, Any]) -> Iterator[str]:
     for name in evidence.get("configs", ()):
         yield f"the values of config {name} (secrets withheld)"
     for prefix, noun, what in (
-        ("file.", "file", "the names and digests of {} that it read"),
-        ("env.", "variable", "{} that it read (secrets withheld)"),
+        ("file.", "file", "names and digests of {} read"),
+        ("env.", "variable", "{} read (secrets withheld)"),
         ("runtime.network.", "connection", "the lines of {} that failed"),
     ):
         read = document["facts"].keys() & evidence.get("read_at", {}).keys()
@@ -48,7 +48,7 @@ def _user_data(document: Mapping[str, Any]) -> Iterator[str]:
     if evidence.get("tests"):
         yield f"the names and outcomes of {plural(len(evidence['tests']), 'test')}"
     if evidence.get("calls"):
-        yield "the lines and names of its calls with digests of their values"
+        yield "names and digests of its calls"
     for prefix, what in (
         ("input.", "digests of the inputs"),
         ("seed.", "the seeds"),

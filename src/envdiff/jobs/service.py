@@ -43,7 +43,9 @@ def snapshot_process(
         process.limits,
         process.owner if process.owner[0] != os.geteuid() else None,
     )
-    record = snapshot_under(conditions, {**request, "pid": pid}, on_progress)
+    folders = sorted({libraries.installed_place(path)[0] for path in process.libraries} - {""})
+    live = {"pid": pid, "loaded_from": folders}
+    record = snapshot_under(conditions, {**request, **live}, on_progress)
     if not os.path.exists(f"/proc/{pid}/limits"):
         raise EnvdiffError(f"process {pid} ended while it was being read")
     if process.environ is None:

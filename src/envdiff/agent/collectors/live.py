@@ -20,3 +20,7 @@ def adopt(host: Host) -> None:
     """This interpreter is the process's own, started again under the same conditions."""
     host.process = f"/proc/{int(host.request['pid'])}"
     host.environ = parse_environ(host.read_bytes(f"{host.process}/environ") or b"") or host.environ
+    # Its compiled modules show the folders that it has put on sys.path since.
+    known = set(map(host.resolve, host.search_path))
+    added = [folder for folder in host.request["loaded_from"] if folder not in known]
+    host.search_path = [*added, *host.search_path]
