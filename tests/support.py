@@ -14,13 +14,14 @@ from envdiff.model.fingerprint import from_document
 
 ROOT = Path(__file__).parent.parent
 ENVDIFF = [str(Path(sys.executable).with_name("envdiff"))]
+_MEASURED = [sys.executable, str(ROOT / "tests/measured_envdiff.py")]
 
 
 def cli(*arguments, env=None, **options):
     """Run envdiff. ``env`` adds variables, and a None in it removes one."""
     merged = {**os.environ, "ENVDIFF_DEBUG": "1", **(env or {})}
     return subprocess.run(
-        [*ENVDIFF, *map(str, arguments)],
+        [*(_MEASURED if "COVERAGE_FILE" in merged else ENVDIFF), *map(str, arguments)],
         env={name: str(value) for name, value in merged.items() if value is not None},
         **{"capture_output": True, "text": True, "timeout": 300, **options},
     )

@@ -150,4 +150,4 @@ def test_a_changed_input_comes_first_among_other_numeric_differences(cause):
         done = run(source, to="b.json", input=str(down if "network" in cause else up), env=other)
     assert report().drift and len(report().findings) > 2
     assert report().findings[0].key == cause
-    assert "1 file that it read, 1 variable that it read" in done.stderr
+    assert "1 file read; 1 variable read" in done.stderr
