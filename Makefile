@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+DEMO := build/demo
 
-.PHONY: setup demo example test lint
+.PHONY: setup demo example docs test lint
 
 setup: $(READY)
 
@@ -13,15 +14,18 @@ $(READY): pyproject.toml
 	$(BIN)/python -m compileall -q src
 	touch $@
 
-# This machine, against itself as a container platform might start it.
-demo: $(READY)
-	mkdir -p build
-	$(BIN)/envdiff snapshot --label dev -o build/dev.json
-	OMP_NUM_THREADS=1 TZ=Asia/Tokyo NCCL_DEBUG=INFO $(BIN)/envdiff snapshot --label prod -o build/prod.json
-	$(BIN)/envdiff compare build/dev.json build/prod.json --fail-on never
+# An environment of its own, so that a first look needn't wait for the development tools.
+$(DEMO)/.ready: pyproject.toml
+	$(PYTHON) -m venv $(DEMO)
+	$(DEMO)/bin/python -m pip install --quiet --editable '.[bisect]'
+	$(DEMO)/bin/python -m compileall -q src
+	touch $@
 
-example: $(READY)
-	PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/generator/walkthrough.sh
+demo example: $(DEMO)/.ready
+	PATH="$(CURDIR)/$(DEMO)/bin:$$PATH" sh examples/generator/walkthrough.sh
+
+docs: $(READY)
+	$(BIN)/mkdocs build --strict
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(if $(SLOW),--slow)

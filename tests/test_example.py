@@ -1,27 +1,41 @@
+"""The demo and the tutorial, as a newcomer meets them."""
+
 import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from manual import STORY, TOOLS, environment, examples, follow
 from support import ROOT
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
-def test_the_walkthrough_leads_from_the_symptom_to_both_causes_and_the_fix():
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    script = ROOT / "examples/generator/walkthrough.sh"
-    done = subprocess.run(
-        ["sh", script], env={**os.environ, "PATH": path}, capture_output=True, text=True
-    )
+
+def test_the_demo_finds_proves_and_fixes_a_real_drift():
+    script = STORY / "walkthrough.sh"
+    done = subprocess.run(["sh", script], env=environment(TOOLS), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    symptom, suspect, measure, locate, prove, _ = (
-        " ".join(step.split()) for step in done.stdout.split("\n== ")[1:]
-    )
-    staging, prod = (part.split("$")[0].strip() for part in symptom.split("melody:")[1:])
-    assert staging != prod
-    assert "1. high package.numpy" in suspect and "2. high package.bottleneck" in suspect
-    assert "Every probe is identical for pillow" in measure
-    assert "Values first part in the checkpoint scaled latent" in locate
-    assert "These 2 differences together reproduce the drift" in prove
-    assert "pip install bottleneck==1.4.2 numpy==1.26.4" in prove
+    staging, prod, fixed = (line for line in done.stdout.splitlines() if line.startswith("melody:"))
+    assert staging == fixed != prod
+    _, found, proved, _ = done.stdout.split("\n== ")[1:]
+    assert "Values first differ at generate.py:12" in found
+    assert "pip install numpy==1.26.4" in proved
+
+
+def wheel(folder):
+    subprocess.run([TOOLS / "uv", "build", "--quiet", "--wheel", "-o", folder, ROOT], check=True)
+    return str(*folder.glob("*.whl"))
+
+
+def git_url(_):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is no git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_the_tutorial_works_as_written_in_an_empty_environment(source, tmp_path):
+    env = environment(Path(sys.base_prefix, "bin"), ENVDIFF=source(tmp_path / "dist"))
+    env["PATH"] = os.pathsep.join(p for p in env["PATH"].split(os.pathsep) if Path(p) != TOOLS)
+    follow(examples(ROOT / "docs/tutorial.md", setup=True), env)

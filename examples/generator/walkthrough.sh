@@ -1,7 +1,8 @@
 #!/bin/sh
-# From "prod plays another melody" to the cause and the fix. README.md beside this explains it.
-# Needs envdiff and uv on PATH; `make example` sees to both.
+# From "prod plays another melody" to the cause and the fix, as in docs/tutorial.md.
+# Needs envdiff and uv on PATH; `make demo` sees to both.
 set -eu
+unset PYTHONDONTWRITEBYTECODE # Or each run would compile pandas anew.
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -11,36 +12,25 @@ cd "$work"
 step() { printf '\n== %s\n' "$1"; }
 show() { printf '\n$ %s\n' "$*"; "$@"; }
 
+echo "Building two environments, staging and prod, in a temporary folder."
 for side in staging prod; do
   # numpy 1.26 has no wheels for later Pythons.
   uv venv --quiet --python '>=3.10,<3.13' $side
-  uv pip install --quiet --python $side --compile-bytecode --requirement "$here/$side.txt"
+  uv pip install --quiet --python $side --requirement "$here/$side.txt"
 done
 
-step "The symptom"
-show staging/bin/python generate.py
-show prod/bin/python generate.py
+step "1. The same code, data and seed give two melodies"
+show envdiff run -o staging.json -- staging/bin/python generate.py
+show envdiff run -o prod.json -- prod/bin/python generate.py
 
-step "1. Suspect"
-show envdiff snapshot --python staging -o staging.json
-show envdiff snapshot --python prod -o prod.json
+step "2. Find the line"
 show envdiff compare staging.json prod.json --fail-on never
 
-step "2. Measure"
-show envdiff snapshot --python staging --probe -o staging-probed.json
-show envdiff snapshot --python prod --probe -o prod-probed.json
-show envdiff compare staging-probed.json prod-probed.json --fail-on never
+step "3. Prove the cause"
+show envdiff bisect staging.json --yes --export fix -- prod/bin/python generate.py
 
-step "3. Locate"
-show envdiff run --trace -o staging-run.json -- staging/bin/python generate.py
-show envdiff run --trace -o prod-run.json -- prod/bin/python generate.py
-show envdiff compare staging-run.json prod-run.json --fail-on never
-
-step "4. Prove"
-show envdiff bisect staging.json prod.json --yes -- python generate.py
-
-step "5. Fix"
-show uv pip install --quiet --python prod numpy==1.26.4 bottleneck==1.4.2
-show prod/bin/python generate.py
-test "$(prod/bin/python generate.py)" = "$(staging/bin/python generate.py)"
-echo "prod plays staging's melody again."
+step "4. Apply the fix, and check it"
+show uv pip install --quiet --python prod --requirement fix/requirements.txt
+show envdiff run -o fixed.json -- prod/bin/python generate.py
+show envdiff compare staging.json fixed.json
+printf "\nprod plays staging's melody again.\n"
