@@ -39,14 +39,14 @@ def test_a_step_across_a_change_rises_and_names_it(step):
     found = finding("scipy", *step)
     [(ratio, note)] = moves(found)
     assert ratio > 1
-    assert "crosses a release where L-BFGS-B results changed (1.15.0" in note
+    assert "such as L-BFGS-B in 1.15.0" in note
     assert found.evidence == "documented"
 
 
 def test_an_unchanged_step_sinks_less_where_less_is_known_and_is_never_cleared():
     found = finding("pillow", "10.4.0", "11.0.0")
     [(ratio, note)] = moves(found)
-    assert note == "no probe changed across these releases on x86-64 AVX2"
+    assert note.endswith("changes between these releases (on x86-64 AVX2)")
     assert found.level != "none"
     [(on_arm, _)] = moves(finding("pillow", "10.4.0", "11.0.0", **{"cpu.simd": "neon"}))
     [(unmeasured, _)] = moves(finding("pillow", "10.4.0", "11.0.99"))

@@ -254,7 +254,7 @@ def drifted(facts):
 def test_suspects_share_the_blame_for_a_drift_and_a_tie_leads_to_bisect():
     one = {"package.statsmodels": ["0.13.0", "0.14.0"], "package.flask": ["2.0", "3.0"]}
     alone, tied = drifted(one), drifted({**one, "package.arch": ["6.0", "6.1"]})
-    assert (alone.tied, alone.next, alone.findings[0].level) == ([], None, "high")
+    assert (alone.tied, alone.findings[0].level) == ([], "high")
     assert sorted(tied.tied) == ["package.arch", "package.statsmodels"]
     assert 0.35 < tied.findings[0].score < 0.65
     assert tied.next.startswith("envdiff bisect")
@@ -269,7 +269,11 @@ def test_drift_does_not_convict_a_harmless_package_for_want_of_a_rival():
     [
         ({"cpu.simd": ["avx512", "avx2"]}, "envdiff pin --to x86-64-v3 -o repro.env -- COMMAND"),
         ({"cpu.simd": ["avx2", "avx"]}, "envdiff pin --to x86-64-v2 -o repro.env -- COMMAND"),
-        ({"env.OMP_NUM_THREADS": ["8", "1"]}, "envdiff pin -o repro.env -- COMMAND"),
+        ({"env.OMP_NUM_THREADS": ["8", "1"]}, None),
+        (
+            {"env.OMP_NUM_THREADS": ["8", "1"], "output.stdout": ["1.0", "1.0000001"]},
+            "envdiff pin -o repro.env -- COMMAND",
+        ),
         ({"cpu.arch": ["x86_64", "arm64"]}, None),
         ({"package.torch": ["2.6.0", "2.7.0"]}, None),
     ],

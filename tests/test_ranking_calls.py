@@ -49,7 +49,7 @@ def test_the_kernel_that_ran_is_first_and_all_else_is_cleared_with_its_reason():
     assert (first.key, first.evidence, found.tied) == ("env.OPENBLAS_CORETYPE", "measured", [])
     assert first.score > 0.8 and found.scores_are_chances
     assert found.opening[-1] == "It ran in OpenBLAS, whose kernel is Haswell on A and Nehalem on B."
-    assert found.next.startswith("envdiff pin --to x86-64-v")
+    assert found.next.startswith("envdiff pin --to x86-64-v2")
     reasons = {finding.key: finding.cleared for finding in others}
     assert "too little work" in reasons["env.OMP_NUM_THREADS"]
     assert "last bits" in reasons["env.TZ"]

@@ -13,6 +13,7 @@ nodes:
 # Ways in which a difference acts. Any other key is followed through its package or graph.yaml.
 #   node      what must have run
 #   calls     parts of a callee's name that point at it
+#   hints     the same, for callees that do more than that
 #   replaces  a library that does the work where this does not
 #   rounds    `only` or `never`, as it changes only the last bits or never only those
 #   plain     it is the likelier where no package's compiled code ran
@@ -40,8 +41,9 @@ mechanisms:
   libm:
     keys: [env.GLIBC_TUNABLES, "libc.*", os.release, runtime.library.libm, library.glibc]
     node: libm
+    hints: [special, random, rvs]
     rounds: only
-    calls: [math, cmath, special, "exp*", "log*", "pow*", sin, cos, tan, sinh, cosh, tanh, "arc*"]
+    calls: [math, cmath, "exp*", "log*", "pow*", sin, cos, tan, sinh, cosh, tanh, "arc*"]
     plain: true
     note: it could act through libm
   simd:
@@ -56,7 +58,7 @@ mechanisms:
     calls: *simd
     note: it could act through any compiled code
   blas_version:
-    keys: [blas.version, "build.*.blas", "runtime.library.*blas*", "runtime.library.mkl*"]
+    keys: [blas.version, "build.*.blas", "runtime.library.*blas*", "runtime.library.mkl*", runtime.library.blis]
     node: blas
     rounds: only
     note: BLAS ran

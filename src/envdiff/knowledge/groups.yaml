@@ -56,7 +56,7 @@
 - {keys: [runtime.jax.threefry_partitionable], follows: [env.JAX_THREEFRY_PARTITIONABLE, package.jax]}
 - {keys: ["runtime.torch.*", "runtime.jax.*", "runtime.tensorflow.*"], follows: ["package.{name}"], step: presence}
 - {keys: [runtime.flush_to_zero], follows: [env.LD_PRELOAD]}
-- {keys: ["runtime.library.*blas*", "runtime.library.mkl*", "runtime.library.*omp*"], follows: [blas.vendor, package.numpy, package.scipy, build.numpy.conda,
+- {keys: ["runtime.library.*blas*", runtime.library.blis, "runtime.library.mkl*", "runtime.library.*omp*"], follows: [blas.vendor, package.numpy, package.scipy, build.numpy.conda,
     build.libopenblas.conda]}
 - {keys: ["runtime.library.cu*", runtime.library.nccl], follows: [cuda.runtime, package.torch, env.LD_LIBRARY_PATH]}
 - {keys: [runtime.library.libm], follows: [libc.name, libc.version]}

@@ -23,7 +23,7 @@ class Execution:
         """``around`` are places that stand in for a call whose own execution is not known."""
         self.case = case
         self.call = call
-        self.is_exact = not around
+        self.is_exact = not around and bool(call.same_inputs)
         self.ran = merged(around) if around else call.executed
         if (
             call.place["kind"] == "operator"

@@ -39,7 +39,7 @@ class Suspect:
             excess = max(self.odds - log_odds(setting("numeric_prior")), 0)
             clue = clue._replace(amount=clue.amount * excess)
         move = weights()[clue.name] * clue.amount
-        if self.cleared and move > 0:
+        if self.cleared and move >= 0:
             return
         self.odds = max(self.odds + move, log_odds(clue.floor) if clue.floor else -math.inf)
         self.cleared = self.cleared or (clue.note if clue.clears else None)

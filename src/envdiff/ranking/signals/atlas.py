@@ -21,7 +21,9 @@ def measure(case: Case) -> Measurement:
         span = atlas.span(library, *case.values(key))
         if span is not None and (span.changes or span.unchanged):
             clue = _changed(key, span) if span.changes else _unchanged(case, key, span)
-            measurement.clues.append(clue._replace(evidence="documented"))
+            # Where a call is known, it is no help to name computations that the job may not do.
+            note = "" if case.differing_calls else clue.note
+            measurement.clues.append(clue._replace(note=note, evidence="documented"))
     return measurement
 
 
@@ -42,8 +44,8 @@ def _changed(key: str, span: atlas.Span) -> Clue:
     release, error = span.changes[first]
     size = f", by {magnitude(error)}" if error and error < 1 else ""
     note = (
-        f"this step crosses a release where {label(first)} results changed ({release}{size}); "
-        f"{count} of {total} probes changed on {span.cpu}"
+        f"{count} of envdiff's {total} test computations change between these releases "
+        f"(on {span.cpu}), such as {label(first)} in {release}{size}"
     )
     surprise = max(count / total - setting("atlas.ordinary"), 0)
     return Clue(key, "atlas.changed", note, 1 - math.exp(-surprise / setting("atlas.broad")))
@@ -53,5 +55,5 @@ def _unchanged(case: Case, key: str, span: atlas.Span) -> Clue:
     levels = {str(side.facts.get("cpu.simd") or "").upper() for side in (case.a, case.b)}
     is_like_it = span.is_exact and levels <= {"", span.cpu.rpartition(" ")[2]}
     releases = "these releases" if span.is_exact else "the nearest measured releases"
-    note = f"no probe changed across {releases} on {span.cpu}"
+    note = f"none of envdiff's test computations changes between {releases} (on {span.cpu})"
     return Clue(key, "atlas.unchanged" if is_like_it else "atlas.unchanged_nearby", note)

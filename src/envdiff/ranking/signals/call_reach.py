@@ -71,6 +71,7 @@ class CallReach:
                 "callee": is_callee,
                 "compiled": is_compiled,
                 "other_code": ran.packages[name] is False,
+                "edited_elsewhere": self.key.startswith("code.") and ran.packages[name] is True,
                 "outermost": name == self.inside.outermost,
                 "outermost_growth": name == self.inside.outermost and self.inside.growth,
                 "own_kernel": is_compiled and self.inside.is_one_sided("libm"),
@@ -127,12 +128,15 @@ class CallReach:
             yield self._unreached(f"{self._label(node)} did not run", not is_named)
             return
         if entry.get("rounds") == "never" and self.call.size == "rounding" and not is_named:
-            yield self._unreached("it can't change only the last bits, as happened")
+            yield self._unreached(
+                "it would change more than the last bits, which are all that differ"
+            )
             return
         is_left_to_it = replaced and inside.entered(replaced) and not inside.is_one_sided(replaced)
         is_plain = self.ran.compiled <= {EVERY_JOB} and self.ran.all_libraries_seen
         signs = {
             "named": is_named and not is_left_to_it,
+            "hinted": not is_named and is_called(entry.get("hints", ()), inside.words),
             "own_kernel": replaced and inside.is_one_sided(replaced),
             "library_one_sided": node and inside.is_one_sided(node),
             "rounding_growth": entry.get("rounds") == "only" and inside.growth,

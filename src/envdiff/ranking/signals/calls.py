@@ -25,11 +25,8 @@ def measure(case: Case) -> Measurement:
     if not (case.job_drifted or (calls and calls[0].same_inputs)):
         return Measurement()
     measurement = _located(case, calls[0]) if calls else Measurement()
-    # A call whose inputs already differ did not begin the drift, whatever ran in it.
-    if calls and calls[0].same_inputs is not False:
-        sources = [
-            _execution(case, call, places) for call in calls if call.same_inputs is not False
-        ]
+    if calls and _may_begin_it(calls[0]):
+        sources = [_execution(case, call, places) for call in calls if _may_begin_it(call)]
         measurement.clues = [clue for key in case.differences for clue in _best(sources, key)]
         return measurement
     measurement.clues = _never_ran(case, places) if places else []
@@ -38,6 +35,11 @@ def measure(case: Case) -> Measurement:
         message = "; ".join(["No call that was watched began the drift", *gaps])
         measurement.warnings.append(Hazard("not-located", "both", f"{message}."))
     return measurement
+
+
+def _may_begin_it(call: CallDifference) -> bool:
+    """Not if its inputs already differ, nor if it only reads from an object that was not seen."""
+    return call.same_inputs or (call.same_inputs is None and call.place["kind"] != "result")
 
 
 def _execution(case: Case, call: CallDifference, places: list[Place]) -> Execution:
