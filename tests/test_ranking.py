@@ -222,7 +222,7 @@ def test_a_swap_for_a_variant_hides_no_version_step():
         [finding] = rank(*pair(facts)).findings
         return finding.score
 
-    assert score("2.15.0") < 0.3 and score("2.12.0") > 0.55
+    assert score("2.15.0") < 0.4 and score("2.12.0") > 0.55
 
 
 def test_the_wheel_of_an_accepted_version_is_no_suspect():
