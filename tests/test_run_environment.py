@@ -1,6 +1,7 @@
 """A run records the software and variables that the job computed with, in every process."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -141,3 +142,16 @@ def test_variables_that_the_job_sets_as_it_starts_and_compiled_generators_seeds(
     }
     assert {key: record.facts[key] for key in expected} == expected
     assert record.evidence["as_started"]["env.TZ"] == "UTC"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("micromamba"), reason="micromamba is not installed")
+def test_the_path_that_conda_writes_into_a_package_is_no_edit():
+    create = ["micromamba", "create", "-qy", "-p", Path("env").absolute(), "-c", "conda-forge"]
+    subprocess.run([*create, "python=3.11", "numpy"], check=True)
+    assert recorded("import numpy", python="env/bin/python").facts["code.numpy"] is None
+    source = Path("env/lib/python3.11/site-packages/numpy/version.py")
+    text = source.read_text()
+    source.unlink()  # a link into conda's cache
+    source.write_text(f"{text}\nedited = True\n")
+    assert recorded("import numpy", python="env/bin/python").facts["code.numpy"]

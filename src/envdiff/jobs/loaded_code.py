@@ -6,11 +6,13 @@ import base64
 import contextlib
 import glob
 import hashlib
+import json
 import os
 import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from envdiff.agent.collectors.conda import CondaPackage, conda_packages
 from envdiff.agent.collectors.distribution import Distribution
 from envdiff.agent.collectors.installed import Installed
 from envdiff.agent.recorder.hooks import is_installed
@@ -27,6 +29,7 @@ _VERSION = re.compile(r"\d[\w.+!-]{0,60}")
 class LoadedCode:
     def __init__(self, process: Process) -> None:
         self._process = process
+        self._conda: dict[str, list[CondaPackage]] = {}
         self._tops = {name: file for name, file in process.sources.items() if "." not in name}
         path = [process.start["cwd"] or "/", *process.start["search_path"]]
         self.changed_path: list[str] | None = None
@@ -121,17 +124,35 @@ class LoadedCode:
         return sorted(declared.intersection(inside) or inside)
 
     def _edits(self, found: Distribution, loaded: set[str]) -> dict[str, str]:
-        # conda writes its environment's path into the files that it installs.
-        prefix = self._process.start["prefix"] if found.read("INSTALLER") == "conda" else ""
+        expected = {**found.files, **self._as_conda_installed(found)}
         edits = {}
-        for path in loaded if not prefix else (path for path in loaded if path.endswith(".py")):
+        for path in loaded:
             file = os.path.join(found.folder, path)
             with contextlib.suppress(OSError):
                 status, record = os.stat(file), os.stat(os.path.join(found.path, "RECORD"))
                 is_untouched = status.st_size > _LARGE_BYTES and status.st_mtime <= record.st_mtime
                 if not (is_untouched and found.is_on_disk(path)):
-                    edits[path] = _hash(file, os.fsencode(prefix))
-        return {path: digest for path, digest in edits.items() if digest != found.files[path]}
+                    edits[path] = _hash(file)
+        return {path: digest for path, digest in edits.items() if digest != expected[path]}
+
+    def _as_conda_installed(self, found: Distribution) -> dict[str, str]:
+        """conda patches files after RECORD is written, and puts its environment's path in them."""
+        prefix = found.folder.rpartition(f"{os.sep}lib{os.sep}")[0]
+        if prefix not in self._conda:
+            host = Host({})
+            host.prefix = prefix
+            self._conda[prefix] = list(conda_packages(host).values())
+        hashes = {}
+        for package in self._conda[prefix]:
+            if found.entry in package.metadata:
+                with contextlib.suppress(OSError, ValueError, KeyError):
+                    with open(package.record_path, "rb") as file:
+                        entries = json.load(file)["paths_data"]["paths"]
+                    for entry in entries:
+                        digest = entry.get("sha256_in_prefix") or entry.get("sha256") or ""
+                        path = entry["_path"].partition("site-packages/")[2]
+                        hashes[path] = _spelled(bytes.fromhex(digest))
+        return hashes
 
 
 def _hashes(root: str) -> Iterator[tuple[str, str]]:
@@ -143,13 +164,17 @@ def _hashes(root: str) -> Iterator[tuple[str, str]]:
             yield os.path.relpath(file, os.path.dirname(root)), _hash(file)
 
 
-def _hash(file: str, without: bytes = b"") -> str:
-    """As a wheel's RECORD has it."""
+def _hash(file: str) -> str:
     digest = hashlib.sha256()
     with open(file, "rb") as stream:
         while chunk := stream.read(_LARGE_BYTES):
-            digest.update(chunk.replace(without, b"") if without else chunk)
-    return "sha256=" + base64.urlsafe_b64encode(digest.digest()).decode().rstrip("=")
+            digest.update(chunk)
+    return _spelled(digest.digest())
+
+
+def _spelled(digest: bytes) -> str:
+    """As a wheel's RECORD has it."""
+    return "sha256=" + base64.urlsafe_b64encode(digest).decode().rstrip("=")
 
 
 def _digest(hashes: dict[str, str]) -> str:
