@@ -269,3 +269,9 @@ def test_a_run_against_a_snapshot_says_that_no_result_was_compared():
     write_fingerprint("a.json", {"cpu.count": 1}, evidence={"exit_status": 0})
     write_fingerprint("b.json", {"cpu.count": 1})
     assert "B is a run and A is not" in cli("compare", "b.json", "a.json").stdout
+
+
+def test_the_next_command_names_the_file_that_was_compared():
+    write_fingerprint("good one.json", {"package.numpy": "1.26.4", "output.stdout": 1.0})
+    write_fingerprint("bad.json", {"package.numpy": "2.2.6", "output.stdout": 1.5})
+    assert "envdiff bisect 'good one.json' " in cli("compare", "good one.json", "bad.json").stdout

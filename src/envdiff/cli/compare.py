@@ -1,13 +1,14 @@
 from __future__ import annotations
 
 import os
+import shlex
 from dataclasses import replace
 
 import click
 
 from envdiff.cli.console import check_output, command_ci, deliver, note
 from envdiff.cli.options import FILE, python_option, report_options
-from envdiff.cli.sides import read_sides
+from envdiff.cli.sides import public_name, read_sides
 from envdiff.model.report import Report
 from envdiff.policy import gate
 from envdiff.ranking import rank
@@ -51,6 +52,9 @@ def command(
             f"Record {other} with `envdiff run` too."
         )
         report = replace(report, measured=[said, *report.measured])
+    if report.next and os.path.isfile(a):
+        named = f" {shlex.quote(public_name(a))} "
+        report = replace(report, next=report.next.replace(" A.json ", named))
     view = view._replace(labels=sides.labels(), path_of_b=b or "")
     if report.first_divergence:
         from envdiff.render.places import source_line
