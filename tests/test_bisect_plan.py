@@ -195,6 +195,13 @@ def test_an_index_that_refuses_is_no_missing_wheel(no_settings, monkeypatch, sta
         server.shutdown()
 
 
+def test_a_wheel_in_place_of_condas_build_of_the_same_version_is_really_installed():
+    plan = plan_of(Variables(), {"build.lib.conda": [None, "h1_0"]})
+    plan.put("build.lib.conda", "1.0", None)
+    fix = fix_for(plan, plan.changes, plan.changes, varied(plan, plan.changes))
+    assert fix.commands == ["pip uninstall -y lib", "pip install lib==1.0"]
+
+
 def test_a_new_dimension_is_one_class(monkeypatch):
     """As docs/architecture.md has it."""
 

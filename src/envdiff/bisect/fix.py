@@ -24,6 +24,9 @@ def fix_for(plan: Plan, from_a: Keys, cause: Keys, varied: Mapping[str, Change])
     """All that the conditions of the trial that behaved like A have otherwise than B's."""
     b, tried = (conditions_of(plan.setup(keys)) for keys in (frozenset(), from_a))
     wheels = _changed(b.contents.wheels, tried.contents.wheels)
+    # Where a wheel takes the place of conda's build of its version, pip would see nothing to do.
+    removed = {n: None for n, pin in wheels.items() if pin is None or f"build.{n}.conda" in from_a}
+    pins = {name: pin for name, pin in wheels.items() if pin}
     is_exact = bool(plan.exact & wheels.keys())
     equals = "===" if is_exact else "=="
     builds = {k: v for k in sorted(from_a) if isinstance(v := plan.sides[0][k], CondaBuild)}
@@ -45,12 +48,13 @@ def fix_for(plan: Plan, from_a: Keys, cause: Keys, varied: Mapping[str, Change])
     if cpus and not fewer:
         shell.append(fixes.comment(f"give the job {cpus} CPUs"))
 
-    commands = [*fixes.set_packages(specs, "conda"), *fixes.set_packages(wheels, exact=is_exact)]
+    commands = [*fixes.set_packages(specs, "conda"), *fixes.set_packages(removed)]
+    commands += fixes.set_packages(pins, exact=is_exact)
     commands += [*shell, fixes.limit_cpus(fewer)] if fewer else shell
     files = {
-        "requirements.txt": [name + equals + pin for name, pin in wheels.items() if pin],
+        "requirements.txt": [name + equals + pin for name, pin in pins.items()],
         "env.sh": [*shell, f"taskset -cp 0-{fewer - 1} $$"] if fewer else shell,
-        "uninstall.txt": [name for name, pin in wheels.items() if pin is None],
+        "uninstall.txt": list(removed),
         "conda.txt": [str(build) for build in conda if build.version],
         "conda-remove.txt": [build.name for build in conda if not build.version],
     }

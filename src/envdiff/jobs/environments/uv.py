@@ -62,7 +62,9 @@ class Uv(Builder):
         pins = {name: version for name, version in wheels.items() if version}
         for index, names in self._by_index(pins).items():
             lines = _lines({name: pins[name] for name in names}, "===")
-            self._pip("install", str(prefix / "bin/python"), lines, index, "--no-deps", "-r", "-")
+            # conda may have put its own build of the same version there.
+            flags = ("--no-deps", "--reinstall", "-r", "-")
+            self._pip("install", str(prefix / "bin/python"), lines, index, *flags)
         replaced = [own[name] for name in wheels.keys() & own.keys()]
         hidden = {Path(str(d.locate_file(path))) for d in replaced for path in recorded_files(d)}
         return hidden | {Path(getattr(d, "_path", "")) for d in replaced}
