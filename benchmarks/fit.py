@@ -201,6 +201,11 @@ def write(values, seen):
     path.write_text(re.sub(r"(?m)^(  ([\w.-]+): \[[^],]+).*?\]", line, path.read_text()))
 
 
+def family_of(name):
+    """The clues of calls and priors are tried one by one, and others by their signal."""
+    return name if name.startswith(("prior", "calls.")) else name.partition(".")[0]
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--corpus", action="store_true")
@@ -214,11 +219,10 @@ def main():
     seen.update(["drift.sharpness", "drift.shift"] if arguments.corpus else [])
     print(dict(Counter(e.kind for e in examples)), "\ncross-validated: top-1, top-3, log loss")
     show("all signals", cross_validated(examples))
-    families = {n if n.startswith(("prior", "calls")) else n.partition(".")[0] for n in seen}
-    for family in sorted(families - {"drift"}) if arguments.signals else ():
-        names = [
-            n for n in NAMES if n == family or (family != "prior" and n.startswith(family + "."))
-        ]
+    for family in (
+        sorted({family_of(name) for name in seen} - {"drift"}) if arguments.signals else ()
+    ):
+        names = [name for name in NAMES if family_of(name) == family]
         show(f"without {family}", cross_validated(examples, names))
     if not arguments.dry_run:
         write(fit(examples), seen)

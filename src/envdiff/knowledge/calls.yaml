@@ -13,6 +13,7 @@ nodes:
 # Ways in which a difference acts. Any other key is followed through its package or graph.yaml.
 #   node      what must have run
 #   calls     parts of a callee's name that point at it
+#   builtins  the same, for Python's own callees only: its sum, and not numpy's
 #   hints     the same, for callees that do more than that
 #   replaces  a library that does the work where this does not
 #   rounds    `only` or `never`, as it changes only the last bits or never only those
@@ -30,12 +31,12 @@ mechanisms:
     note: it could act only through text
   order:
     keys: [env.PYTHONHASHSEED, os.filesystem]
-    calls: [hash, set, frozenset, listdir, scandir, "*glob", iterdir, walk]
+    builtins: [hash, set, frozenset, listdir, scandir, "*glob", iterdir, walk]
     plain: true
     note: it could act through the order of a set or a folder
   python:
     keys: ["python.*"]
-    calls: [sum, hash, round, statistics, fsum, hypot, dist, sumprod]
+    builtins: [sum, hash, round, statistics, fsum, hypot, dist, sumprod]
     plain: true
     note: it could act through Python's built-ins
   libm:
@@ -43,7 +44,8 @@ mechanisms:
     node: libm
     hints: [special, random, rvs]
     rounds: only
-    calls: [math, cmath, "exp*", "log*", "pow*", sin, cos, tan, sinh, cosh, tanh, "arc*"]
+    calls: [math, cmath, exp, exp2, expm1, log, log2, log10, log1p, pow, power, sin, cos, tan, sinh,
+      cosh, tanh, "arcsin*", "arccos*", "arctan*"]
     plain: true
     note: it could act through libm
   simd:
@@ -51,7 +53,8 @@ mechanisms:
     node: package.numpy
     replaces: libm
     calls: &simd [exp, exp2, expm1, log, log2, log10, log1p, power, cbrt, sin, cos, tan, sinh, cosh,
-      tanh, "arc*", "*sort", sort_values, "*partition", "*softmax", logsumexp, geomspace, logspace]
+      tanh, "arcsin*", "arccos*", "arctan*", "*sort", sort_values, "*partition",
+      "*softmax", logsumexp, geomspace, logspace]
     note: it could act through numpy's SIMD kernels
   processor:
     keys: [cpu.simd, cpu.features, cpu.model, cpu.vendor, cpu.arch]

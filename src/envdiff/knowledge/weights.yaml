@@ -4,44 +4,44 @@
 # `python -m benchmarks.fit` writes the second number, where its cases hold the clue.
 weights:
   prior: [1.0]  # the log-odds of the `prior` or `impact` that the knowledge base gives the key
-  prior.patch: [-0.42, -0.46]
+  prior.patch: [-0.42, -0.45]
   prior.presence: [-1.25, -0.67]
-  prior.other_build: [-0.6, -0.44]
+  prior.other_build: [-0.6, -0.40]
   prior.rebuilt: [-0.5, -0.50]  # one version, built for another Python
   prior.settled: [-1.1]  # the facts that it acts through are equal
   prior.sign_of_numerics: [0.62]  # for each sign, in a package outside the catalogue
 
-  rule.broad: [1.1, 0.76]
-  rule.common: [0.58, 0.38]
+  rule.broad: [1.1, 0.70]
+  rule.common: [0.58, 0.31]
   rule.narrow: [0.16, 0.18]
   rule.harmless: [-4.2]
 
-  reach.none: [-3.0, -3.00]
+  reach.none: [-3.0, -3.01]
   reach.device: [0.3]
 
   # For each edge of graph.yaml on the way to the job, by the node that it leaves.
-  edge.package: [0, 0.11]  # to a package that depends on it
-  edge.libm: [0, -0.08]
-  edge.cpu: [0, 0.23]
-  edge.blas: [0, -0.21]
-  edge.openblas: [0, 0.21]
-  edge.mkl: [0, 0.06]
+  edge.package: [0, 0.03]  # to a package that depends on it
+  edge.libm: [0, -0.09]
+  edge.cpu: [0, 0.26]
+  edge.blas: [0, -0.34]
+  edge.openblas: [0, 0.15]
+  edge.mkl: [0, 0.07]
   edge.mkl-blas: [0]
   edge.blis: [0]
-  edge.accelerate: [0, -0.05]
-  edge.openmp: [0, 0.15]
+  edge.accelerate: [0, -0.06]
+  edge.openmp: [0, 0.09]
   edge.onednn: [0]
-  edge.gpu: [0, -0.00]
-  edge.cuda: [0, 0.34]
+  edge.gpu: [0, 0.01]
+  edge.cuda: [0, 0.32]
   edge.rocm: [0]
   edge.tpu: [0]
 
-  atlas.changed: [1.25, 1.10]
+  atlas.changed: [1.25, 1.08]
   atlas.unchanged: [-0.85, -0.86]
-  atlas.unchanged_nearby: [-0.4, -0.33]
+  atlas.unchanged_nearby: [-0.4, -0.37]
 
   outputs.identical: [-1.9]
-  outputs.imported_directly: [0.4, 0.23]
+  outputs.imported_directly: [0.4, 0.14]
 
   trace.reaches: [2.0]
   trace.elsewhere: [-3.0]
@@ -53,38 +53,36 @@ weights:
   inputs.bypassed: [-4.0]
 
   # What ran inside a differing call.
-  calls.unreached: [-5.0, -5.03]
-  calls.unlikely: [-2.5, -2.16]  # as unreached, from a record with gaps
-  calls.lore: [-0.6, -0.42]  # times the log-odds so far: what ran outranks what is usual
-  calls.later: [-1.0, -0.89]  # it fits a later call, and not the first
-  calls.documented: [1.0, 0.66]  # a rule names the callee
+  calls.unreached: [-5.0, -4.22]
+  calls.unlikely: [-2.5, -2.36]  # as unreached, from a record with gaps
+  calls.lore: [-0.6, -0.36]  # times the log-odds so far: what ran outranks what is usual
+  calls.later: [-1.0, -0.92]  # it fits a later call, and not the first
+  calls.documented: [1.0, 0.13]  # a rule names the callee
   # A package.
-  calls.code: [0, -0.07]
-  calls.callee: [0.3, 0.50]
-  calls.compiled: [0.3, 0.87]
-  calls.other_code: [0.5, 0.03]
-  calls.edited_elsewhere: [-2.5, -2.52]  # it was edited, but not the functions that ran
-  calls.outermost: [0.5, 0.09]  # it calls the other changed packages that ran
-  calls.outermost_growth: [1.0, 0.33]  # ...and the error is far beyond the last bit
-  calls.one_sided: [3.5, 3.71]  # it ran on the one side that has it
+  calls.code: [0, -0.10]
+  calls.callee: [0.3, 0.60]
+  calls.compiled: [0.3, 0.85]
+  calls.edited_elsewhere: [-2.5, -2.53]  # it was edited, but not the functions that ran
+  calls.callee_growth: [1.0, 0.69]  # it is the callee, and the error is far beyond the last bit
+  calls.one_sided: [3.5, 3.76]  # it ran on the one side that has it
   # A library, and the settings that act on it.
   calls.entered: [1.0, 1.00]
-  calls.blas: [2.0, 2.29]
-  calls.library_one_sided: [-2.0, -2.37]  # it can't have rounded in two ways
-  calls.own_kernel: [1.0, 0.72]  # libm ran on one side only
-  calls.threads: [0, 0.24]
-  calls.work: [1.0, 0.21]  # for each power of ten past calls.usual_split
+  calls.blas: [2.0, 2.23]
+  calls.library_one_sided: [-2.0, -2.47]  # it can't have rounded in two ways
+  calls.own_kernel: [1.0, 0.64]  # libm ran on one side only, so SIMD did its work on the other
+  calls.threads: [0, -0.04]
+  calls.work: [1.0, 0.24]  # for each power of ten past calls.usual_split
   # The mechanisms of calls.yaml.
-  calls.named: [3.0, 2.67]
-  calls.hinted: [1.0, 1.80]
+  calls.named: [3.0, 2.32]
+  calls.hinted: [1.0, 1.55]
   calls.plain_python: [2.0]
-  calls.rounding_growth: [-1.0, -1.13]
-  calls.time_zone: [-1.5, -1.51]
+  calls.rounding_growth: [-1.0, -1.65]
+  calls.time_zone: [-1.5, -1.52]
   calls.locale: [-1.5]
   calls.order: [-1.5]
-  calls.python: [-1.5, -1.65]
-  calls.libm: [0, 0.04]
-  calls.simd: [-0.5, -0.00]
+  calls.python: [-1.5, -1.74]
+  calls.libm: [0, -0.00]
+  calls.simd: [-0.5, 0.00]
   calls.processor: [0]
   calls.blas_version: [-0.5, -0.50]
 
@@ -95,16 +93,15 @@ weights:
 
   # size.<of the drift>.<usual effect>. Rounding can grow into anything, but another algorithm
   # seldom changes only the last bit.
-  size.rounding.rounding: [0.3, 0.61]
-  size.rounding.behaviour: [-0.45, -1.35]
+  size.rounding.rounding: [0.3, 0.64]
+  size.rounding.behaviour: [-0.45, -1.61]
   size.precision.precision: [0.3]
-  size.behaviour.behaviour: [0.3, 0.04]
-  size.behaviour.rounding: [-0.3, -0.30]
+  size.behaviour.rounding: [-0.3, -0.48]
 
   # Where the job drifted, log-odds become `sharpness` times as large, plus `shift`, and compete
   # with one another and with a cause that neither fingerprint records.
   drift.sharpness: [2.0, 1.30]
-  drift.shift: [-2.0, -4.12]
+  drift.shift: [-2.0, -3.99]
 
 # Thresholds and shapes, which are judged and not fitted.
 settings:

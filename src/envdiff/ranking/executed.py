@@ -59,16 +59,6 @@ class Execution:
         return {name for name in self.ran.libraries if any(glob(p, name) for p in patterns)}
 
     @cached_property
-    def outermost(self) -> str:
-        """Of the changed packages that ran, the one that calls the others."""
-        ran = (
-            n for n, is_same in self.ran.packages.items() if not is_same or n in self.ran.compiled
-        )
-        changed = {PACKAGE + name for name in ran} & self.case.differences.keys()
-        users = {node: changed & self.case.graph.walk([node]).keys() for node in sorted(changed)}
-        return min(users, key=lambda node: len(users[node]), default="").removeprefix(PACKAGE)
-
-    @cached_property
     def growth(self) -> float:
         """From 0 for an error in the last bit to 1 for one in the first."""
         if self.call.error is None:

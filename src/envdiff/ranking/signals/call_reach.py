@@ -70,14 +70,12 @@ class CallReach:
             signs = {
                 "callee": is_callee,
                 "compiled": is_compiled,
-                "other_code": ran.packages[name] is False,
                 "edited_elsewhere": self.key.startswith("code.") and ran.packages[name] is True,
-                "outermost": name == self.inside.outermost,
-                "outermost_growth": name == self.inside.outermost and self.inside.growth,
-                "own_kernel": is_compiled and self.inside.is_one_sided("libm"),
+                "callee_growth": is_callee and self.inside.growth,
             }
             yield from (self._seen(sign, "", amount) for sign, amount in signs.items() if amount)
-            which = "other code of it ran on each side" if signs["other_code"] else "its code ran"
+            is_other = ran.packages[name] is False
+            which = "other code of it ran on each side" if is_other else "its code ran"
             yield self._seen("code", which)
 
     def _by_library(self, name: str) -> Clue:
@@ -123,7 +121,8 @@ class CallReach:
     def _by_mechanism(self, name: str) -> Iterator[Clue]:
         entry, inside = load_yaml("calls.yaml")["mechanisms"][name], self.inside
         node, replaced = entry.get("node"), entry.get("replaces")
-        is_named = is_called(entry.get("calls", ()), inside.words)
+        builtins = entry.get("builtins", ()) if self.call.place["package"] in ("", "python") else ()
+        is_named = is_called([*entry.get("calls", ()), *builtins], inside.words)
         if node and inside.entered(node) is False:
             yield self._unreached(f"{self._label(node)} did not run", not is_named)
             return
