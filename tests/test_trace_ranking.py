@@ -87,6 +87,23 @@ def test_a_sign_that_speaks_for_no_kind_names_no_fault():
     assert diagnose({"size.behaviour": "the error is large"}) is None
 
 
+def test_dropout_that_is_switched_off_is_no_sign():
+    def job(has_dropout):
+        pieces, record = [], Record()
+        log = Log(pieces.append)
+        model, child = log.module("Net", "", "Net"), log.module("Net", "drop", "Dropout")
+        if has_dropout:
+            log.record(child, "input", "0", 0, sketch_array(VALUES), model)
+            log.executed(child, 0, ("dropout", (("p", "0.1"), ("training", "False")), "float32"), 1)
+            log.record(child, "forward", "0", 0, sketch_array(VALUES))
+        log.record(model, "forward", "0", 0, sketch_array(VALUES + has_dropout))
+        log.flush(is_last=True)
+        add_traces([(None, pieces)], record)
+        return loaded(record.facts, evidence=record.evidence)
+
+    assert rank(job(True), job(False)).first_divergence["fault"] is None
+
+
 @pytest.mark.parametrize("kept", [slice(0, 2), slice(0, None, 2)])
 def test_a_trace_that_broke_off_proves_nothing(kept):
     sides = []

@@ -22,7 +22,7 @@ from envdiff.model.report import Fault
 KINDS = get_args(Fault)
 DEVELOPED_ON = ["plain-decoder", "torch-encoder", "gpt2", "llama", "bert", "vit", "resnet"]
 HELD_OUT = ["gpt-neox", "distilbert", "convnext"]
-"""No sign was written or changed after a look at these."""
+"""No sign was written or changed after a look at their wrong answers."""
 MIN_F1 = 0.9
 WEIGHTS = ROOT / "src/envdiff/knowledge/fault-weights.yaml"
 HEADER = "# How much each sign speaks for each kind of fault, in log-odds. Written by\n"

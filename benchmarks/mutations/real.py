@@ -4,7 +4,8 @@
 
 It installs releases of transformers in a folder of its own. The cases and their answers were
 written down, from the releases' source and the reports, before any was run. Labels are
-model-labelled. Nothing was fitted on them.
+model-labelled. No weight is fitted on them, but two rules about signs were
+added after gpt2_unscaled got a confident wrong answer, so only the first score was blind.
 """
 
 import argparse

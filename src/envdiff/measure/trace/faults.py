@@ -137,8 +137,8 @@ def _place(alignment: Alignment, first: Point) -> Signs:
         callee = first.a.module.name.rpartition(".")[2]
         names = [first.a.slot] if "float" in sketch.dtype else [first.a.slot, callee]
         yield from _about("passed", names, f"it is in what {callee} gets as {first.a.slot}")
-    else:
-        yield from _about("passed", [first.a.slot], f"it is in its output {first.a.slot}")
+    elif "cache" in _topics(first.a.slot):
+        yield "passed:cache", f"it is in its output {first.a.slot}"
     if _looks_like_a_mask(first):
         yield "mask", "the values look like a mask"
     elif "int" in sketch.dtype:
@@ -229,20 +229,20 @@ def _unlike(alignment: Alignment, first: Point) -> Signs:
 
 def _order(first: Point, a: list[Event], b: list[Event]) -> Signs:
     """The children that only one side has run by then."""
-    ran = [
-        {
-            e.module.name: e.module.type
-            for e in side
-            if e.caller and e.caller[:2] == first.module[:2]
-        }
-        for side in (a, b)
-    ]
+    ran = _children(first, a), _children(first, b)
     for side, mine, theirs in (("A", ran[0], ran[1]), ("B", ran[1], ran[0])):
         for name in sorted(mine.keys() - theirs.keys()):
             yield from _about("lone", [mine[name]], f"only {side} has run {name} by then")
             if first.between_modules:
                 callee = first.a.module
                 yield from _about("moved", [callee.type], f"{callee.name} runs at another point")
+
+
+def _children(first: Point, events: list[Event]) -> dict[str, str]:
+    """Their types by name, less those that hand back what they got, as dropout in evaluation."""
+    given = {e.module: e.sketch for e in events if e.caller and e.caller[:2] == first.module[:2]}
+    idle = {e.module for e in events if e.kind == "forward" and e.sketch == given.get(e.module)}
+    return {module.name: module.type for module in given.keys() - idle}
 
 
 def _executed(alignment: Alignment, first: Point, events: list[Event]) -> list[Operation]:
@@ -254,7 +254,15 @@ def _executed(alignment: Alignment, first: Point, events: list[Event]) -> list[O
         for operation in event.operations
         if operation.module == first.module.name
         or (_is_within(operation.module, first) and operation.module not in compared)
+        if "dropout" not in operation.name or _drops(operation)
     ]
+
+
+def _drops(operation: Operation) -> bool:
+    given = dict(operation.arguments)
+    if "dropout" not in operation.name:
+        return given.get("dropout_p", "0") != "0"
+    return given.get("training", "True") == "True" and given.get("p", given.get("1")) != "0"
 
 
 def _operations(first: Point, a: list[Operation], b: list[Operation]) -> Signs:
@@ -266,6 +274,9 @@ def _operations(first: Point, a: list[Operation], b: list[Operation]) -> Signs:
     if [op[:-1] for op in a] == [op[:-1] for op in b]:
         yield "same_operations", "the same operations ran, with the same settings"
     is_subtle = first.size == "rounding"
+    fused = [any("attention" in op.name for op in side) for side in (a, b)]
+    if fused[0] != fused[1] and not is_subtle:
+        return  # whatever the fused attention does inside would look lost
     starts = []
     for side, mine, theirs in (("A", a, b), ("B", b, a)):
         known = {op.checksum for op in theirs}
@@ -281,10 +292,7 @@ def _operations(first: Point, a: list[Operation], b: list[Operation]) -> Signs:
                 more = "runs more of" if _kind(op) in map(_kind, theirs) else "alone runs"
                 source = "subtle_operation" if is_subtle else "operation"
                 yield from _about(source, _names(op), f"{side} {more} {_shown(op)}")
-            given = dict(op.arguments)
-            if "dropout" in op.name and given.get("training", "True") == "True":
-                given["dropout_p"] = given.get("p", given.get("1", "0"))
-            if given.get("dropout_p", "0") != "0" and op is changed[0]:
+            if op is changed[0] and _drops(op):
                 yield "random", f"{op.name} drops values at random in {side}"
     # Where one side has an operation more, the other's first to differ is only the next in line.
     for op in [op for op, is_extra in starts if is_extra] or [op for op, _ in starts]:

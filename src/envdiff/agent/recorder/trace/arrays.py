@@ -5,7 +5,7 @@ from __future__ import annotations
 import array
 import sys
 from collections.abc import Mapping
-from typing import Any, Iterable
+from typing import Any, Callable, Iterable
 
 from .sketch import Sketch, digest_of, make_sketch, shape_text, summarise
 
@@ -15,12 +15,16 @@ _MAX_DEPTH = 8
 _NUMBERS = (bool, int, float)
 
 
-def leaves(value: object, is_result: bool = False) -> list[tuple[str, Any]]:
+def leaves(
+    value: object, is_array: Callable[[object], bool], is_result: bool = False
+) -> list[tuple[str, Any]]:
     """What lies in nested tuples, lists, mappings and dataclasses, by a path such as ``0.logits``.
 
     A result's numbers count too, and a list of numbers, or of lists of them, is one leaf. What
     lies past the limits comes as one more leaf, ``...``.
     """
+    if is_array(value):
+        return [("", value)]
     found: list[tuple[str, Any]] = []
     most = MAX_RESULTS if is_result else MAX_ARGUMENTS
     visits = iter(range(8 * most))
@@ -30,10 +34,13 @@ def leaves(value: object, is_result: bool = False) -> list[tuple[str, Any]]:
             return False
         if item is None or isinstance(item, (str, bytes)):
             return True
-        children = None if is_result and _is_numeric_list(item) else _children(item)
+        is_leaf = is_array(item) or (is_result and _is_numeric_list(item))
+        children = None if is_leaf else _children(item)
         if children is None and (is_result or not isinstance(item, _NUMBERS)):
             found.append((path, item))
         for index, (key, child) in enumerate(children or ()):
+            if child is None:
+                continue
             name = str(key) if isinstance(key, (str, int)) else f"#{index}"
             if not visit(f"{path}.{name}" if path else name, child, depth + 1):
                 return False

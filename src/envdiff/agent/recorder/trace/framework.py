@@ -8,26 +8,16 @@ A framework subclasses ``Framework``, and wraps its modules' calls::
 
 from __future__ import annotations
 
-import functools
-import re
 import threading
-from typing import Any, Callable, Iterable, Mapping, NamedTuple
+from typing import Any, Callable, Iterable, NamedTuple
 
-from .arrays import leaves, sketch_array
+from .arrays import MAX_ARGUMENTS, leaves, sketch_array
 from .log import Log
 from .models import Entry, Models, join
-from .sketch import Sketch, grid_of
+from .sketch import Sketch, Sketching, digest_of_all, grid_of
 
 DETAILED_STEPS = 2
 """These get grids and operations too. The second is the first that can use a cache."""
-
-# An attribute may hold anything of the user's, so only these are kept.
-_SETTING = re.compile(
-    r"(?:^|_)(?:p|eps|epsilon|scal(?:e|ing)|temperature|factor|multiplier|drop|dropout|rate|alpha"
-    r"|momentum|slope|approximate|act|activation|causal|window|offset|theta|base|padding|mode"
-    r"|training|deterministic|reduction|dtype|residual|cache|heads)(?:_|$)"
-)
-_WORD = re.compile(r"[a-z_.]{1,24}\d{0,2}")
 
 
 class Place(NamedTuple):
@@ -52,6 +42,7 @@ class Step:
         self.read: dict[int, tuple[str, Any]] = {}
         """The weights that have been recorded, with their names, by id."""
         self.calls: list[Call] = []
+        self.latest: Sketching | None = None
         self.sketches: dict[int, Any] = {}
         """For a framework that can tell whether an array is as it last saw it."""
 
@@ -113,7 +104,7 @@ class Framework:
         """As that of a numpy array with the same values."""
         return sketch_array(array)
 
-    def sketch_activation(self, step: Step, array: Any) -> Sketch | None:
+    def sketch_activation(self, step: Step, array: Any) -> Sketching | None:
         return self.sketch(array)
 
     def sketch_weight(self, step: Step, place: Place, slot: str, weight: Any) -> Sketch | None:
@@ -213,7 +204,7 @@ class Call:
         self.place = self._place(step, name, self.module)
         self.step = step
         step.calls.append(self)
-        step.log.called(self.place.module, _settings(self.module, kwargs))
+        step.log.called(self.place.module, {**vars(self.module), **kwargs})
         self.attempt(self._record, "input", {**dict(enumerate(args)), **kwargs})
         framework.entered(self)
 
@@ -239,14 +230,13 @@ class Call:
         assert step is not None
         maker = self.caller.module if kind == "input" and self.caller else None
         # One array counts as a tuple of one, in which another release may return it.
-        for name, array in [("0", value)] if framework.is_array(value) else leaves(value):
+        for name, array in leaves(value, framework.is_array):
             sketch = framework.sketch_activation(step, array) if framework.is_array(array) else None
             if sketch is not None:
-                slot = framework.slot(name, array)
-                is_new = step.is_detailed and step.log.is_new(sketch)
-                step.log.record(self.place.module, kind, slot, step.number, sketch, maker)
-                if is_new and "float" in sketch.dtype:
-                    step.log.grid(sketch, framework.grid(array))
+                slot = framework.slot(name or "0", array)
+                is_new = step.is_detailed and sketch is not step.latest
+                grid, step.latest = framework.grid(array) if is_new else None, sketch
+                step.log.record(self.place.module, kind, slot, step.number, sketch, maker, grid)
                 framework.recorded(self, kind, array)
 
     def record_weights(self, is_running: bool) -> None:
@@ -274,41 +264,21 @@ class Call:
         """Other objects are passed over, such as the cache that comes with the logits."""
         framework, log = self.framework, self.log
         assert log is not None
-        is_covered = []
-        for name, leaf in leaves(output, is_result=True):
+        digests: dict[str, str | None] = {}
+        for name, leaf in leaves(output, framework.is_array, is_result=True):
             if framework.is_array(leaf):
                 name, digest = framework.slot(name or "0", leaf), framework.digest(leaf)
             elif isinstance(leaf, (int, float, list, tuple)) or hasattr(type(leaf), "__array__"):
                 sketch = sketch_array(leaf)
                 digest = sketch.digest if sketch else None
             elif leaf is ...:
-                digest = None
+                name, digest = "...", None
             else:
                 continue
-            is_covered.append(digest is not None)
-            if digest is not None:
-                log.add_result(*entry, name or "0", digest)
-        if not (is_covered and all(is_covered)):
+            digests[name or "0"] = digest
+        known = [(slot, digest) for slot, digest in digests.items() if digest is not None]
+        # One by one where they are few, since another release may return one more.
+        for slot, digest in known if len(known) <= MAX_ARGUMENTS else [("", digest_of_all(known))]:
+            log.add_result(*entry, slot, digest)
+        if not known or len(known) < len(digests):
             log.skipped(f"what {entry.model} returned")
-
-
-def _settings(module: Any, kwargs: Mapping[str, Any]) -> dict[str, str]:
-    named = (item for item in (*vars(module).items(), *kwargs.items()) if _is_setting(item[0]))
-    texts = ((name, setting_text(value)) for name, value in named)
-    return {name: text for name, text in texts if text is not None}
-
-
-@functools.lru_cache(maxsize=4096)
-def _is_setting(name: str) -> bool:
-    return _SETTING.search(name) is not None
-
-
-def setting_text(value: object) -> str | None:
-    """None for all but a switch, a float, a small integer, a short word or a function's name."""
-    if value is None or isinstance(value, bool):
-        return str(value)
-    if isinstance(value, float) or (isinstance(value, int) and abs(value) <= 1024):
-        return f"{value:.9g}"
-    if type(value).__name__ in ("function", "builtin_function_or_method", "PjitFunction"):
-        value = getattr(value, "__name__", None)
-    return value if type(value) is str and _WORD.fullmatch(value) else None

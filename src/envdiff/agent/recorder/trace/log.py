@@ -10,11 +10,12 @@ import json
 import os
 import sys
 import threading
-from collections import defaultdict
+from collections import defaultdict, deque
 from typing import Any, Callable, Mapping, NamedTuple
 
 from ..hooks import attempt, is_own_code
-from .sketch import Sketch
+from .settings import settings_of
+from .sketch import Sketching
 
 WATCH = "watch:"
 """Starts the ``model`` of a checkpoint."""
@@ -25,7 +26,8 @@ MAX_NAME = 300
 TOTAL_MODULUS = 2**48
 MAX_TOTALS = 1_000
 _MAX_NOTES = 3
-_ROW_BYTES = 20
+_BATCH = 256
+_ROW_BYTES = {"events": 20, "calls": 24, "executed": 36, "sketches": 170}
 _DETAILS = ("operations", "executed", "grids")
 _is_own_code = functools.lru_cache(maxsize=1024)(is_own_code)
 
@@ -51,6 +53,7 @@ class Log:
         self.has_room_for_details = True
         self._write = write
         self._unwritten: dict[str, list[Any]] = defaultdict(list)
+        self._deferred: deque[Any] = deque()
         self._indexes: dict[str, dict[Any, int]] = defaultdict(dict)
         self._pieces = self._events = self._bytes = self._detail_bytes = 0
         self._steps: dict[tuple[str, str], int] = {}
@@ -69,6 +72,7 @@ class Log:
         if self.full and model not in self._threads and len(self._threads) >= MAX_TOTALS:
             return None
         with self._lock:
+            self._catch_up()
             thread = threading.current_thread()
             if self._threads.setdefault(model, thread) is not thread:
                 self._index("concurrent", model)
@@ -87,42 +91,52 @@ class Log:
         kind: str,
         slot: str,
         step: int,
-        sketch: Sketch,
+        sketch: Sketching,
         caller: int | None = None,
+        grid: str | None = None,
     ) -> None:
         """``caller`` is the module whose code made an input, or None if the job's code did."""
-        with self._lock:
-            if not self.full:
-                site = self._index("sites", (module, kind, slot[:MAX_NAME], caller))
-                self._append("events", (site, step, self._index("sketches", sketch)), _ROW_BYTES)
-                self._events += 1
+        self._defer(self._add_event, (module, kind, slot[:MAX_NAME], caller), step, sketch, grid)
 
-    def called(self, module: int, settings: Mapping[str, str]) -> None:
+    def called(self, module: int, attributes: Mapping[str, object]) -> None:
         """Notes the job's own line and the module's settings, unless they are as last time."""
-        call = _own_line(), tuple(settings.items())
+        self._defer(self._add_call, module, _own_line(), settings_of(attributes))
+
+    def executed(self, module: int, step: int, operation: tuple[Any, ...], checksum: int) -> None:
+        self._defer(self._add_operation, module, step, operation, checksum)
+
+    def _defer(self, *work: Any) -> None:
+        """A layer leaves the processor's caches cold, so this goes much faster in batches."""
+        self._deferred.append(work)
+        if len(self._deferred) >= _BATCH:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
         with self._lock:
-            if self._last_calls.get(module) != call and not self.full:
-                self._last_calls[module] = call
-                file, line = call[0]
-                rows = (
-                    self._index("files", file and self._shown(file)),
-                    line,
-                    self._index("settings", call[1]),
-                )
-                self._append("calls", (self._events, module, *rows), _ROW_BYTES)
+            while self._deferred:
+                add, *arguments = self._deferred.popleft()
+                if not self.full:
+                    add(*arguments)
 
-    def executed(self, module: int, step: int, operation: tuple[Any, ...], digest: int) -> None:
-        with self._lock:
-            row = self._events, module, step, self._index("operations", operation), digest
-            self._append("executed", row)
+    def _add_event(self, site: object, step: int, sketching: Sketching, grid: str | None) -> None:
+        sketch = sketching() if callable(sketching) else sketching
+        is_new = sketch not in self._indexes["sketches"]
+        index = self._index("sketches", sketch)
+        self._append("events", (self._index("sites", site), step, index))
+        self._events += 1
+        if is_new and grid is not None:
+            self._append("grids", (index, grid))
 
-    def is_new(self, sketch: Sketch) -> bool:
-        return sketch not in self._indexes["sketches"]
+    def _add_call(self, module: int, place: tuple[str, int], settings: object) -> None:
+        file, line = place
+        if self._last_calls.get(module) != (place, settings):
+            self._last_calls[module] = place, settings
+            rows = self._index("files", file and self._shown(file)), line
+            self._append("calls", (self._events, module, *rows, self._index("settings", settings)))
 
-    def grid(self, sketch: Sketch, sums: str | None) -> None:
-        if sums is not None:
-            with self._lock:
-                self._append("grids", (self._index("sketches", sketch), sums))
+    def _add_operation(self, module: int, step: int, operation: object, checksum: int) -> None:
+        index = self._index("operations", operation)
+        self._append("executed", (self._events, module, step, index, checksum))
 
     def add_result(self, model: str, entry: str, slot: str, digest: str) -> None:
         """Adds to a sum over all that a model returned, which goes on past its traced steps."""
@@ -147,6 +161,7 @@ class Log:
 
     def flush(self, is_last: bool = False) -> None:
         with self._lock:
+            self._catch_up()
             if is_last:
                 self._unwritten["totals"] += [(*k, *total) for k, total in self._totals.items()]
             if any(self._unwritten.values()) or (is_last and self._bytes):
@@ -177,9 +192,9 @@ class Log:
                 index = rows[row]
         return index
 
-    def _append(self, table: str, row: Any, size: int = 0) -> None:
+    def _append(self, table: str, row: Any) -> None:
         self._unwritten[table].append(row)
-        size = size or len(ascii(row[:])) + 2
+        size = _ROW_BYTES.get(table) or len(ascii(row[:])) + 2
         if table in _DETAILS:
             self._detail_bytes += size
         else:

@@ -14,7 +14,7 @@ import math
 import operator
 import struct
 import sys
-from typing import Any, Iterable, NamedTuple
+from typing import Any, Callable, Iterable, NamedTuple, Union
 
 PROJECTIONS = 8
 GRID = (2, 3, 4)
@@ -40,6 +40,10 @@ class Sketch(NamedTuple):
     """Little-endian doubles, in base64."""
 
 
+Sketching = Union[Sketch, Callable[[], Sketch]]
+"""A sketch, or what will make it from a copy of the values."""
+
+
 class Summary(NamedTuple):
     """Non-finite elements are counted, and are zero in the norm and the projections."""
 
@@ -54,6 +58,11 @@ def digest_of(data: Any, shape: str) -> str:
     digest = hashlib.sha256(shape.encode() + b":")
     digest.update(data)
     return digest.hexdigest()[:16]
+
+
+def digest_of_all(digests: Iterable[tuple[str, str]]) -> str:
+    """Of several arrays, from their names and digests."""
+    return digest_of(ascii(sorted(digests)).encode(), "")
 
 
 def shape_text(shape: Iterable[int]) -> str:
@@ -71,15 +80,16 @@ def grid_of(array: Any) -> str | None:
     """Sums over a few parts of an array of (batch, ..., position, channel), in base64."""
     fewest, most = _GRID_CHANNELS
     shape = array.shape
-    if len(shape) < 3 or shape[-1] < fewest or 0 in shape:
+    if len(shape) < 3 or shape[-1] < fewest or 0 in shape or "float" not in str(array.dtype):
         return None
     between, channels = (0,) * (len(shape) - 3), slice(None, None, -(-shape[-1] // most))
-    sums = []
-    for row in (0, -1):
-        for position in (0, shape[-2] // 2, -1):
-            values = array[(row, *between, position, channels)].tolist()
-            width = len(values) // GRID[-1]
-            sums += [sum(values[part * width : (part + 1) * width]) for part in range(GRID[-1])]
+    places = [(row, at) for row in (0, shape[0] - 1) for at in (0, shape[-2] // 2, shape[-2] - 1)]
+    quarters = {}
+    for row, at in set(places):
+        values = array[(row, *between, at, channels)].tolist()
+        width = len(values) // GRID[-1]
+        quarters[row, at] = [sum(values[n * width : (n + 1) * width]) for n in range(GRID[-1])]
+    sums = [total for place in places for total in quarters[place]]
     data = struct.pack(f"<{len(sums)}f", *(x if abs(x) < 1e38 else 0 for x in sums))
     return binascii.b2a_base64(data, newline=False).decode()
 
@@ -89,6 +99,7 @@ def random_bytes(purpose: str, count: int) -> bytes:
     return hashlib.shake_128(purpose.encode()).digest(count)
 
 
+@functools.lru_cache(maxsize=64)
 def signs(purpose: str, count: int) -> list[int]:
     return [1 if byte & 1 else -1 for byte in random_bytes(purpose, count)]
 
@@ -112,24 +123,25 @@ def _sign_arrays(numpy: Any) -> tuple[Any, Any]:
 
 def _summarise_in_numpy(numpy: Any, values: Any) -> Summary:
     element_signs, bucket_signs = _sign_arrays(numpy)
-    buckets = numpy.zeros(_BUCKETS)
-    squares, zeros, nans, infinities = 0.0, 0, 0, 0
-    starts = range(0, len(values), _BLOCK)
+    add, buckets = numpy.add.reduce, 0.0
+    squares, nans, infinities = 0.0, 0, 0
+    starts = range(0, max(len(values), 1), _BLOCK)
     for start, sign in zip(starts, signs("blocks", len(starts))):
         part = values[start : start + _BLOCK]
         block = numpy.zeros(-(-len(part) // _BUCKETS) * _BUCKETS)
         block[: len(part)] = part
-        zeros += int(numpy.count_nonzero(part == 0))
-        square = (block * block).sum()
+        square = add(block * block)
         if not square < _LARGEST:
             nans += int(numpy.isnan(block).sum())
             infinities += int(numpy.isinf(block).sum())
             block = numpy.where(numpy.isfinite(block), block.clip(-_LARGEST, _LARGEST), 0)
-            square = (block * block).sum()
+            square = add(block * block)
         squares += float(square)
         block *= element_signs[: len(block)]
-        buckets += sign * block.reshape(-1, _BUCKETS).sum(axis=0)
-    projections = (bucket_signs * buckets).sum(axis=1).tolist()
+        sums = add(block.reshape(-1, _BUCKETS))
+        buckets = buckets + sums if sign > 0 else buckets - sums
+    zeros = int(numpy.count_nonzero(values == 0))
+    projections = add(bucket_signs * buckets, 1).tolist()
     return Summary(math.sqrt(squares), zeros / max(len(values), 1), nans, infinities, projections)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import importlib
 import os
 from typing import TYPE_CHECKING, Any, Callable
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Callable
 from .arrays import leaves, sketch_array
 from .frameworks import FRAMEWORKS
 from .log import WATCH, Log
-from .sketch import Sketch
+from .sketch import Sketch, digest_of_all
 
 if TYPE_CHECKING:
     from .framework import Framework
@@ -71,7 +70,7 @@ watch.autograph_info__ = None  # type: ignore[attr-defined]
 
 
 def _watch(log: Log, name: str, value: object) -> None:
-    found = [(slot, _sketch(leaf)) for slot, leaf in leaves(value, is_result=True)]
+    found = [(slot, _sketch(leaf)) for slot, leaf in leaves(value, _is_array, is_result=True)]
     sketches = [(slot, sketch) for slot, sketch in found if sketch is not None]
     if len(sketches) < max(len(found), 1):
         log.skipped(f"values of the checkpoint {name}")
@@ -84,8 +83,11 @@ def _watch(log: Log, name: str, value: object) -> None:
         log.called(place, {})
         for slot, sketch in sketches:
             log.record(place, "watch", slot, step, sketch)
-    digests = ascii(sorted((slot, sketch.digest) for slot, sketch in sketches))
-    log.add_result(label, "", "", hashlib.sha256(digests.encode()).hexdigest())
+    log.add_result(label, "", "", digest_of_all((slot, each.digest) for slot, each in sketches))
+
+
+def _is_array(value: object) -> bool:
+    return any(framework.is_array(value) for framework in _frameworks)
 
 
 def _sketch(leaf: object) -> Sketch | None:

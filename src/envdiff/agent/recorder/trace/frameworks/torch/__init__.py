@@ -15,7 +15,7 @@ from typing import Any, Callable, Iterable
 from ...framework import Call, Framework, Place, Step
 from ...log import Log
 from ...models import Entry
-from ...sketch import Sketch
+from ...sketch import Sketch, Sketching
 from .gradients import Recorder, follow_input, follow_output, follow_weight
 from .operations import follow_operations
 from .tensors import TensorReader, is_distributed, version
@@ -28,6 +28,19 @@ WRAPPERS = {
     "FullyShardedDataParallel": "_fsdp_wrapped_module",
     "ActivationWrapper": "_checkpoint_wrapped_module",
 }
+_COPIED = 2**16
+"""A tensor of up to this many elements is copied, and sketched later."""
+_REMEMBERED = 16
+
+
+class _Later:
+    def __init__(self, tensors: TensorReader, data: bytes, shape: tuple[int, ...]) -> None:
+        self._tensors, self._data, self._shape = tensors, data, shape
+        self._sketch: Sketch | None = None
+
+    def __call__(self) -> Sketch:
+        self._sketch = self._sketch or self._tensors.sketch_contents(self._data, self._shape)
+        return self._sketch
 
 
 class Torch(Framework):
@@ -127,19 +140,25 @@ class Torch(Framework):
     def grid(self, array: Any) -> str | None:
         return self._tensors.grid(array)
 
-    def sketch_activation(self, step: Step, array: Any) -> Sketch | None:
+    def sketch_activation(self, step: Step, array: Any) -> Sketching | None:
         """Most tensors are one module's output and the next one's input, and are read once."""
+        # In inference mode nothing counts changes, so the latest few are told by their contents.
         count = version(array) if type(array) is self._torch.Tensor else None
-        if count is None:
-            return self._tensors.sketch(array)
+        data = self._tensors.contents(array, _COPIED) if count is None else None
+        state = data if count is None else count
         seen = step.sketches.get(id(array))
-        if seen is None or seen[0]() is not array or seen[1] != count:
-            seen = step.sketches[id(array)] = weakref.ref(array), count, self._tensors.sketch(array)
-        sketch: Sketch | None = seen[2]
+        if seen is None or state is None or seen[0]() is not array or seen[1] != state:
+            if len(step.sketches) > _REMEMBERED:
+                del step.sketches[next(iter(step.sketches))]
+            data = data or self._tensors.contents(array, _COPIED)
+            made = _Later(self._tensors, data, array.shape) if data else self._tensors.sketch(array)
+            seen = step.sketches[id(array)] = weakref.ref(array), state, made
+        sketch: Sketching | None = seen[2]
         return sketch
 
     def sketch_weight(self, step: Step, place: Place, slot: str, weight: Any) -> Sketch | None:
-        key, stamp = (place.module, slot), self._tensors.stamp(weight)
+        key = place.module, slot
+        stamp = self._tensors.stamp(weight)
         last = self._weights.get(key)
         unchanged = last is not None and stamp is not None and last[0] == stamp
         sketch = last[1] if last and unchanged else self._tensors.sketch(weight)

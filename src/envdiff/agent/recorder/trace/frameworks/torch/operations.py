@@ -8,7 +8,8 @@ import threading
 from typing import Any, Callable
 
 from ....hooks import attempt
-from ...framework import Step, setting_text
+from ...framework import Step
+from ...settings import setting_text
 from .tensors import TensorReader
 
 # These only lay values out anew, or give ones that mean nothing yet.

@@ -12,7 +12,7 @@ import contextlib
 import ctypes
 import struct
 import zlib
-from typing import Any
+from typing import Any, cast
 
 from ...sketch import (
     Sketch,
@@ -65,6 +65,29 @@ class TensorReader:
                     self._known[digest, dtype] = sketch
             return sketch
 
+    def sketch_contents(self, data: bytes, shape: tuple[int, ...]) -> Sketch:
+        """That of the tensor which had these ``contents``."""
+        if len(data) > 4 * SMALL:
+            with self._no_function_modes(), self._no_dispatch_modes():
+                copy = self._torch.frombuffer(bytearray(data), dtype=self._torch.float32)
+                return cast(Sketch, self.sketch(copy.view(shape)))
+        text = shape_text(shape)
+        key = digest_of(data, text), "float32"
+        if key not in self._known:
+            self._known[key] = make_sketch(*key, text, summarise(data, "f"))
+        return self._known[key]
+
+    def contents(self, tensor: Any, most: int) -> bytes | None:
+        """Of the commonest kind of tensor, which can be read without any operation of torch's."""
+        with self._no_function_modes():
+            is_plain = type(tensor) in self._plain and tensor.dtype is self._torch.float32
+            if not (is_plain and tensor.is_cpu and tensor.layout is self._torch.strided):
+                return None
+            if tensor.is_nested or tensor.is_neg() or not tensor.is_contiguous():
+                return None
+            is_readable = tensor.numel() <= most and not _is_freed(tensor)
+            return ctypes.string_at(tensor.data_ptr(), 4 * tensor.numel()) if is_readable else None
+
     def digest(self, tensor: Any) -> str | None:
         """That of its sketch, for less work."""
         with self._no_function_modes(), self._no_dispatch_modes():
@@ -78,6 +101,9 @@ class TensorReader:
 
     def checksum(self, tensor: Any) -> int:
         """Of a sample of its values, or 0."""
+        data = self.contents(tensor, _SAMPLE)
+        if data is not None:
+            return zlib.crc32(data)
         with self._no_function_modes(), self._no_dispatch_modes():
             dense = self._dense(tensor)
             if dense is None:
@@ -90,6 +116,9 @@ class TensorReader:
         Writes through ``.data`` and some fused optimisers leave the version counter alone, so a
         sample of the values is part of it.
         """
+        data = self.contents(tensor, _SAMPLE * 4)
+        if data is not None:
+            return tensor.shape, data
         with self._no_function_modes(), self._no_dispatch_modes():
             if type(tensor) not in self._plain or tensor.layout != self._torch.strided:
                 return None
@@ -124,7 +153,7 @@ class TensorReader:
             tensor = torch.cat([positions, sparse.values().reshape(-1)])
         if tensor.is_complex():
             tensor = torch.view_as_real(tensor.resolve_conj())
-        elif tensor.numel() and not tensor.data_ptr():  # freed, as by a sharded model
+        elif tensor.numel() and _is_freed(tensor):
             return None
         return tensor.resolve_neg()
 
@@ -178,6 +207,11 @@ class TensorReader:
 def _as_context(guard: Any) -> Any:
     """In older releases a guard is no context manager, and acts for as long as it lives."""
     return guard if hasattr(guard, "__enter__") else lambda: contextlib.nullcontext(guard())
+
+
+def _is_freed(tensor: Any) -> bool:
+    """As a sharded model's weights are between uses. The address is then just the offset."""
+    return bool(tensor.data_ptr() <= tensor.storage_offset() * tensor.element_size())
 
 
 def is_distributed(tensor: Any) -> bool:
