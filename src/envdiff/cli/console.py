@@ -67,16 +67,14 @@ def check_output(output: str | None, *inputs: str | None) -> None:
     """
     if output is None or output == "-":
         return
-    from envdiff.common.files import check_writable, is_same_file
+    from envdiff.common.files import POLICY_NAMES, check_writable, is_same_file
 
     check_writable(output)
     if not os.path.isfile(output):
         return
     if any(is_same_file(output, path) for path in inputs if path):
         raise EnvdiffError(f"-o would overwrite {output}, which this command reads; choose another")
-    from envdiff.policy.files import is_policy
-
-    if is_policy(output):
+    if os.path.basename(os.path.realpath(output)) in POLICY_NAMES:
         raise EnvdiffError(f"-o would overwrite {output}, which holds settings; choose another")
 
 

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from envdiff.agent.shared import atomic
 from envdiff.common.errors import EnvdiffError
 
+POLICY_NAMES = ("envdiff.yaml", "envdiff.yml", "pyproject.toml")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 

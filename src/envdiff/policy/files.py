@@ -9,17 +9,17 @@ from typing import Any
 
 from envdiff.common.documents import blaming, parse_toml, parse_yaml, read_text
 from envdiff.common.errors import EnvdiffError
+from envdiff.common.files import POLICY_NAMES
 from envdiff.policy import Policy
 
-DEFAULT_NAME = "envdiff.yaml"
-_NAMES = (DEFAULT_NAME, "envdiff.yml", "pyproject.toml")
+DEFAULT_NAME = POLICY_NAMES[0]
 _SECTION = re.compile(r"""^[ \t]*\[*[ \t]*tool[ \t]*\.[ \t]*["']?envdiff\b""", re.M)
 
 
 def find_policy() -> str | None:
     """The nearest, from the working directory up to the root of its repository."""
     for folder in _folders_upwards():
-        paths = [os.path.join(folder, n) for n in _NAMES]
+        paths = [os.path.join(folder, n) for n in POLICY_NAMES]
         found = [
             os.path.relpath(path)
             for path in filter(os.path.isfile, paths)
@@ -32,11 +32,6 @@ def find_policy() -> str | None:
         if found:
             return found[0]
     return None
-
-
-def is_policy(path: str) -> bool:
-    """By its name alone."""
-    return os.path.basename(os.path.realpath(path)) in _NAMES
 
 
 def _has_section(text: str) -> bool:
