@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import os
 import random
+import re
 import shutil
 import statistics
 import tempfile
@@ -44,7 +45,9 @@ def search(work: Work, case: cases.Case) -> dict[str, Any]:
             accept=(0, 1, 2),
         )
         answer = json.loads(printed or '{"outcome": "trouble", "cause": [], "trials": 0}')
-        named = {case.cause_named_by(key) for key in answer["cause"]}
+        # conda's BLAS is one choice, which its three interface packages all follow.
+        keys = (re.sub("libcblas|liblapack", "libblas", key) for key in answer["cause"])
+        named = set(map(case.cause_named_by, keys))
         lines = script.read_text().splitlines() if script.exists() else []
     # Of two causes that act together, undoing one may be all that it takes.
     verdict = "exact" if named == {*case.causes} else "fewer" if named < {*case.causes} else "WRONG"

@@ -275,7 +275,16 @@ class _Experiment:
             "Undoing this difference gives A's results"
             if count == 1
             else _HOW_CAUSES_ACT[proof.interaction].format(count)
-        ) + (f"; B can keep {plural(others, 'other')}." if others else ".")
+        ) + (f", with {plural(others, 'other difference')} left as on B." if others else ".")
+        if plan.base and any(command.startswith("pip ") for command in result.fix.commands):
+            python = shlex.quote(os.path.relpath(plan.base.python))
+            has_pip = "pip" in plan.base.distributions()
+            way = (
+                f"`{python} -m pip`"
+                if has_pip
+                else f"not installed; use `uv pip` with `-p {python}`"
+            )
+            plan.notes.append(f"B's own pip is {way}.")
         if self._judge.steady is not None:
             plan.notes.append(f"Only {self._judge.steady} gives the same result in every run.")
 

@@ -14,6 +14,7 @@ from envdiff.jobs.dimensions.variables import VARIABLE
 
 _RESULTS = {"A": "like A", "B": "like B", "other": "like neither"}
 _PURPOSES = {"end": "baseline", "save": "save the call"}
+_GIVES = {"A": "gives A's result", "B": "gives B's result", "other": "gives a third result"}
 _STYLES = {"A": "green", "B": "red", "other": "yellow"}
 _RECORDED = {
     "reproduced": "These are the results that the two sides recorded.",
@@ -45,8 +46,10 @@ def progress_line(trials: list[Trial], is_call: bool) -> str:
     trial = trials[-1]
     how = "kept from before" if trial.reused else f"{trial.seconds:.1f} s"
     start = f"{'the call alone, ' * is_call}run {count_runs(trials)} ({how})"
-    verdict = _RESULTS.get(trial.result, trial.result)
-    return f"{'no run' if trial.result == 'not installed' else start}: {_mix(trial)} is {verdict}"
+    # A baseline has no verdict: it is what the others are compared with.
+    is_baseline = trial.purpose == "end" and trial.result in _RESULTS
+    verdict = "a baseline" if is_baseline else _GIVES.get(trial.result, trial.result)
+    return f"{'no run' if trial.result == 'not installed' else start}: {_mix(trial)}: {verdict}"
 
 
 def render(result: Result, names: Sequence[str], width: int, color: bool) -> str:
@@ -56,13 +59,11 @@ def render(result: Result, names: Sequence[str], width: int, color: bool) -> str
 
 
 def _mix(trial: Trial, every: Sequence[str] = ()) -> str:
-    from_a, from_b = trial.from_a, [key for key in every if key not in trial.from_a]
+    from_a = trial.from_a
     if trial.release or not from_a:
         return trial.release or "B"
-    if every and not from_b and trial.purpose == "end":
+    if set(every) == set(from_a) and trial.purpose == "end":
         return "A"
-    if 0 < len(from_b) <= _NAMED_UP_TO and len(from_b) < len(from_a):
-        return f"A with B's {', '.join(from_b)}"
     if len(from_a) <= _NAMED_UP_TO:
         return f"B with A's {', '.join(from_a)}"
     return f"B with {len(from_a)} of A's values"

@@ -1,4 +1,4 @@
-"""What an experiment can vary. A new dimension is one file, and one line here."""
+"""What an experiment can vary. A new dimension is one file, imported and listed here."""
 
 from __future__ import annotations
 
