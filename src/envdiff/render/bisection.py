@@ -47,7 +47,7 @@ def progress_line(trials: list[Trial], is_call: bool) -> str:
     how = "kept from before" if trial.reused else f"{trial.seconds:.1f} s"
     start = f"{'the call alone, ' * is_call}run {count_runs(trials)} ({how})"
     # A baseline has no verdict: it is what the others are compared with.
-    is_baseline = trial.purpose == "end" and trial.result in _RESULTS
+    is_baseline = trial.purpose == "end" and trial.result == ("other" if trial.from_a else "B")
     verdict = "a baseline" if is_baseline else _GIVES.get(trial.result, trial.result)
     return f"{'no run' if trial.result == 'not installed' else start}: {_mix(trial)}: {verdict}"
 
