@@ -7,6 +7,7 @@ from typing import Any, Mapping
 
 FORMAT = 1
 SECTIONS = ("facts", "complete", "unknown", "failed", "candidates", "evidence", "about")
+_encode = json.JSONEncoder(sort_keys=True).encode
 
 
 def digest(document: Mapping[str, Any]) -> str:
@@ -35,6 +36,6 @@ def _layout(value: Any, indent: str) -> str:
     """One entry a line down to the third level, so that facts diff well and samples stay short."""
     inner = indent + "  "
     if isinstance(value, dict) and value and len(indent) < 6:
-        lines = [f"{inner}{json.dumps(k)}: {_layout(value[k], inner)}" for k in sorted(value)]
+        lines = [f"{inner}{_encode(k)}: {_layout(value[k], inner)}" for k in sorted(value)]
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    return json.dumps(value, sort_keys=True)
+    return _encode(value)
