@@ -42,7 +42,7 @@ def plot(findings, path):
     for count, *point in zip(counts, scores, shares, strict=True):
         axes.annotate(f"n={count}", point, xytext=(0, 8), textcoords="offset points", ha="center")
     axes.set(xlabel="Score", ylabel="Share that are causes", xlim=(-0.05, 1.08), ylim=(-0.05, 1.08))
-    figure.savefig(path, metadata={"Date": None})
+    figure.savefig(path, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
 
 
 def main():
