@@ -24,6 +24,13 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(skip)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_settings():
+    """Jobs that run pytest or coverage must not get the settings of this run."""
+    for name in ("PYTEST_ADDOPTS", "COVERAGE_FILE"):
+        os.environ.pop(name, None)
+
+
 @pytest.fixture(autouse=True)
 def scratch_directory(tmp_path, monkeypatch):
     """No test sees the checkout's files as its working directory, or the user's cache."""

@@ -7,7 +7,7 @@ import coverage
 
 folder = sys.path.pop(0)
 measurement = coverage.Coverage(
-    data_file=os.environ["COVERAGE_FILE"],
+    data_file=sys.argv.pop(1),
     data_suffix=True,
     config_file=os.path.join(os.path.dirname(folder), "pyproject.toml"),
 )

@@ -14,14 +14,16 @@ from envdiff.model.fingerprint import from_document
 
 ROOT = Path(__file__).parent.parent
 ENVDIFF = [str(Path(sys.executable).with_name("envdiff"))]
-_MEASURED = [sys.executable, str(ROOT / "tests/measured_envdiff.py")]
+_MEASURED = ENVDIFF
+if "COVERAGE_FILE" in os.environ:
+    _MEASURED = [sys.executable, ROOT / "tests/measured_envdiff.py", os.environ["COVERAGE_FILE"]]
 
 
 def cli(*arguments, env=None, **options):
     """Run envdiff. ``env`` adds variables, and a None in it removes one."""
     merged = {**os.environ, "ENVDIFF_DEBUG": "1", **(env or {})}
     return subprocess.run(
-        [*(_MEASURED if "COVERAGE_FILE" in merged else ENVDIFF), *map(str, arguments)],
+        [*(ENVDIFF if "preexec_fn" in options else _MEASURED), *map(str, arguments)],
         env={name: str(value) for name, value in merged.items() if value is not None},
         **{"capture_output": True, "text": True, "timeout": 300, **options},
     )
