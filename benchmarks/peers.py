@@ -12,10 +12,10 @@ import argparse
 import functools
 import json
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from uv import find_uv_bin
 
@@ -23,12 +23,12 @@ from benchmarks import calls_overhead
 from benchmarks.corpus import cases, scoring
 from benchmarks.corpus.design import PAIRS
 from benchmarks.corpus.work import Work, checked
-from benchmarks.timing import ENVDIFF, race
+from benchmarks.timing import ENVDIFF
 
 TRAINING = """
 import contextlib, sys, torch
 torch.manual_seed(0)
-layer = torch.nn.TransformerEncoderLayer(128, 4, 512, batch_first=True)
+layer = torch.nn.TransformerEncoderLayer(128, 4, 512, dropout=0, batch_first=True)
 model = torch.nn.TransformerEncoder(layer, 4)
 optimiser = torch.optim.AdamW(model.parameters())
 with contextlib.ExitStack() as stack:
@@ -36,14 +36,14 @@ with contextlib.ExitStack() as stack:
         from torch.utils._debug_mode import DebugMode
         stack.enter_context(DebugMode(record_nn_module=True))
         stack.enter_context(DebugMode.log_tensor_hashes(hash_fn="hash_tensor"))
-    for step in range(60):
+    for step in range(30):
         loss = model(torch.randn(8, 32, 128)).square().mean()
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
         print(loss.item())
 """
-SIZES = {"array code": 50, "pandas calls": 100}
+SIZES = {"array code": 30, "pandas calls": 50}
 
 
 def mlenv_keys(diff):
@@ -113,17 +113,25 @@ def ranking(part, folder):
         print(f"{tool:<20}{places.count(1):>8}{sum(n <= 3 for n in places):>10}{len(places):>8}")
 
 
+def cpu_seconds(command):
+    before = os.times()
+    checked(command)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+
+
 def cost(title, source, command, others, rounds):
     Path("job.py").write_text(source)
     commands = {"bare": command, "envdiff run": [ENVDIFF, "run", "-o", "run.json", "--", *command]}
     commands |= others
-    for words in commands.values():  # race() would take a crash for a quick run.
-        subprocess.run(list(map(str, words)), check=True, stdout=subprocess.DEVNULL)
-    costs = race(commands, rounds)
-    print(f"{title}: {costs['bare'].cpu_seconds:.1f} s of CPU")
-    for name, taken in costs.items():
-        ratio = taken.cpu_seconds / costs["bare"].cpu_seconds
-        print(f"  {name:<24}{ratio:>6.2f} times{taken.megabytes:>7.0f} MB", flush=True)
+    turns = [{name: cpu_seconds(words) for name, words in commands.items()} for _ in range(rounds)]
+    print(title)
+    for name in commands:
+        seconds = median(turn[name] for turn in turns)
+        ratio = median(turn[name] / turn["bare"] for turn in turns)
+        print(f"  {name:<24}{seconds:>6.1f} s of CPU{ratio:>7.2f} times", flush=True)
 
 
 def costs(torch, pytracer, rounds):
