@@ -18,7 +18,7 @@ _VARIES = [
     r"(?<=melody:)( \d+)+",
     r"\b\d+%|(?<=\d\. )(high|medium|low)\b",
     r"(?<=by )(up to |about )?\d[\d.]*(e-?\d+)?",
-    r"\b\d+(?= (of \d+ numbers|runs|times|others)\b)",
+    r"\b\d+(?= (of \d+ numbers|runs|times|other)\b)",
     r"(?<=upward\.).*(?= verified on this machine)|(?<=verified on this machine).*",
 ]
 
