@@ -95,8 +95,9 @@ def _add_architecture(listing: Listing, text: str) -> None:
 
 
 def _add_processor(listing: Listing, text: str) -> None:
-    # "Intel Xeon" names no model, and would differ from every snapshot.
-    if " Family " not in text and re.search(r"\d|\(R\)|Processor|-[A-Z]|Carmel", text):
+    # "Intel Xeon" names no model, and would differ from every snapshot. Some virtual machines do
+    # call theirs just "AMD EPYC".
+    if " Family " not in text and re.search(r"\d|\(R\)|Processor|-[A-Z]|Carmel|^AMD EPYC$", text):
         add_text(
             listing, "cpu.model", re.sub(rf"^\d+ ?{_TIMES} ?|,.*| \(\d+(?: [\w ,]+)?\)$", "", text)
         )
