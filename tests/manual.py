@@ -51,8 +51,8 @@ def shows(shown, printed):
 
 
 def environment(*path, **variables):
-    """With bytecode, or every run would compile pandas anew."""
-    ours = {"PYTHONDONTWRITEBYTECODE", "VIRTUAL_ENV", "PYTHONPATH"}
+    """A reader's shell: outside pytest, and with bytecode, or each run compiles pandas anew."""
+    ours = {"PYTEST_CURRENT_TEST", "PYTHONDONTWRITEBYTECODE", "VIRTUAL_ENV", "PYTHONPATH"}
     kept = {name: value for name, value in os.environ.items() if name not in ours}
     return kept | variables | {"PATH": os.pathsep.join([*map(str, path), os.environ["PATH"]])}
 
