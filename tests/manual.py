@@ -52,7 +52,7 @@ def shows(shown, printed):
 
 def environment(*path, **variables):
     """A reader's shell: outside pytest, and with bytecode, or each run compiles pandas anew."""
-    ours = {"PYTEST_CURRENT_TEST", "PYTHONDONTWRITEBYTECODE", "VIRTUAL_ENV", "PYTHONPATH"}
+    ours = {"PYTHONDONTWRITEBYTECODE", "VIRTUAL_ENV", "PYTHONPATH"}
     kept = {name: value for name, value in os.environ.items() if name not in ours}
     return kept | variables | {"PATH": os.pathsep.join([*map(str, path), os.environ["PATH"]])}
 

@@ -201,6 +201,10 @@ def test_a_package_under_target_is_seen_to_run():
     assert [list(place["ran"]["code"]) for place in calls["places"]] == [["doubling"]]
 
 
+def test_a_test_that_starts_envdiff_is_none_of_the_jobs():
+    assert {call[1] for call in record(write("import math\nmath.sin(1)"))["calls"]} == {""}
+
+
 def test_each_test_has_a_first_difference_of_its_own():
     source = """
     import drifty

@@ -39,7 +39,7 @@ def start(settings: dict[str, Any]) -> None:
         from .calls import loading
 
         folder = os.path.join(settings["folder"], CALLS)
-        attempt(loading.start, folder, recorder.imports, settings["hand_over"])
+        attempt(loading.start, folder, recorder.imports, settings)
 
 
 def _change_interpreter(settings: dict[str, Any]) -> None:

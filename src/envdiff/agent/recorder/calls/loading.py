@@ -27,9 +27,10 @@ _bytes_followed = {"modules": 0, "scripts": 0}
 _replaced_hooks: list[object] = []
 
 
-def start(folder: str, imports: ImportWatcher, hand_over: dict[str, Any] | None) -> None:
+def start(folder: str, imports: ImportWatcher, settings: dict[str, Any]) -> None:
     """Each process writes a journal of its own into ``folder``."""
-    log.hand_over = hand_over
+    log.hand_over = settings["hand_over"]
+    log.outer_test = os.fsencode(settings["outer_test"] or "")
     log.begin(folder)
     os.register_at_fork(after_in_child=lambda: attempt(log.begin, folder))
     _FileLoader.get_code = _GetCode(_FileLoader.get_code)

@@ -25,6 +25,8 @@ class Log:
         self.leaves_functions_alone = False
         self.literals: set[str] = set()
         """The text constants of the job's own code."""
+        self.outer_test = b""
+        """The test that envdiff itself runs in, which is none of the job's."""
         self.hand_over: dict[str, Any] | None = None
 
     def begin(self, folder: str) -> None:

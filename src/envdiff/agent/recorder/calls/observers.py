@@ -133,7 +133,8 @@ class Visit:
 def _group() -> str:
     """Calls are paired within one test, or else within one rank."""
     variables = vars(os.environ)["_data"]
-    test = variables.get(b"PYTEST_CURRENT_TEST", b"").rpartition(b" (")[0]
+    test = variables.get(b"PYTEST_CURRENT_TEST", b"")
+    test = b"" if test == log.outer_test else test.rpartition(b" (")[0]
     rank = variables.get(b"RANK") or variables.get(b"OMPI_COMM_WORLD_RANK", b"")
     return f"test {short_digest(test)}" if test else f"rank {int(rank)}" if rank.isdigit() else ""
 
