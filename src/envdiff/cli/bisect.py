@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from envdiff.cli.console import deliver, note, progress, terminal_width, wants_color
+from envdiff.cli.options import job_outputs_option
 from envdiff.common.errors import EnvdiffError
 
 if TYPE_CHECKING:
@@ -64,13 +65,7 @@ class _WithJob(click.Command):
     metavar="N",
     help="Run each mix up to N times, for drift that appears only sometimes.",
 )
-@click.option(
-    "--output",
-    "outputs",
-    multiple=True,
-    metavar="PATH",
-    help="A file or folder that the job writes, to compare instead of what it prints.",
-)
+@job_outputs_option
 @click.option("--releases", is_flag=True, help="Find the first release of the package at fault.")
 @click.option(
     "--timeout",

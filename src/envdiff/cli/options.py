@@ -22,6 +22,13 @@ output_option = click.option("-o", "--output", type=FILE, metavar="FILE", help="
 python_option = click.option(
     "--python", type=FILE, metavar="PATH", help="The interpreter or environment to measure."
 )
+job_outputs_option = click.option(
+    "--output",
+    "outputs",
+    multiple=True,
+    metavar="PATH",
+    help="A file or folder that the job writes, to compare instead of what it prints.",
+)
 policy_option = click.option(
     "--policy",
     "policy_path",

@@ -6,6 +6,7 @@ import sys
 import click
 
 from envdiff.cli.console import check_output, deliver, note, progress, terminal_width, wants_color
+from envdiff.cli.options import job_outputs_option
 from envdiff.common.errors import EnvdiffError
 
 
@@ -19,13 +20,7 @@ from envdiff.common.errors import EnvdiffError
     help="The lowest CPU that must agree: SSE4.2, AVX2 or AVX-512.",
 )
 @click.option("-o", "env_file", metavar="FILE", help="Write the variables as NAME=value lines.")
-@click.option(
-    "--output",
-    "outputs",
-    multiple=True,
-    metavar="PATH",
-    help="A file or folder that the job writes, to compare instead of what it prints.",
-)
+@job_outputs_option
 @click.option(
     "--emulation-limit",
     type=click.IntRange(0, 1_000_000),

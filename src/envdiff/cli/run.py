@@ -8,7 +8,7 @@ import click
 
 from envdiff.agent.shared.record import Record
 from envdiff.cli.console import check_output, note, progress
-from envdiff.cli.options import snapshot_options
+from envdiff.cli.options import job_outputs_option, snapshot_options
 from envdiff.common.errors import EnvdiffError
 
 if TYPE_CHECKING:
@@ -34,13 +34,7 @@ if TYPE_CHECKING:
     metavar="NAME=PATH",
     help="Record a YAML, JSON or TOML file, without its secrets.",
 )
-@click.option(
-    "--output",
-    "outputs",
-    multiple=True,
-    metavar="PATH",
-    help="A file or folder that the job writes, to compare instead of what it prints.",
-)
+@job_outputs_option
 @click.option(
     "--repeat",
     type=click.IntRange(1),

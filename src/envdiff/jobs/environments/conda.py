@@ -99,7 +99,7 @@ class Conda(Builder):
         return self._urls.get((build.name, build.version, build.build), "")
 
     def _channel(self, name: str) -> str:
-        """Anybody can own a channel of that name on anaconda.org, so it must be one of yours."""
+        """Anybody can publish a channel of that name, so it must be one of yours."""
         return next((c for c in self._channels if f"/{c.rstrip('/')}".endswith(f"/{name}")), "")
 
     @cached_property
