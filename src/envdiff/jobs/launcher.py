@@ -137,9 +137,9 @@ def _run(
             stack.enter_context(signals.handled_by(job_guard.pass_on))
         try:
             child = _start(job, injection, capture)
+            job_guard.follow(child.pid)
         finally:
             capture.start()
-        job_guard.follow(child.pid)
         stack.callback(job_guard.follow, 0)
         stack.callback(_end, child, injection.folder, job.quiet)
         monitor = Monitor(child.pid, injection)
