@@ -94,7 +94,8 @@ class Distribution:
     def digest(self) -> str:
         """Identifies the wheel that was installed, not later edits."""
         rows = "\n".join(sorted(self._content)).replace('"', "")
-        return hashlib.sha256(rows.encode()).hexdigest()[:16]
+        # A RECORD with no hashes would make any two builds alike.
+        return hashlib.sha256(rows.encode()).hexdigest()[:16] if rows else "unknown"
 
     def requirements(self) -> dict[str, bool]:
         """The names that it requires without extras, and whether each is pinned exactly."""
