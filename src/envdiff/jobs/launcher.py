@@ -151,8 +151,9 @@ def _run(
                 guard.kill_job(child.pid, injection.folder)
 
             timer = threading.Timer(job.timeout, expire)
-            timer.start()
+            # First, since Ctrl-C may come during the start, and Python waits for a timer at exit.
             stack.callback(timer.cancel)
+            timer.start()
         _, status, rusage = os.wait4(child.pid, 0)
         child.returncode = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else status >> 8
         seconds = time.monotonic() - started
