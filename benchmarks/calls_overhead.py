@@ -59,8 +59,8 @@ def measure(python, name, seconds, folder):
     source, most = JOBS[name]
     job, record = folder / "job.py", folder / "run.json"
     job.write_text(HEAD + source)
-    few, more = (once([python, job, size]).seconds for size in (5, 25))
-    size = round(25 + (1.05 * seconds - more) * 20 / (more - few))
+    _, few, more = (once([python, job, size]).seconds for size in (1, 1, 41))
+    size = round(41 + (1.1 * seconds - more) * 40 / (more - few))
     run = [ENVDIFF, "run", "-o", record, "--", python, job]
     short = once([*run, size // 10])
     short_bytes = record.stat().st_size

@@ -47,6 +47,13 @@ for size in (0, 1, 16, 17, 24, 25, 70, 71, 100):
         abs(last)
     print(last)
 
+count = 0
+while count < 150_000:
+    count += abs(-1)
+for item in iter(range(150_000)):
+    count += abs(item)
+print(count)
+
 class Counted:
     asked = 0
     def __iter__(self):

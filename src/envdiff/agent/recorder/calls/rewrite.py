@@ -246,7 +246,8 @@ class _Rewriter:
         rest = each(target, self._ask(loop, "unwatched", head), plain, [_new(ast.Continue, at)])
         one = each(target, self._ask(loop, "watched", head), observed, [*looks, rest])
         rounds = self._ask(loop, "rounds", head, *iterable)
-        whole = each(nothing, rounds, [one, _new(ast.Break, at)], self._statements(node.orelse))
+        last = [node] if is_while else self._statements(node.orelse)
+        whole = each(nothing, rounds, [one, _new(ast.Break, at)], last)
         return [whole, _new(ast.Expr, at, value=self._ask(loop, "end", at)), *looks]
 
     def _variables(self, node: Any, loop: Loop) -> list[Any]:

@@ -176,7 +176,9 @@ class Loop(Scope):
     ) -> Iterator[tuple[()]]:
         self._entries += 1
         self.has_skipped = False
-        watched = _LOOP_ROUNDS if self._entries <= _FULLY_WATCHED_ENTRIES else [1]
+        # Only a range can be cut into stretches at no cost. Any other loop is let go at last.
+        rounds = _CALLS if length is None else _LOOP_ROUNDS
+        watched = rounds if self._entries <= _FULLY_WATCHED_ENTRIES else [1]
         if _FULLY_WATCHED_ENTRIES < self._entries <= _FIRST_ROUNDS:
             watched = _LOOP_ROUNDS[:4]
         if length is not None:
@@ -185,7 +187,7 @@ class Loop(Scope):
             for number, following in zip(watched, [*watched[1:], None]):
                 self.round = number
                 stop = following and following - 1
-                self._turns[frame] = iter([take(number - 1, number), take(number, stop)])
+                self._turns[frame] = map(take, (number - 1, number), (number, stop))
                 self.has_skipped |= number not in (stop, length)
                 yield ()
                 if ended:
@@ -195,7 +197,8 @@ class Loop(Scope):
 
 
 def _repeated(start: int, stop: int | None) -> Iterable[tuple[()]]:
-    return repeat(()) if stop is None else repeat((), stop - start)
+    """After the last stretch, the ``while`` loop goes on as it was written."""
+    return repeat((), 0 if stop is None else stop - start)
 
 
 def _sliced(numbers: range, start: int, stop: int | None) -> range:
@@ -205,4 +208,10 @@ def _sliced(numbers: range, start: int, stop: int | None) -> range:
 def _of_iterator(turns: Callable[..., Any], iterator: Iterator[Any]) -> Any:
     ended: list[bool] = []
     items = chain(iterator, iter(partial(ended.append, True), None))
-    return turns(lambda start, stop: islice(items, stop and stop - start), None, ended)
+
+    def take(start: int, stop: int | None) -> Iterable[Any]:
+        if stop is not None:
+            return islice(items, stop - start)
+        return () if ended else iterator
+
+    return turns(take, None, ended)
