@@ -55,7 +55,7 @@ print(total)
 JOBS = {"array code": (ARRAYS, 1.15), "tight loops": (LOOPS, 1.3), "pandas calls": (PANDAS, 1.3)}
 
 
-def measure(python, name, seconds, folder):
+def measure(python, name, seconds, rounds, folder):
     source, most = JOBS[name]
     job, record = folder / "job.py", folder / "run.json"
     job.write_text(HEAD + source)
@@ -64,7 +64,9 @@ def measure(python, name, seconds, folder):
     run = [ENVDIFF, "run", "-o", record, "--", python, job]
     short = once([*run, size // 10])
     short_bytes = record.stat().st_size
-    bare, followed = once([python, job, size]), once([*run, size])
+    turns = [(once([python, job, size]), once([*run, size])) for _ in range(rounds)]
+    # A busy moment only ever adds time.
+    bare, followed = map(min, zip(*turns, strict=True))
     print(
         f"{name}: {bare.seconds:.1f} s bare. A tenth of it, and all of it: "
         f"{short_bytes / 1e3:.0f} and {record.stat().st_size / 1e3:.0f} kB, "
@@ -77,12 +79,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pythons", nargs="+")
     parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--job", choices=JOBS, action="append")
     arguments = parser.parse_args()
     met = []
     with tempfile.TemporaryDirectory() as folder:
         for python in arguments.pythons:
             print(python)
-            met += [measure(python, name, arguments.seconds, Path(folder)) for name in JOBS]
+            for name in arguments.job or JOBS:
+                met.append(measure(python, name, arguments.seconds, arguments.rounds, Path(folder)))
     sys.exit(not all(met))
 
 
