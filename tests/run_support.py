@@ -10,7 +10,7 @@ from support import cli
 import envdiff
 from envdiff.capture import Options
 from envdiff.jobs.launcher import Job, launch
-from envdiff.jobs.recording import document_of
+from envdiff.jobs.run import document_of
 from envdiff.model.fingerprint import from_document
 
 

@@ -18,8 +18,8 @@ from support import ENVDIFF, cli
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
-from envdiff.jobs.repeats import record_repeats
-from envdiff.jobs.results import Capture, record_results
+from envdiff.jobs.facts.results import record_repeats, record_results
+from envdiff.jobs.launcher.outputs import Capture
 from envdiff.measure.outputs import with_files_at_hand
 from envdiff.model.fingerprint import Fingerprint, from_document
 from envdiff.policy import Policy

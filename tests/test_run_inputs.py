@@ -10,7 +10,7 @@ import pytest
 from run_support import recorded, report, run
 from support import make_environment
 
-from envdiff.jobs import inputs
+from envdiff.jobs.facts import inputs
 
 
 @contextlib.contextmanager

@@ -6,8 +6,9 @@ from support import loaded
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
-from envdiff.jobs import libraries, resources
-from envdiff.jobs.configs import record_config
+from envdiff.jobs.facts.configs import record_config
+from envdiff.jobs.launcher import resources
+from envdiff.jobs.process import libraries
 from envdiff.measure import outputs
 from envdiff.model.fingerprint import Fingerprint
 from envdiff.ranking import rank

@@ -17,7 +17,7 @@ from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
 from envdiff.agent.shared.settings import is_credential_file
-from envdiff.jobs.configs import record_config
+from envdiff.jobs.facts.configs import record_config
 from envdiff.knowledge.fixes import set_variable
 from envdiff.knowledge.variables import allow_list
 from envdiff.model.fingerprint import Fingerprint

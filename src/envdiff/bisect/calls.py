@@ -17,7 +17,7 @@ from envdiff.bisect.runs import Comparison, Mix, Run, summarize
 from envdiff.bisect.search import prove
 from envdiff.jobs import launcher
 from envdiff.jobs.dimensions.plan import Keys
-from envdiff.jobs.injection import Recording
+from envdiff.jobs.launcher import Recording
 from envdiff.measure.calls import alignment, differing_calls, group_of_test, leaves
 from envdiff.measure.outputs import Results, from_text
 

@@ -27,9 +27,8 @@ from envdiff.jobs.dimensions import DIMENSIONS
 from envdiff.jobs.dimensions.packages import PACKAGE
 from envdiff.jobs.dimensions.plan import Conditions, Keys, Plan
 from envdiff.jobs.dimensions.pythons import PYTHON
-from envdiff.jobs.injection import Recording
-from envdiff.jobs.launcher import Job
-from envdiff.jobs.recording import document_of
+from envdiff.jobs.launcher import Job, Recording
+from envdiff.jobs.run import document_of
 from envdiff.jobs.trials import Trials, cache_folder, open_trials
 from envdiff.measure.outputs import Tolerance
 from envdiff.model.fingerprint import Fingerprint, from_document

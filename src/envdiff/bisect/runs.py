@@ -9,8 +9,8 @@ from typing import NamedTuple
 from envdiff.common.text import plural, shorten
 from envdiff.jobs import launcher
 from envdiff.jobs.dimensions.plan import Keys
-from envdiff.jobs.observed import safe_tests
-from envdiff.jobs.signals import describe_status
+from envdiff.jobs.facts.observed import safe_tests
+from envdiff.jobs.launcher.signals import describe_status
 from envdiff.measure.outputs import Results, Tolerance, Verdict, compare_results
 
 _MISSING_NAME = re.compile(r"^ImportError: (cannot import name '\w+' from '[\w.]+')", re.MULTILINE)

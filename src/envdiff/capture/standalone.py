@@ -37,11 +37,14 @@ _RUN_FILES = (
     "common/log.py",
     "common/patterns.py",
     "common/text.py",
-    "jobs/*.py",
+    "jobs/__init__.py",
+    "jobs/calls.py",
+    "jobs/run.py",
+    *(f"jobs/{room}/*.py" for room in ("facts", "launcher", "process", "remote")),
     "measure/outputs/**/*.py",
     "measure/scale.py",
 )
-_NOT_NEEDED = ("configs.py", "near_end.py", "originals.py", "trials.py")
+_NOT_NEEDED = ("configs.py", "near_end.py")
 
 
 def sources_of_run() -> dict[str, str]:

@@ -13,7 +13,7 @@ from envdiff.common.errors import EnvdiffError
 
 if TYPE_CHECKING:
     from envdiff.capture import Options
-    from envdiff.jobs.recording import Plan
+    from envdiff.jobs.run import Plan
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -76,9 +76,8 @@ def command(
     """
     if os.name != "posix":
         raise EnvdiffError("run needs Linux or macOS; on Windows, use WSL")
-    from envdiff.jobs.ending import conclude
-    from envdiff.jobs.injection import Recording
-    from envdiff.jobs.recording import Plan, named_paths
+    from envdiff.jobs.launcher import Recording
+    from envdiff.jobs.run import Plan, conclude, named_paths
     from envdiff.model.fingerprint import from_document
 
     recording = Recording(not no_calls, trace or trace_steps is not None, trace_steps)
@@ -101,8 +100,8 @@ def command(
 
 def _run_here(plan: Plan, settings: Record) -> dict[str, Any]:
     from envdiff.jobs.launcher import NotStartedError
-    from envdiff.jobs.recording import check_destination, record_run
-    from envdiff.jobs.signals import exit_as
+    from envdiff.jobs.launcher.signals import exit_as
+    from envdiff.jobs.run import check_destination, record_run
 
     check_destination(plan)
     check_output(plan.destination, *plan.command, *plan.paths())
@@ -121,7 +120,7 @@ def _run_elsewhere(
     import tempfile
 
     from envdiff.capture.remote import route_to
-    from envdiff.jobs.near_end import record_elsewhere
+    from envdiff.jobs.remote.near_end import record_elsewhere
 
     def read_configs(contents: Mapping[str, bytes | None]) -> None:
         """Here, since the other side may have no parser for YAML or TOML."""
@@ -142,6 +141,6 @@ def _run_elsewhere(
 def _record_config(name: str, path: str, record: Record) -> None:
     from envdiff.agent.shared.host import Host
     from envdiff.agent.shared.redact import Redactor
-    from envdiff.jobs.configs import record_config
+    from envdiff.jobs.facts.configs import record_config
 
     record_config(name, path, record, Redactor(Host({})))

@@ -37,7 +37,7 @@ def command(
     check_output(output, *filter(None, [python]))
     with progress() as show:
         if pid is not None:
-            from envdiff.jobs.service import snapshot_process
+            from envdiff.jobs.process.service import snapshot_process
 
             fingerprint = from_document(snapshot_process(pid, options.request(), show).document())
         elif ssh is not None or via is not None:

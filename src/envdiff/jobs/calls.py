@@ -14,7 +14,7 @@ from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Any, Callable, Iterator, Mapping, Sequence
 
 from envdiff.agent.shared.names import normalize
-from envdiff.jobs.libraries import installed_place
+from envdiff.jobs.process.libraries import installed_place
 
 if TYPE_CHECKING:
     from envdiff.model.evidence.calls import Calls, Place, Ran

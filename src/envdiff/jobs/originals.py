@@ -20,8 +20,8 @@ from pathlib import Path
 
 from envdiff.agent.shared import atomic
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs.injection import Injection
-from envdiff.jobs.journals import read_journals
+from envdiff.jobs.launcher.injection import Injection
+from envdiff.jobs.launcher.journals import read_journals
 
 _STATE = "originals.json"
 _FOLDER = "folder"

@@ -18,9 +18,9 @@ from envdiff.jobs.dimensions.plan import Conditions
 from envdiff.jobs.dimensions.variables import NO_BYTECODE
 from envdiff.jobs.environments import Environments
 from envdiff.jobs.environments.builder import Contents, Installation, is_writable
-from envdiff.jobs.journals import leaders
 from envdiff.jobs.launcher import Job, Run, launch
-from envdiff.jobs.streams import Replay, fill_closed_streams
+from envdiff.jobs.launcher.journals import leaders
+from envdiff.jobs.launcher.streams import Replay, fill_closed_streams
 
 # A job whose native code writes files under ever new names would never settle.
 _MOST_RERUNS = 6

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from envdiff.agent.shared.host import start_environment
 from envdiff.jobs.dimensions.plan import Conditions
-from envdiff.jobs.injection import Recording
-from envdiff.jobs.launcher import Run
+from envdiff.jobs.launcher import Recording, Run
 from envdiff.jobs.trials import Trials
 from envdiff.knowledge.pin import Switch
 from envdiff.pin.machine import Machine

@@ -16,7 +16,7 @@ from ..shared.host import start_environment
 from . import bundle
 
 REQUEST_FILE = "request.json"
-_MAIN = "from envdiff.jobs.unpacked import main\n\nmain()\n"
+_MAIN = "from envdiff.jobs.remote.unpacked import main\n\nmain()\n"
 
 
 def main(request: dict[str, Any], emit: object) -> None:

@@ -1,4 +1,4 @@
-"""Whether a job repeats itself, and if not, the likely reason."""
+"""A job's outputs as facts: whether it repeats itself, and if not, the likely reason."""
 
 from __future__ import annotations
 
@@ -9,11 +9,20 @@ from typing import TYPE_CHECKING
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
-from envdiff.measure.outputs import Output, Results, compare
+from envdiff.measure.outputs import Output, Results, compare, to_document
 
 if TYPE_CHECKING:
     from envdiff.model.evidence.outputs import Scatter
     from envdiff.model.fingerprint import Scalar
+
+
+def record_results(runs: Sequence[Results], record: Record, redactor: Redactor) -> None:
+    for run in runs:
+        record.failed.update((key, redactor.text(why)) for key, why in run.missing.items())
+    for key, outputs in by_output(runs).items():
+        output = usual(outputs)
+        record.facts[key] = None if output.is_empty else output.digest
+        record.evidence.setdefault("outputs", {})[key] = to_document(output, redactor.text)
 
 
 def by_output(runs: Sequence[Results]) -> dict[str, list[Output]]:

@@ -17,8 +17,8 @@ from envdiff.agent.recorder.inputs import MOST_FILES
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import WITHHELD, Redactor
 from envdiff.agent.shared.settings import is_credential_file
-from envdiff.jobs.journals import Process
-from envdiff.jobs.lineage import file_digest
+from envdiff.jobs.facts.lineage import file_digest
+from envdiff.jobs.launcher.journals import Process
 
 _WHOLE_BYTES = 256 << 20
 _SAMPLES, _SAMPLE_BYTES = 256, 65_536

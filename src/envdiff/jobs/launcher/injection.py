@@ -8,14 +8,14 @@ import re
 import shlex
 import shutil
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from envdiff import agent
 from envdiff.agent.recorder.children import BEFORE_A_VALUE, VARIABLE, with_folder
 from envdiff.agent.recorder.pytest_outcomes import CURRENT_TEST
 from envdiff.agent.shared.host import Host
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs.guard import JOURNALS
+from envdiff.jobs.launcher.guard import JOURNALS
 
 _AGENT = os.path.dirname(os.path.abspath(agent.__file__))
 _SHELL = re.compile(r"(?:.*/)?(?:ba|da|a)?sh")
@@ -29,22 +29,11 @@ _ASSIGNMENT = re.compile(
 _ASKS_IF_SET = re.compile(r'\$\{PYTHONPATH:?[-=][^}]|-z "?\$\{?PYTHONPATH')
 
 
-class Recording(NamedTuple):
-    """What to record, beyond the switches, seeds, imports and inputs that always are."""
-
-    calls: bool = True
-    trace: bool = False
-    trace_steps: int | None = None
-    emulator: Sequence[str] = ()
-    """A command such as qemu's, through which each Python of the job starts again."""
-    hand_over: dict[str, Any] | None = None
-    """The ``call`` whose inputs to save, and the ``folder`` for them."""
-
-
 class Injection:
     """One run's folder, which goes on PYTHONPATH. Each Python hides it there as it starts."""
 
-    def __init__(self, folder: str, recording: Recording, instead: Mapping[str, str]) -> None:
+    def __init__(self, folder: str, settings: Mapping[str, Any]) -> None:
+        """``settings`` are for the recorder."""
         if not re.fullmatch(r"[^:\n]+", folder):
             raise EnvdiffError("the temporary folder has a colon in it; set TMPDIR")
         self.folder = folder
@@ -53,11 +42,10 @@ class Injection:
         startup = os.path.join(_AGENT, "recorder", "startup.py")
         shutil.copyfile(startup, os.path.join(folder, "sitecustomize.py"))
         settings = {
-            **recording._asdict(),
+            **settings,
             "agent": _AGENT,
             "folder": folder,
             "journals": self.journals,
-            "instead": dict(instead),
             "outer_test": os.environ.get(CURRENT_TEST),
         }
         with open(os.path.join(folder, "settings"), "wb") as file:

@@ -13,9 +13,10 @@ from envdiff.agent.recorder.journal import Journal
 from envdiff.agent.recorder.native import mapped_libraries
 from envdiff.agent.shared.host import Host
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs import guard, libraries
-from envdiff.jobs.injection import Injection
-from envdiff.jobs.service import PYTHON, LiveProcess
+from envdiff.jobs.launcher import guard
+from envdiff.jobs.launcher.injection import Injection
+from envdiff.jobs.process import libraries
+from envdiff.jobs.process.service import PYTHON, LiveProcess
 
 # A script's Python may be gone in a moment. A recorded Python hands the recorder on by itself.
 _SHORTEST_PAUSE, _PAUSE_IF_RECORDED, _LONGEST_PAUSE = 0.003, 0.1, 0.25

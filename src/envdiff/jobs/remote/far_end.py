@@ -21,8 +21,8 @@ from typing import IO, Any, NoReturn
 
 from envdiff.agent.shared import frames
 from envdiff.agent.shared.host import Host, start_environment
-from envdiff.jobs import signals
-from envdiff.jobs.streams import write_all
+from envdiff.jobs.launcher import signals
+from envdiff.jobs.launcher.streams import write_all
 
 RECORD, RESULT = "record", "result.json"
 CHUNK_BYTES = 65_536

@@ -1,4 +1,4 @@
-"""Gathering what one run of the job prints or writes, and recording it."""
+"""Gathering what one run of the job prints or writes."""
 
 from __future__ import annotations
 
@@ -9,12 +9,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from envdiff.agent.shared.host import Host
-from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs.repeats import by_output, usual
-from envdiff.jobs.streams import Relay
-from envdiff.measure.outputs import STDERR, STDOUT, Output, Results, to_document
+from envdiff.jobs.launcher.streams import Relay
+from envdiff.measure.outputs import STDERR, STDOUT, Output, Results
 from envdiff.measure.outputs.logs import Log
 from envdiff.measure.outputs.paths import files_under, from_path
 from envdiff.measure.outputs.results import is_inside
@@ -99,15 +97,6 @@ class Capture:
         relative = os.path.relpath(path)
         output = from_path(path, self._keep_all, stale, python)
         return output._replace(path=relative if is_inside(relative) else "")
-
-
-def record_results(runs: Sequence[Results], record: Record, redactor: Redactor) -> None:
-    for run in runs:
-        record.failed.update((key, redactor.text(why)) for key, why in run.missing.items())
-    for key, outputs in by_output(runs).items():
-        output = usual(outputs)
-        record.facts[key] = None if output.is_empty else output.digest
-        record.evidence.setdefault("outputs", {})[key] = to_document(output, redactor.text)
 
 
 def _by_key(paths: Sequence[str]) -> dict[str, str]:

@@ -15,11 +15,11 @@ from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.patterns import glob
-from envdiff.jobs.conditions import Conditions, snapshot_under
-from envdiff.jobs.injection import Injection
-from envdiff.jobs.journals import Process, leaders, read_journals
-from envdiff.jobs.loaded_code import LoadedCode
-from envdiff.jobs.variables import with_changes
+from envdiff.jobs.facts.loaded_code import LoadedCode
+from envdiff.jobs.launcher.injection import Injection
+from envdiff.jobs.launcher.journals import Process, leaders, read_journals
+from envdiff.jobs.process.conditions import Conditions, snapshot_under
+from envdiff.jobs.process.variables import with_changes
 
 _CGROUP_KEYS = ("limits.memory", "limits.swap", "limits.cpu_quota", "limits.cpuset")
 _INTERPRETER_KEYS = ("python.*", "package.*", "build.*", "library.*", "blas.*", "cuda.*", "probe.*")

@@ -13,9 +13,9 @@ from envdiff.agent.collectors.live import parse_environ
 from envdiff.agent.recorder.native import mapped_libraries
 from envdiff.agent.shared.record import Record
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs import libraries, variables
-from envdiff.jobs.conditions import Conditions, snapshot_under
-from envdiff.jobs.live_variables import current_variables
+from envdiff.jobs.process import libraries, variables
+from envdiff.jobs.process.conditions import Conditions, snapshot_under
+from envdiff.jobs.process.live_variables import current_variables
 
 PYTHON = re.compile(r"(?:lib)?(?:python|pypy)[\d.]*[a-z]?(?:-c)?(?:\.so[\d.]*)?")
 _PREFIX = re.compile(r"(.*)/lib(?:64)?/(python3\.\d+t?)/(site-packages|lib-dynload)/")

@@ -19,10 +19,10 @@ from envdiff.capture import Options, asking, remote
 from envdiff.capture.standalone import sources_of_run
 from envdiff.common import log
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs import signals
-from envdiff.jobs.far_end import CHUNK_BYTES, PULSE_SECONDS, Channel, as_text
-from envdiff.jobs.recording import Plan
-from envdiff.jobs.streams import fill_closed_streams, write_all
+from envdiff.jobs.launcher import signals
+from envdiff.jobs.launcher.streams import fill_closed_streams, write_all
+from envdiff.jobs.remote.far_end import CHUNK_BYTES, PULSE_SECONDS, Channel, as_text
+from envdiff.jobs.run import Plan
 
 # At its prompt, Python runs a line as soon as it has it, and so stdin can stay open. These words,
 # unlike a program after -c, survive any shell on the way.

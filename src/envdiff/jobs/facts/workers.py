@@ -9,11 +9,11 @@ from typing import Any
 
 from envdiff.agent.shared.record import Record
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs import variables
-from envdiff.jobs.inputs import one_value
-from envdiff.jobs.journals import Process
-from envdiff.jobs.loaded_code import LoadedCode
-from envdiff.jobs.snapshots import Snapshots
+from envdiff.jobs.facts.inputs import one_value
+from envdiff.jobs.facts.loaded_code import LoadedCode
+from envdiff.jobs.facts.snapshots import Snapshots
+from envdiff.jobs.launcher.journals import Process
+from envdiff.jobs.process import variables
 
 _MOST_ENVIRONMENTS = 8
 _MOST_VARIANTS = 200

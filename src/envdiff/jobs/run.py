@@ -5,20 +5,22 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, NoReturn
 
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs import calls, lineage, observed, repeats, resources, signals
-from envdiff.jobs.injection import Recording
-from envdiff.jobs.journals import leaders
-from envdiff.jobs.launcher import Job, Run, launch
-from envdiff.jobs.results import record_results
-from envdiff.jobs.snapshots import Snapshots
-from envdiff.jobs.streams import Replay, fill_closed_streams
+from envdiff.common.text import plural
+from envdiff.jobs import calls
+from envdiff.jobs.facts import lineage, observed
+from envdiff.jobs.facts.results import record_repeats, record_results
+from envdiff.jobs.facts.snapshots import Snapshots
+from envdiff.jobs.launcher import Job, Recording, Run, launch, resources, signals
+from envdiff.jobs.launcher.journals import leaders
+from envdiff.jobs.launcher.streams import Replay, fill_closed_streams
+from envdiff.measure.outputs import stored_data
 
 
 class Plan(NamedTuple):
@@ -124,7 +126,7 @@ def _document(
     if len(runs) > 1:
         seeds = [observed.seed_facts(leaders(run.processes)[:1]) for run in runs if run.processes]
         uses_gpu = any(process.gpu for process in first.processes)
-        repeats.record_repeats(results, seeds, dict(record.facts), uses_gpu, record)
+        record_repeats(results, seeds, dict(record.facts), uses_gpu, record)
     owners = record.evidence.pop("modules", {})
     if first.calls is not None:
         record.evidence["calls"] = calls.for_fingerprint(
@@ -137,3 +139,52 @@ def _document(
     record.warnings = [{**w, "message": redactor.text(w["message"])} for w in record.warnings]
     record.failed = {key: redactor.text(reason) for key, reason in record.failed.items()}
     return record.document()
+
+
+def conclude(
+    document: Mapping[str, Any], destination: str, note: Callable[[str], None]
+) -> NoReturn:
+    """End with the warnings, what the file says about the user, and the job's status."""
+    evidence, failed = document["evidence"], document["failed"]
+    for warning in evidence.get("warnings", ()):
+        note(f"warning: {warning['message']}")
+    for key, reason in failed.items():
+        note(f"warning: could not record {key}: {reason}")
+    repeats = evidence.get("repeats")
+    if repeats and repeats["runs"] > 1 and not repeats["unstable"]:
+        note(f"the job gave the same output in all {repeats['runs']} runs")
+    note(f"wrote {destination}, with {'; '.join(_user_data(document)) or 'none of your data'}")
+    # Writing to that stream itself, the job would have failed.
+    for key in failed.keys() & {"output.stdout", "output.stderr"}:
+        if evidence["exit_status"] == 0:
+            raise EnvdiffError(failed[key])
+    signals.exit_as(evidence["exit_status"])
+
+
+def _user_data(document: Mapping[str, Any]) -> Iterator[str]:
+    """What the file holds of the user's own, beyond a snapshot."""
+    evidence = document["evidence"]
+    known = {key for key, value in document["facts"].items() if value is not None}
+    yield from stored_data(evidence.get("outputs", {}))
+    for name in evidence.get("configs", ()):
+        yield f"the values of config {name} (secrets withheld)"
+    for prefix, noun, what in (
+        ("file.", "file", "names and digests of {} read"),
+        ("env.", "variable", "{} read (secrets withheld)"),
+        ("runtime.network.", "connection", "the lines of {} that failed"),
+    ):
+        read = document["facts"].keys() & evidence.get("read_at", {}).keys()
+        if count := sum(key.startswith(prefix) for key in read):
+            yield what.format(plural(count, noun))
+    if evidence.get("tests"):
+        yield f"the names and outcomes of {plural(len(evidence['tests']), 'test')}"
+    if evidence.get("calls"):
+        yield "names and digests of its calls"
+    for prefix, what in (
+        ("input.", "digests of the inputs"),
+        ("seed.", "the seeds"),
+        ("git.", "the git commit"),
+        ("trace.", "module names and sketches of their tensors"),
+    ):
+        if any(key.startswith(prefix) for key in known):
+            yield what

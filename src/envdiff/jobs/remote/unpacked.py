@@ -14,11 +14,9 @@ from envdiff.agent.launch.unpack import REQUEST_FILE
 from envdiff.agent.shared import atomic, canonical
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import visible
-from envdiff.jobs import far_end, signals
-from envdiff.jobs.ending import conclude
-from envdiff.jobs.injection import Recording
-from envdiff.jobs.launcher import NotStartedError
-from envdiff.jobs.recording import Plan, check_destination, named_paths, record_run
+from envdiff.jobs.launcher import NotStartedError, Recording, signals
+from envdiff.jobs.remote import far_end
+from envdiff.jobs.run import Plan, check_destination, conclude, named_paths, record_run
 
 _TROUBLE = 125
 

@@ -18,7 +18,7 @@ from envdiff.agent.collectors.installed import Installed
 from envdiff.agent.recorder.hooks import is_installed
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
-from envdiff.jobs.journals import Process
+from envdiff.jobs.launcher.journals import Process
 
 _CODE = (".py", ".so", ".pyd")
 _MOST_FILES = 20_000

@@ -16,12 +16,13 @@ from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
 from envdiff.common.text import shorten
-from envdiff.jobs import libraries, variables, workers
-from envdiff.jobs.inputs import Inputs
-from envdiff.jobs.journals import Process, leaders
+from envdiff.jobs.facts import workers
+from envdiff.jobs.facts.inputs import Inputs
+from envdiff.jobs.facts.loaded_code import LoadedCode
+from envdiff.jobs.facts.snapshots import Snapshots
 from envdiff.jobs.launcher import Run
-from envdiff.jobs.loaded_code import LoadedCode
-from envdiff.jobs.snapshots import Snapshots
+from envdiff.jobs.launcher.journals import Process, leaders
+from envdiff.jobs.process import libraries, variables
 
 _NOTHING_SEEN = (
     "no Python process of the job reported: it must be 3.8 or later, on this machine, and without "

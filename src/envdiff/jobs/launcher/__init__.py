@@ -10,25 +10,37 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from envdiff.agent.recorder.recorder import CALLS
 from envdiff.agent.shared.host import Host, start_environment
 from envdiff.common import log
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs import guard, resources, signals
 from envdiff.jobs.calls import read_calls
-from envdiff.jobs.injection import Injection, Recording
-from envdiff.jobs.journals import Process, leaders, read_journals
-from envdiff.jobs.monitor import Monitor
-from envdiff.jobs.results import Capture
-from envdiff.jobs.streams import fill_closed_streams
+from envdiff.jobs.launcher import guard, resources, signals
+from envdiff.jobs.launcher.injection import Injection
+from envdiff.jobs.launcher.journals import Process, leaders, read_journals
+from envdiff.jobs.launcher.monitor import Monitor
+from envdiff.jobs.launcher.outputs import Capture
+from envdiff.jobs.launcher.streams import fill_closed_streams
 from envdiff.measure.outputs import Results
 
 if TYPE_CHECKING:
     from envdiff.model.evidence.calls import Calls
 
 _NOT_STARTED = 127
+
+
+class Recording(NamedTuple):
+    """What to record, beyond the switches, seeds, imports and inputs that always are."""
+
+    calls: bool = True
+    trace: bool = False
+    trace_steps: int | None = None
+    emulator: Sequence[str] = ()
+    """A command such as qemu's, through which each Python of the job starts again."""
+    hand_over: dict[str, Any] | None = None
+    """The ``call`` whose inputs to save, and the ``folder`` for them."""
 
 
 class Job(NamedTuple):
@@ -93,7 +105,7 @@ def launch(
     with contextlib.ExitStack() as stack:
         job_guard = stack.enter_context(signals.Guard(own_session=job.quiet))
         scratch = job_guard.folder
-        injection = Injection(scratch, job.recording, job.instead)
+        injection = Injection(scratch, {**job.recording._asdict(), "instead": dict(job.instead)})
         if watcher is not None:
             stack.enter_context(watcher(injection))
         paths = [os.path.join(job.folder or "", path) for path in job.outputs]

@@ -1,0 +1,1 @@
+"""From the record of a run to the facts of its fingerprint."""

@@ -1,0 +1,1 @@
+"""``run`` on a machine that has no envdiff."""
