@@ -32,7 +32,8 @@ from envdiff.bisect.search import prove
 from envdiff.bisect.splits import Ties
 from envdiff.bisect.stages import Console
 from envdiff.jobs.dimensions.plan import Keys
-from envdiff.measure.outputs import Results, from_text
+from envdiff.measure.outputs import Results
+from envdiff.measure.outputs.formats.logs import from_text
 from envdiff.readers import read_file
 
 _JOB = (sys.executable, "job.py")

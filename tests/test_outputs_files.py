@@ -15,16 +15,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays as numpy_arrays
 
 from envdiff.common.errors import EnvdiffError
-from envdiff.measure.outputs import (
-    Tolerance,
-    arrays,
-    compare,
-    from_document,
-    from_path,
-    paths,
-    tables,
-    to_document,
-)
+from envdiff.measure.outputs import Tolerance, compare, formats, from_document, to_document
+from envdiff.measure.outputs.formats import arrays, from_path, tables
 
 VALUES = np.random.default_rng(0).normal(size=(3, 4, 5))
 
@@ -90,7 +82,7 @@ def test_a_tolerance_never_passes_what_fails_element_by_element(data, dtype, roo
     a = data.draw(numpy_arrays(dtype, st.integers(1, 200)))
     rtol, atol = (data.draw(st.sampled_from([0, 1e-9, 1e-5, 0.5])) for _ in range(2))
     with np.errstate(all="ignore"), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(paths, "WHOLE_FILE_NUMBERS", room)
+        patch.setattr(formats, "WHOLE_FILE_NUMBERS", room)
         patch.setattr("envdiff.measure.outputs.model.SAMPLE_NUMBERS", room)
         b = a.copy() if dtype == "i8" else a * data.draw(st.sampled_from([1, 1 + 1e-7]))
         if data.draw(st.booleans()):

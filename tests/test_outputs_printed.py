@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from envdiff.measure.outputs import Results, Tolerance, compare_results, from_text, logs, transcript
+from envdiff.measure.outputs import Results, Tolerance, compare_results
+from envdiff.measure.outputs.formats import logs, transcript
+from envdiff.measure.outputs.formats.logs import from_text
 
 NOW = int(time.time())
 TODAY = time.strftime("%Y-%m-%d")

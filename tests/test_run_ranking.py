@@ -10,13 +10,14 @@ from envdiff.jobs.facts.configs import record_config
 from envdiff.jobs.launcher import resources
 from envdiff.jobs.process import libraries
 from envdiff.measure import outputs
+from envdiff.measure.outputs.formats.logs import from_text
 from envdiff.model.fingerprint import Fingerprint
 from envdiff.ranking import rank
 from envdiff.ranking.differences.configs import expand
 
 
 def side(printed, facts=(), **evidence):
-    output = outputs.from_text(printed)
+    output = from_text(printed)
     evidence["outputs"] = {"output.stdout": outputs.to_document(output)}
     return Fingerprint({"output.stdout": output.digest, **dict(facts)}, evidence=evidence)
 

@@ -19,7 +19,8 @@ from envdiff.jobs import launcher
 from envdiff.jobs.dimensions.plan import Keys
 from envdiff.jobs.launcher import Recording
 from envdiff.measure.calls import alignment, differing_calls, group_of_test, leaves
-from envdiff.measure.outputs import Results, from_text
+from envdiff.measure.outputs import Results
+from envdiff.measure.outputs.formats.logs import from_text
 
 _CLOCKS = ("time.", "timeit.", "datetime.", "pandas.", "numpy.datetime64", "torch.cuda.")
 _CHANCE = ("uuid.", "secrets.", "os.urandom", "os.getrandom", "os.getpid", "id")

@@ -26,6 +26,11 @@ def command_ci(commands: str) -> None:
         print(commands, end="", file=sys.stderr, flush=True)
 
 
+def require_posix(command: str) -> None:
+    if os.name != "posix":
+        raise EnvdiffError(f"{command} needs Linux or macOS; on Windows, use WSL")
+
+
 def show_log() -> None:
     """Send envdiff's own log to stderr. Other libraries' logs may hold secrets, and stay off."""
     import logging

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -36,6 +37,33 @@ policy_option = click.option(
     metavar="FILE",
     help="The policy.  [default: envdiff.yaml, or pyproject.toml's tool.envdiff]",
 )
+
+
+class Finite(click.FloatRange):
+    """A range lets NaN and infinity through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not math.isfinite(number := super().convert(value, param, ctx)):
+            self.fail(f"{value} is not a finite number", param, ctx)
+        return number
+
+
+def format_option(*others: str, help: str | None = None) -> Callable[[Command], Command]:
+    """Passes ``form``: text, json, or one of the others."""
+    forms = click.Choice(["text", "json", *others])
+    return click.option(
+        "--format", "form", type=forms, default="text", show_default=True, help=help
+    )
+
+
+def tolerance_options(function: Command) -> Command:
+    """Passes ``rtol`` and ``atol``, which are None unless they were given."""
+    option = functools.partial(click.option, type=Finite(0), metavar="X")
+    return _with_options(
+        function,
+        option("--rtol", help="Let outputs differ by this share of a value."),
+        option("--atol", help="Let outputs differ by this much, plus --rtol."),
+    )
 
 
 def fail_on_option(function: Command) -> Command:
@@ -82,7 +110,7 @@ def snapshot_options(function: Command) -> Command:
         click.option(
             "--collector-timeout",
             "timeout",
-            type=click.FloatRange(0, 86400, min_open=True),
+            type=Finite(0, 86400, min_open=True),
             default=30.0,
             metavar="SECONDS",
             help="Give up on a step that hangs, such as asking the GPU driver.  [default: 30]",
@@ -108,8 +136,8 @@ def report_options(function: Command) -> Command:
         everything: bool,
         policy_path: str | None,
         fail_on: Threshold | None,
-        rtol: str | None,
-        atol: str | None,
+        rtol: float | None,
+        atol: float | None,
         uses: tuple[str, ...],
         allow_unknown: tuple[str, ...],
         **arguments: Any,
@@ -129,15 +157,13 @@ def report_options(function: Command) -> Command:
         view = View(("A", "B"), policy, everything, terminal_width(output), wants_color(output))
         return function(view=view, **arguments)
 
-    formats = click.Choice(["text", "json", "markdown", "html", "junit"])
     return _with_options(
         with_policy,
-        click.option("--format", "form", type=formats, default="text", help="[default: text]"),
+        format_option("markdown", "html", "junit"),
         output_option,
         click.option("--all", "everything", is_flag=True, help="List every difference."),
         fail_on_option,
-        click.option("--rtol", metavar="X", help="Let outputs differ by this share of a value."),
-        click.option("--atol", metavar="X", help="Let outputs differ by this much, plus --rtol."),
+        tolerance_options,
         click.option(
             "--uses",
             multiple=True,

@@ -3,17 +3,13 @@ from __future__ import annotations
 import click
 
 from envdiff.cli.console import check_output, deliver, note, terminal_width
-from envdiff.cli.options import FILE, output_option
+from envdiff.cli.options import FILE, format_option, output_option
 
 
 @click.command("show")
 @click.argument("file", type=FILE)
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "markdown"]),
-    default="text",
-    show_default=True,
+@format_option(
+    "markdown",
     help="json is a fingerprint; markdown is a block for an issue, which compare reads back.",
 )
 @click.option("--all", "everything", is_flag=True, help="List every fact, not a summary.")

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from envdiff.agent.shared.record import Record
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import size
-from envdiff.measure.outputs.paths import files_under
+from envdiff.measure.outputs.formats import files_under
 
 _CHUNK_BYTES = 1 << 20
 _PROGRESS_SECONDS = 2.0

@@ -1,14 +1,12 @@
 """What a job printed or wrote, in a form that can be compared.
 
-``from_text`` and ``from_path`` give an ``Output``, and a run's outputs are its ``Results``.
+``formats/`` reads a log or a file as an ``Output``, and a run's outputs are its ``Results``.
 ``compare_results`` is the one comparison that ``compare``, ``bisect`` and ``pin`` share.
 """
 
 from envdiff.measure.outputs.drift import Drift, Tolerance
-from envdiff.measure.outputs.logs import from_text
 from envdiff.measure.outputs.matching import compare
 from envdiff.measure.outputs.model import Output
-from envdiff.measure.outputs.paths import from_path
 from envdiff.measure.outputs.results import (
     STDERR,
     STDOUT,
@@ -34,8 +32,6 @@ __all__ = [
     "compare",
     "compare_results",
     "from_document",
-    "from_path",
-    "from_text",
     "paired_numbers",
     "results_from_document",
     "results_of",

@@ -9,9 +9,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from envdiff.common.text import plural
-from envdiff.measure.outputs.model import TEXT_KINDS, Part, coarsened
+from envdiff.measure.outputs.model import MAX_TEXT_NUMBERS, TEXT_KINDS, Part, coarsened
 from envdiff.measure.outputs.places import flips_of, place_of, step_of
-from envdiff.measure.outputs.transcript import MAX_TEXT_NUMBERS
 from envdiff.measure.scale import ROUNDING_BELOW, Size, error_text, size_of
 
 Answer = Literal["differs", "blind", "uncertain", "tolerated"]

@@ -19,6 +19,8 @@ MAX_PARTS = 512
 WHOLE_FILE_NUMBERS = 131_072
 """An output with no more numbers than this is kept whole. Of a larger one, a sample is."""
 SAMPLE_NUMBERS = 8192
+MAX_TEXT_NUMBERS = 2_000_000
+"""Further numbers of a running text count as words, which is many times quicker."""
 MAX_LABELS = 100_000
 _MAX_BLOCKS = 512
 _THINNING = 11  # prime, so that a sample visits each column of most tables

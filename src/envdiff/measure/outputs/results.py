@@ -156,7 +156,7 @@ def _output_of(fingerprint: Fingerprint, key: str, fact: Scalar) -> Output:
         return Output("", {})
     if str(fact).startswith("sha256:"):  # as in the block for an issue, which holds no numbers
         return Output(str(fact), {}, version=0)
-    from envdiff.measure.outputs.logs import from_text
+    from envdiff.measure.outputs.formats.logs import from_text
 
     return from_text(str(fact))  # a fingerprint that was written by hand
 
@@ -165,7 +165,7 @@ def with_files_at_hand(fingerprint: Fingerprint, folders: Sequence[str]) -> Fing
     """With every number of the outputs that were too large to keep, and lie unchanged here."""
     import dataclasses
 
-    from envdiff.measure.outputs.paths import from_path
+    from envdiff.measure.outputs.formats import from_path
 
     documents = dict(fingerprint.evidence.get("outputs", {}))
     for key, document in documents.items():

@@ -9,8 +9,8 @@ from collections.abc import Container, Iterator
 from typing import IO
 
 from envdiff.common.errors import EnvdiffError
-from envdiff.measure.outputs import arrays, checkpoints, tables
-from envdiff.measure.outputs.libraries import Libraries
+from envdiff.measure.outputs.formats import arrays, checkpoints, tables
+from envdiff.measure.outputs.formats.libraries import Libraries
 from envdiff.measure.outputs.model import (
     MAX_PARTS,
     WHOLE_FILE_NUMBERS,

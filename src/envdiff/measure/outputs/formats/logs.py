@@ -8,10 +8,10 @@ import zlib
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from envdiff.measure.outputs import noise
-from envdiff.measure.outputs.bars import Bars, is_drawn
+from envdiff.measure.outputs.formats import noise
+from envdiff.measure.outputs.formats.bars import Bars, is_drawn
+from envdiff.measure.outputs.formats.transcript import NUMBER, Transcript
 from envdiff.measure.outputs.model import SAMPLE_NUMBERS, Output, Part, assemble
-from envdiff.measure.outputs.transcript import NUMBER, Transcript
 
 if TYPE_CHECKING:
     from envdiff.model.evidence.outputs import Role

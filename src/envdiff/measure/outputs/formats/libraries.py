@@ -10,8 +10,8 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from envdiff.measure.outputs import noise
-from envdiff.measure.outputs.arrays import ELEMENTS, array_part
+from envdiff.measure.outputs.formats import noise
+from envdiff.measure.outputs.formats.arrays import ELEMENTS, array_part
 from envdiff.measure.outputs.model import MAX_LABELS, Part, Parts, label_of, opaque
 
 
@@ -51,7 +51,7 @@ class Libraries:
         if self._child is None:
             import inspect
 
-            from envdiff.measure.outputs import converter
+            from envdiff.measure.outputs.formats import converter
 
             # A module in the working directory must not stand in for a library.
             start = "import sys; sys.path = list(filter(None, sys.path)); exec(sys.argv[1])"

@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from json.encoder import encode_basestring_ascii
 from typing import IO, TYPE_CHECKING, Any
 
-from envdiff.measure.outputs import noise
-from envdiff.measure.outputs.logs import Log
+from envdiff.measure.outputs.formats import noise
+from envdiff.measure.outputs.formats.logs import Log
+from envdiff.measure.outputs.formats.transcript import Transcript
 from envdiff.measure.outputs.model import MAX_LABELS, SAMPLE_NUMBERS, Parts, label_of, opaque
-from envdiff.measure.outputs.transcript import Transcript
 
 if TYPE_CHECKING:
     from envdiff.model.evidence.outputs import Role

@@ -10,10 +10,7 @@ import sys
 from array import array
 from collections.abc import Sequence
 
-from envdiff.measure.outputs.model import Part, Sampler
-
-MAX_TEXT_NUMBERS = 2_000_000
-"""Further numbers of a running text count as words, which is many times quicker."""
+from envdiff.measure.outputs.model import MAX_TEXT_NUMBERS, Part, Sampler
 
 NUMBER = re.compile(
     r"(?=[-+.\dni])((?:(?<![\w.])[-+]|(?<=\d)[-+](?=[\d.e+-]{1,40}j))?(?<![\w.])"

@@ -6,9 +6,9 @@ import math
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
-from envdiff.measure.outputs.arrays import ELEMENTS, array_part, in_row_order
+from envdiff.measure.outputs.formats.arrays import ELEMENTS, array_part, in_row_order
+from envdiff.measure.outputs.formats.transcript import Transcript
 from envdiff.measure.outputs.model import Parts
-from envdiff.measure.outputs.transcript import Transcript
 
 _MAX_PICKLE_BYTES = 8 << 20
 _MAX_VALUES = 2_000_000
