@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..shared.host import Host
 from ..shared.names import blas_vendor, conda_blas_vendor
 from ..shared.record import Record
+from . import LIBRARY_FOLDERS
 from .cpu import physical_cores, usable_cpus
 from .distribution import Distribution
 from .installed import Installed, installed
@@ -17,7 +18,6 @@ _CONFIGURED = re.compile(r'"blas": \{[^}]*?"name": "([^"]*)"[^}]*?"version": "([
 _BUNDLED = re.compile(r"/lib(?:scipy_)?openblas[^/,]*\.(?:so|dylib|dll)[^/,]*(?=,)")
 _VERSION = re.compile(r"\d+\.\d+(?:\.\d+)?")
 _CONDA_PACKAGES = {"openblas": "libopenblas", "mkl": "mkl", "blis": "blis"}
-_SYSTEM_BLAS = ("/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib")
 _THREAD_VARIABLES = {
     "openblas": (
         "OPENBLAS_NUM_THREADS",
@@ -97,7 +97,7 @@ def _conda_blas(found: Installed) -> Blas | None:
 
 
 def _system_blas(host: Host) -> Blas | None:
-    for folder in _SYSTEM_BLAS:
+    for folder in LIBRARY_FOLDERS:
         if host.exists(f"{folder}/libblas.so.3"):
             path = host.resolve(f"{folder}/libblas.so.3")
             return Blas(blas_vendor(path) or "netlib", openmp="openmp" in path)

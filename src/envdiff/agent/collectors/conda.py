@@ -11,8 +11,8 @@ from ..shared.names import conda_channel, normalize
 from .distribution import Distribution
 
 # A record lists every file twice and reaches megabytes, so it is searched and not parsed.
-_METADATA = re.compile(rb'site-packages/([^/"]+\.(?:dist|egg)-info)[/"]')
-_DEPENDS = re.compile(rb'"depends":\s*\[(.*?)\]\s*[,}]', re.S)
+_METADATA = rb'site-packages/([^/"]+\.(?:dist|egg)-info)[/"]'
+_DEPENDS = rb'(?s)"depends":\s*\[(.*?)\]\s*[,}]'
 
 
 class CondaPackage(NamedTuple):
@@ -52,7 +52,7 @@ def conda_packages(host: Host) -> dict[str, CondaPackage]:
             continue
         path = os.path.join(folder, entry)
         content = host.read_bytes(path) or b""
-        listed = _DEPENDS.search(content)
+        listed = re.search(_DEPENDS, content)
         specs = re.findall(r'"([\w.-]+) ?([^" ]*)[^"]*"', listed[1].decode() if listed else "")
         name = normalize(parts[0])
         channel, subdir = conda_channel(_text(content, "url") or _text(content, "channel"))
@@ -64,7 +64,7 @@ def conda_packages(host: Host) -> dict[str, CondaPackage]:
             version=parts[1],
             build=parts[2],
             depends={normalize(n): bool(re.fullmatch(r"(==)?\d[\w.]*", v)) for n, v in specs},
-            metadata={found.decode() for found in set(_METADATA.findall(content))},
+            metadata={found.decode() for found in set(re.findall(_METADATA, content))},
             has_modules=b"site-packages/" in content,
             record_path=path,
         )

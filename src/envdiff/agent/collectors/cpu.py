@@ -8,6 +8,7 @@ import sys
 from ..shared.host import Host
 from ..shared.names import architecture, simd_level
 from ..shared.record import Record
+from . import NOT_READABLE
 
 # Only the flags that select other arithmetic; the rest change with every microcode update.
 _ARITHMETIC_FLAGS = frozenset(
@@ -44,7 +45,6 @@ _ARM_PARTS = {
     "0x6d": "d49:Azure-Cobalt-100",
     "0xc0": "ac3:Ampere-1 ac4:Ampere-1a",
 }
-NOT_READABLE = "not readable on this system"
 
 
 def collect(host: Host, record: Record) -> None:

@@ -8,14 +8,10 @@ from typing import NamedTuple
 
 from ..shared.host import Host
 from ..shared.record import Record
+from . import LIBRARY_FOLDERS
 from .installed import Installed, installed
 
-_SYSTEM_FOLDERS = (
-    "/usr/local/cuda/lib64",
-    "/usr/lib/x86_64-linux-gnu",
-    "/usr/lib/aarch64-linux-gnu",
-    "/usr/lib64",
-)
+_SYSTEM_FOLDERS = ("/usr/local/cuda/lib64", *LIBRARY_FOLDERS)
 # Each library's name in conda, and how many parts its version has.
 _LIBRARIES = {"cudnn": ("cudnn", 3), "cublas": ("libcublas", 4), "nccl": ("nccl", 3)}
 

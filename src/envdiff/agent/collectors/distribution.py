@@ -17,7 +17,7 @@ _HEADER = re.compile(r"\n(Name|Version|Requires-Dist|Tag):(.*)", re.I | re.A)
 # The look-ahead keeps the match from backtracking through the name on each of a RECORD's lines.
 _TOP_LEVEL = re.compile(r"\n(?=([A-Za-z_]\w*))\1(?:/__init__\.py|\.py|\.[\w.-]*(?:so|pyd)),")
 _REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*\(?\s*(==[^*;,]+(?:;|$))?")
-_HASHED_ROW = re.compile(r'\n(?!\.\./|bin/|Scripts/)((?:"[^"]*"|[^,]*),sha[^,]*)')
+_HASHED_ROW = re.compile(r'\n(?!\.\./|bin/|Scripts/)((?:"[^"]*"|[^,]*)(?<!\.pyc),sha[^,]*)')
 _MAX_HASHED_BYTES = 4 * 1024 * 1024
 
 
@@ -35,31 +35,27 @@ class Distribution:
         self.version = self._headers.get("version", [version])[0][:100] or "unknown"
 
     def read(self, name: str) -> str:
-        return self.host.read(os.path.join(self.path, name)) or ""
+        return self.host.read(f"{self.path}/{name}") or ""
 
     def _metadata(self) -> str:
         """Up to the first empty line: the rest is the README."""
-        for name in ("METADATA", "PKG-INFO", "EGG-INFO/PKG-INFO"):
-            if text := self.read(name):
-                break
-        else:
-            text = self.host.read(self.path) or "" if self.entry.endswith("-info") else ""
-        return text.partition("\n\n")[0].partition("\r\n\r\n")[0]
+        paths = [f"{self.path}/{name}" for name in ("METADATA", "PKG-INFO", "EGG-INFO/PKG-INFO")]
+        paths += [self.path] * self.entry.endswith("-info")
+        data = next(filter(None, map(self.host.read_bytes, paths)), b"").lstrip()
+        return data.partition(b"\n\n")[0].partition(b"\r\n\r\n")[0].decode("utf-8", "replace")
 
     @cached_property
     def record(self) -> str:
         return self.read("RECORD")
 
-    @cached_property
     def _content(self) -> list[str]:
         """RECORD's "path,hash" rows, less all that differs from one installer to the next."""
-        rows = _HASHED_ROW.findall("\n" + self.record)
-        return [row for row in rows if ".pyc," not in row and ".dist-info/" not in row]
+        return [row for row in _HASHED_ROW.findall("\n" + self.record) if ".dist-info/" not in row]
 
     @cached_property
     def files(self) -> dict[str, str]:
         """Hashes by path."""
-        rows = (row.rpartition(",") for row in self._content)
+        rows = (row.rpartition(",") for row in self._content())
         return {path.strip('"'): digest for path, _, digest in rows}
 
     @cached_property
@@ -81,8 +77,9 @@ class Distribution:
     @cached_property
     def origin(self) -> dict[str, Any]:
         """direct_url.json. Its URL may hold a token, so it is never recorded."""
+        text = self.read("direct_url.json")
         try:
-            return dict(json.loads(self.read("direct_url.json") or "{}"))
+            return dict(json.loads(text)) if text else {}
         except (ValueError, TypeError):
             return {}
 
@@ -93,7 +90,7 @@ class Distribution:
 
     def digest(self) -> str:
         """Identifies the wheel that was installed, not later edits."""
-        rows = "\n".join(sorted(self._content)).replace('"', "")
+        rows = "\n".join(sorted(self._content())).replace('"', "")
         # A RECORD with no hashes would make any two builds alike.
         return hashlib.sha256(rows.encode()).hexdigest()[:16] if rows else "unknown"
 

@@ -7,18 +7,12 @@ from typing import Any, Dict
 
 from ..shared.host import Host
 from ..shared.record import Record
+from . import LIBRARY_FOLDERS
 from .cuda import packed_version
 
 Device = Dict[str, Any]
 
 _NVML = "libnvidia-ml.so.1"
-_NVML_FOLDERS = (
-    "/usr/lib",
-    "/usr/lib64",
-    "/usr/lib/x86_64-linux-gnu",
-    "/usr/lib/aarch64-linux-gnu",
-    "/usr/lib/wsl/lib",
-)
 _KFD_NODES = "/sys/class/kfd/kfd/topology/nodes"
 # Each chip's GPU, as CUDA names it.
 _TEGRAS = {
@@ -102,7 +96,7 @@ def _may_have_nvml(host: Host) -> bool:
     """Spares machines without a driver the cost of a child."""
     if host.platform == "win32":
         return host.exists(host.environ.get("WINDIR", "C:/Windows") + "/System32/nvml.dll")
-    folders = [*host.paths_in("LD_LIBRARY_PATH"), *_NVML_FOLDERS]
+    folders = [*host.paths_in("LD_LIBRARY_PATH"), *LIBRARY_FOLDERS, "/usr/lib/wsl/lib"]
     return (
         any(host.exists(f"{folder}/{_NVML}") for folder in folders)
         or _NVML.encode() in (host.read_bytes("/etc/ld.so.cache") or b"")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 import re
+from functools import lru_cache
 from typing import Callable, NamedTuple
 
 from ..shared.host import Host
 from ..shared.record import Record
-from .cpu import NOT_READABLE, online_cpus, parse_cpu_list
+from . import NOT_READABLE
+from .cpu import online_cpus, parse_cpu_list
 
 _RLIMITS = {
     "Max open files": "open_files",
@@ -103,6 +105,7 @@ class Mount(NamedTuple):
     options: list[str]
 
 
+@lru_cache(maxsize=1)
 def mounts(host: Host) -> list[Mount]:
     table = []
     for line in (host.read("/proc/self/mountinfo") or "").splitlines():

@@ -11,7 +11,7 @@ import time
 from ..shared.host import Host
 from ..shared.record import Record
 from ..shared.redact import Redactor
-from .cpu import NOT_READABLE
+from . import NOT_READABLE
 from .limits import is_within, mounts
 
 _SYSTEMS = {"linux": "Linux", "darwin": "Darwin", "win32": "Windows"}
