@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,7 +10,9 @@ from envdiff.capture.interpreter import choose
 from envdiff.cli.console import check_output, deliver, note, progress
 from envdiff.cli.options import output_option, python_option, snapshot_options
 from envdiff.common.text import plural
-from envdiff.model.fingerprint import Fingerprint, from_document
+
+if TYPE_CHECKING:
+    from envdiff.model.fingerprint import Fingerprint
 
 _WARNINGS_SHOWN = 5
 
@@ -38,6 +41,7 @@ def command(
     with progress() as show:
         if pid is not None:
             from envdiff.jobs.process.service import snapshot_process
+            from envdiff.model.fingerprint import from_document
 
             fingerprint = from_document(snapshot_process(pid, options.request(), show).document())
         elif ssh is not None or via is not None:
