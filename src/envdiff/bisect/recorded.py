@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from envdiff.bisect.result import Recorded
 from envdiff.bisect.runs import Comparison, Run
-from envdiff.measure.outputs import Tolerance, results_of
-from envdiff.measure.outputs.results import STDOUT
+from envdiff.measure.outputs import STDOUT, Tolerance, results_of
 from envdiff.model.fingerprint import Fingerprint
 
 # Errors are of one size within this factor, and what is smaller by it is beside the point.

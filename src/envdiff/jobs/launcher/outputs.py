@@ -12,10 +12,9 @@ from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.redact import Redactor
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs.launcher.streams import Relay
-from envdiff.measure.outputs import STDERR, STDOUT, Output, Results
+from envdiff.measure.outputs import STDERR, STDOUT, Output, Results, is_inside
 from envdiff.measure.outputs.formats import files_under, from_path
 from envdiff.measure.outputs.formats.logs import Log
-from envdiff.measure.outputs.results import is_inside
 
 _KEPT_ERROR_BYTES = 65_536
 _COARSE_CLOCK_SECONDS = 2

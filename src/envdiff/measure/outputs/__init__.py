@@ -6,20 +6,18 @@
 
 from envdiff.measure.outputs.drift import Drift, Tolerance
 from envdiff.measure.outputs.matching import compare
-from envdiff.measure.outputs.model import Output
-from envdiff.measure.outputs.results import (
-    STDERR,
-    STDOUT,
-    Results,
-    Verdict,
-    compare_results,
-    paired_numbers,
+from envdiff.measure.outputs.model import STDERR, STDOUT, Output, Results
+from envdiff.measure.outputs.results import Verdict, compare_results, paired_numbers
+from envdiff.measure.outputs.stored import (
+    from_document,
+    is_inside,
     results_from_document,
     results_of,
     results_to_document,
+    stored_data,
+    to_document,
     with_files_at_hand,
 )
-from envdiff.measure.outputs.stored import from_document, stored_data, to_document
 
 __all__ = [
     "STDERR",
@@ -32,6 +30,7 @@ __all__ = [
     "compare",
     "compare_results",
     "from_document",
+    "is_inside",
     "paired_numbers",
     "results_from_document",
     "results_of",

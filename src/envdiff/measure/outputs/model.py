@@ -6,14 +6,20 @@ import hashlib
 import itertools
 import json
 import math
+import sys
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from envdiff.model.evidence.outputs import Role
+    from envdiff.model.evidence.outputs import Role as Role
 
+    Parts = Iterator[tuple[str, "Part"]]
+else:  # on another machine there is no model/, and Python 3.8 can't subscript
+    Role, Parts = str, Iterator
+
+STDOUT, STDERR = "output.stdout", "output.stderr"
 TEXT_KINDS = ("printed", "fields")
 MAX_PARTS = 512
 WHOLE_FILE_NUMBERS = 131_072
@@ -54,12 +60,6 @@ class Part(NamedTuple):
     """Whether version 1 of the outputs' format would have read it otherwise."""
 
 
-if TYPE_CHECKING:
-    Parts = Iterator[tuple[str, Part]]
-else:
-    Parts = Iterator  # which Python 3.8 can't subscript
-
-
 class Output(NamedTuple):
     digest: str
     """Of what surely counts. Equal digests leave the uncertain parts open."""
@@ -80,19 +80,31 @@ class Output(NamedTuple):
         return not any(part.role in _DIGESTED_ROLES for part in self.parts.values())
 
 
-def digest_of(chunks: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for chunk in chunks:
-        digest.update(chunk)
-    return digest.hexdigest()[:32]
+class Results(NamedTuple):
+    """All that one run produced."""
+
+    status: int
+    outputs: Mapping[str, Output]
+    missing: Mapping[str, str]
+    """Why an output could not be recorded, by its key."""
+
+
+def little_endian(numbers: array[Any]) -> array[Any]:
+    """To or from the order of bytes that files and digests have on every machine."""
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return numbers
 
 
 def label_of(word: bytes) -> int:
     return zlib.crc32(word) & 0xFF
 
 
-def opaque(chunks: Iterable[bytes]) -> Part:
-    return Part("bytes", "", digest_of(chunks))
+def opaque(chunks: Iterable[bytes], heading: str = "") -> Part:
+    digest = hashlib.sha256(heading.encode())
+    for chunk in chunks:
+        digest.update(chunk)
+    return Part("bytes", "", digest.hexdigest()[:32])
 
 
 class Sampler:

@@ -1,31 +1,14 @@
-"""All that one run produced, and the one comparison of two runs."""
+"""The one comparison of two runs' results."""
 
 from __future__ import annotations
 
-import contextlib
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-from envdiff.common.errors import EnvdiffError
 from envdiff.measure.outputs.drift import Drift, Tolerance
 from envdiff.measure.outputs.matching import Comparison, Pair, compare, paired
-from envdiff.measure.outputs.model import Output
-from envdiff.measure.outputs.stored import from_document, to_document
+from envdiff.measure.outputs.model import STDERR, STDOUT, Results
 from envdiff.measure.scale import Size
-
-if TYPE_CHECKING:
-    from envdiff.model.fingerprint import Fingerprint, Scalar
-
-STDOUT, STDERR, STATUS = "output.stdout", "output.stderr", "output.exit_status"
-_MAX_NUMBERS_AT_HAND = 100_000_000
-
-
-class Results(NamedTuple):
-    status: int
-    outputs: Mapping[str, Output]
-    missing: Mapping[str, str]
-    """Why an output could not be recorded, by its key."""
 
 
 class Verdict(NamedTuple):
@@ -72,7 +55,7 @@ def _comparisons(
     a: Results, b: Results, tolerance: Tolerance | Callable[[str], Tolerance] | None
 ) -> Iterator[tuple[str, Comparison]]:
     if a.status != b.status:
-        yield STATUS, _only(Drift(f"is {a.status} on A and {b.status} on B"))
+        yield "output.exit_status", _only(Drift(f"is {a.status} on A and {b.status} on B"))
     missing = {**b.missing, **a.missing}
     for key, reason in missing.items():
         sides = " and ".join(name for name, side in (("A", a), ("B", b)) if key in side.missing)
@@ -122,74 +105,3 @@ def paired_numbers(
         for pair in comparison.pairs
         if comparison.changed.get(pair.name) == "differs"
     ]
-
-
-def results_to_document(results: Results) -> dict[str, Any]:
-    outputs = {key: to_document(output) for key, output in results.outputs.items()}
-    return {"status": results.status, "outputs": outputs, "missing": dict(results.missing)}
-
-
-def results_from_document(document: Any) -> Results:
-    """For what ``results_to_document`` gave."""
-    outputs = {key: from_document(each) for key, each in document["outputs"].items()}
-    return Results(document["status"], {k: o for k, o in outputs.items() if o}, document["missing"])
-
-
-def results_of(fingerprint: Fingerprint) -> Results | None:
-    """What a run recorded. None for a snapshot."""
-    facts = {key: value for key, value in fingerprint.facts.items() if key.startswith("output.")}
-    if not facts and "exit_status" not in fingerprint.evidence:
-        return None
-    missing = {key: why for key, why in fingerprint.failed.items() if key.startswith("output.")}
-    missing.update((key, "it is withheld") for key, value in facts.items() if value == "unknown")
-    outputs = {key: _output_of(fingerprint, key, facts[key]) for key in facts.keys() - missing}
-    status = fingerprint.evidence.get("exit_status") or 0
-    return Results(status, dict(sorted(outputs.items())), missing)
-
-
-def _output_of(fingerprint: Fingerprint, key: str, fact: Scalar) -> Output:
-    document = fingerprint.evidence.get("outputs", {}).get(key)
-    output = document and from_document(document)
-    if output and fact == (None if output.is_empty else output.digest):
-        return output
-    if fact is None:
-        return Output("", {})
-    if str(fact).startswith("sha256:"):  # as in the block for an issue, which holds no numbers
-        return Output(str(fact), {}, version=0)
-    from envdiff.measure.outputs.formats.logs import from_text
-
-    return from_text(str(fact))  # a fingerprint that was written by hand
-
-
-def with_files_at_hand(fingerprint: Fingerprint, folders: Sequence[str]) -> Fingerprint:
-    """With every number of the outputs that were too large to keep, and lie unchanged here."""
-    import dataclasses
-
-    from envdiff.measure.outputs.formats import from_path
-
-    documents = dict(fingerprint.evidence.get("outputs", {}))
-    for key, document in documents.items():
-        output = from_document(document)
-        if not output or key in (STDOUT, STDERR) or not _is_sampled(output):
-            continue
-        names = dict.fromkeys((output.path, key.partition(".")[2].partition("#")[0]))
-        for path in (os.path.join(f, n) for f in folders for n in names if is_inside(n)):
-            with contextlib.suppress(EnvdiffError):
-                found = from_path(path, stale=output.stale)
-                length = sum(part.length for part in found.parts.values())
-                if found.digest == output.digest and length <= _MAX_NUMBERS_AT_HAND:
-                    whole = from_path(path, True, output.stale)
-                    documents[key] = to_document(whole._replace(digest=output.digest))
-                    break
-    evidence = fingerprint.evidence.copy()
-    evidence["outputs"] = documents
-    return dataclasses.replace(fingerprint, evidence=evidence)
-
-
-def _is_sampled(output: Output) -> bool:
-    return output.is_cut or any(part.stride > 1 for part in output.parts.values())
-
-
-def is_inside(path: str) -> bool:
-    """Whether a path leads down from a folder."""
-    return bool(path) and not os.path.isabs(path) and not {"..", "."} & set(path.split(os.sep))

@@ -1,20 +1,34 @@
-"""An output as a fingerprint holds it. Numbers are packed, since JSON has no NaN."""
+"""Outputs as a fingerprint holds them. Numbers are packed, since JSON has no NaN."""
 
 from __future__ import annotations
 
 import base64
-import sys
+import contextlib
+import dataclasses
+import os
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, cast
 
+from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import plural
-from envdiff.measure.outputs.model import MAX_PARTS, SAMPLE_NUMBERS, Output, Part
+from envdiff.measure.outputs.model import (
+    MAX_PARTS,
+    SAMPLE_NUMBERS,
+    STDERR,
+    STDOUT,
+    Output,
+    Part,
+    Results,
+    little_endian,
+)
 
 if TYPE_CHECKING:
     from envdiff.model.evidence.outputs import StoredOutput, StoredPart
+    from envdiff.model.fingerprint import Fingerprint, Scalar
 
 _SHORT_KINDS = ("bool", "int8", "uint8", "int16", "uint16", "float16", "bfloat16", "float32")
+_MAX_NUMBERS_AT_HAND = 100_000_000
 
 
 def to_document(output: Output, redact: Callable[[str], str] = str) -> StoredOutput:
@@ -29,94 +43,126 @@ def to_document(output: Output, redact: Callable[[str], str] = str) -> StoredOut
     }
 
 
-def _part_to(name: str, part: Part, redact: Callable[[str], str]) -> StoredPart:
-    is_long = part.stride > 1 or part.length > SAMPLE_NUMBERS
-    blocks = [total for totals in part.blocks for total in totals] if is_long else []
-    return {
-        "name": redact(name),
-        "kind": part.kind,
-        "form": part.form,
-        "digest": part.digest,
-        "length": part.length,
-        "stride": part.stride,
-        "numbers": _pack(part.numbers, "f" if part.kind in _SHORT_KINDS else "d"),
-        "lines": _pack(part.lines, "I"),
-        "block": part.block,
-        "blocks": _pack(blocks, "d"),
-        "role": part.role,
-        "file": redact(part.file),
-        "heading": redact(part.heading),
-        "labels": _pack(part.labels, "B"),
-        "revised": part.revised,
-    }
-
-
 def from_document(document: StoredOutput) -> Output | None:
     """Its types were checked on loading. None if it is inconsistent: it may be a stranger's."""
-    version = document.get("version", 1)
+    fields = _known({"version": 1, **document}, Output._fields)
     try:
-        parts = {part["name"]: _part_from(part, version) for part in document["parts"]}
+        parts = {part["name"]: _part_from(part, fields["version"]) for part in document["parts"]}
     except ValueError:
         return None
-    return Output(
-        document["digest"],
-        parts,
-        # Names that were redacted alike hide each other.
-        document.get("is_cut", len(parts) == MAX_PARTS) or len(parts) < len(document["parts"]),
-        document.get("file_digests", {}),
-        document.get("stale", ()),
-        document.get("path", ""),
-        version,
-    )
+    # Names that were redacted alike hide each other.
+    is_cut = fields.get("is_cut", len(parts) == MAX_PARTS) or len(parts) < len(document["parts"])
+    return Output(**fields)._replace(parts=parts, is_cut=is_cut)
 
 
-def _part_from(fields: StoredPart, version: int) -> Part:
-    kind, length, stride = fields["kind"], fields["length"], fields["stride"]
-    numbers = _unpack(fields["numbers"], "f" if version > 1 and kind in _SHORT_KINDS else "d")
-    lines, block = _unpack(fields.get("lines", ""), "I"), fields.get("block", 1)
-    totals = _unpack(fields.get("blocks", ""), "d")
+def _codes(kind: str, version: int) -> dict[str, str]:
+    """The packed fields of a part, with their types for ``array``."""
+    numbers = "f" if version > 1 and kind in _SHORT_KINDS else "d"
+    return {"numbers": numbers, "lines": "I", "blocks": "d", "labels": "B"}
+
+
+def _part_to(name: str, part: Part, redact: Callable[[str], str]) -> StoredPart:
+    is_long = part.stride > 1 or part.length > SAMPLE_NUMBERS
+    fields = part._asdict()
+    fields.update(name=redact(name), file=redact(part.file), heading=redact(part.heading))
+    fields["blocks"] = [total for totals in part.blocks for total in totals] if is_long else []
+    for field, code in _codes(part.kind, version=2).items():
+        fields[field] = base64.b64encode(little_endian(array(code, iter(fields[field])))).decode()
+    return cast("StoredPart", fields)
+
+
+def _part_from(stored: StoredPart, version: int) -> Part:
+    fields = _known(stored, Part._fields)
+    for field, code in _codes(stored["kind"], version).items():
+        data = base64.b64decode(fields.get(field, ""), validate=True)
+        fields[field] = little_endian(array(code, data))
+    part, totals = Part(**fields), fields["blocks"]
     if (
-        not (0 <= length < 2**62 and 0 < stride < 2**62 and 0 < block < 2**62)
-        or len(numbers) != len(range(0, length, stride))
-        or len(lines) not in (0, len(numbers))
-        or len(totals) not in (0, 2 * len(range(0, length, block)))
+        not (0 <= part.length < 2**62 and 0 < part.stride < 2**62 and 0 < part.block < 2**62)
+        or len(part.numbers) != len(range(0, part.length, part.stride))
+        or len(part.lines) not in (0, len(part.numbers))
+        or len(totals) not in (0, 2 * len(range(0, part.length, part.block)))
     ):
         raise ValueError("the sample does not fit its length")
-    return Part(
-        kind,
-        fields["form"],
-        fields["digest"],
-        length,
-        numbers,
-        stride,
-        lines,
-        block,
-        list(zip(totals[::2], totals[1::2])),
-        fields.get("role", "result"),
-        fields.get("file", ""),
-        fields.get("heading", ""),
-        bytes(_unpack(fields.get("labels", ""), "B")),
-        fields.get("revised", False),
-    )
+    return part._replace(blocks=list(zip(totals[::2], totals[1::2])), labels=bytes(part.labels))
 
 
-def _pack(numbers: Iterable[float], code: str) -> str:
-    return base64.b64encode(_little_endian(array(code, iter(numbers)))).decode()
+def _known(fields: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {name: fields[name] for name in names if name in fields}
 
 
-def _unpack(text: str, code: str) -> array[Any]:
-    return _little_endian(array(code, base64.b64decode(text, validate=True)))
+def results_to_document(results: Results) -> dict[str, Any]:
+    outputs = {key: to_document(output) for key, output in results.outputs.items()}
+    return {"status": results.status, "outputs": outputs, "missing": dict(results.missing)}
 
 
-def _little_endian(numbers: array[Any]) -> array[Any]:
-    if sys.byteorder == "big":
-        numbers.byteswap()
-    return numbers
+def results_from_document(document: Any) -> Results:
+    """For what ``results_to_document`` gave."""
+    outputs = {key: from_document(each) for key, each in document["outputs"].items()}
+    return Results(document["status"], {k: o for k, o in outputs.items() if o}, document["missing"])
+
+
+def results_of(fingerprint: Fingerprint) -> Results | None:
+    """What a run recorded. None for a snapshot."""
+    facts = {key: value for key, value in fingerprint.facts.items() if key.startswith("output.")}
+    if not facts and "exit_status" not in fingerprint.evidence:
+        return None
+    missing = {key: why for key, why in fingerprint.failed.items() if key.startswith("output.")}
+    missing.update((key, "it is withheld") for key, value in facts.items() if value == "unknown")
+    outputs = {key: _output_of(fingerprint, key, facts[key]) for key in facts.keys() - missing}
+    status = fingerprint.evidence.get("exit_status") or 0
+    return Results(status, dict(sorted(outputs.items())), missing)
+
+
+def _output_of(fingerprint: Fingerprint, key: str, fact: Scalar) -> Output:
+    document = fingerprint.evidence.get("outputs", {}).get(key)
+    output = document and from_document(document)
+    if output and fact == (None if output.is_empty else output.digest):
+        return output
+    if fact is None:
+        return Output("", {})
+    if str(fact).startswith("sha256:"):  # as in the block for an issue, which holds no numbers
+        return Output(str(fact), {}, version=0)
+    from envdiff.measure.outputs.formats.logs import from_text
+
+    return from_text(str(fact))  # a fingerprint that was written by hand
+
+
+def with_files_at_hand(fingerprint: Fingerprint, folders: Sequence[str]) -> Fingerprint:
+    """With every number of the outputs that were too large to keep, and lie unchanged here."""
+    from envdiff.measure.outputs.formats import from_path
+
+    documents = dict(fingerprint.evidence.get("outputs", {}))
+    for key, document in documents.items():
+        output = from_document(document)
+        if not output or key in (STDOUT, STDERR) or _is_whole(output):
+            continue
+        names = dict.fromkeys((output.path, key.partition(".")[2].partition("#")[0]))
+        for path in (os.path.join(f, n) for f in folders for n in names if is_inside(n)):
+            with contextlib.suppress(EnvdiffError):
+                found = from_path(path, stale=output.stale)
+                length = sum(part.length for part in found.parts.values())
+                if found.digest == output.digest and length <= _MAX_NUMBERS_AT_HAND:
+                    whole = from_path(path, True, output.stale)
+                    documents[key] = to_document(whole._replace(digest=output.digest))
+                    break
+    evidence = fingerprint.evidence.copy()
+    evidence["outputs"] = documents
+    return dataclasses.replace(fingerprint, evidence=evidence)
+
+
+def _is_whole(output: Output) -> bool:
+    return not output.is_cut and all(part.stride == 1 for part in output.parts.values())
+
+
+def is_inside(path: str) -> bool:
+    """Whether a path leads down from a folder."""
+    return bool(path) and not os.path.isabs(path) and not {"..", "."} & set(path.split(os.sep))
 
 
 def stored_data(documents: Mapping[str, StoredOutput]) -> Iterator[str]:
     """What these hold of the user's own, in phrases for ``run``'s last line."""
-    sources = {"output.stdout": "what the job printed", "output.stderr": "its stderr"}
+    sources = {STDOUT: "what the job printed", STDERR: "its stderr"}
     for key, document in documents.items():
         if parts := document["parts"]:
             count = sum(len(range(0, part["length"], part["stride"])) for part in parts)

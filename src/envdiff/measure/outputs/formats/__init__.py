@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import importlib
 import os
+import zipfile
 from collections.abc import Container, Iterator
 from typing import IO
 
@@ -19,7 +20,6 @@ from envdiff.measure.outputs.model import (
     Parts,
     assemble,
     bounded,
-    digest_of,
     opaque,
 )
 
@@ -72,11 +72,11 @@ def from_path(
             suffix = os.path.splitext(file)[1].lower()
             if not found or suffix not in _ALWAYS_BY_VALUE:
                 with open(file, "rb") as data:
-                    digest = digest_of(arrays.chunks_of(data))
+                    whole = opaque(arrays.chunks_of(data))
                 if found and len(digests) < MAX_PARTS:
-                    digests[name] = digest
+                    digests[name] = whole.digest
                 found = [(n, p._replace(revised=suffix in _HOLD_THE_TIME)) for n, p in found]
-                found = found or [("", Part("bytes", "", digest))]
+                found = found or [("", whole)]
             for inner, part in found:
                 yield ":".join(filter(None, (name, inner))), part._replace(file=name)
 
@@ -129,8 +129,6 @@ def _parts(name: str, file: IO[bytes], room: int | None, is_packed: bool = False
         with importlib.import_module(_COMPRESSIONS[suffix]).open(file) as inner:
             yield from _parts(stem, inner, room, is_packed=True)
     elif suffix == ".zip":
-        import zipfile
-
         with zipfile.ZipFile(file) as archive:
             for member in sorted(archive.namelist()):
                 with archive.open(member) as inner:

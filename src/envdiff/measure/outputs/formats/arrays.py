@@ -10,13 +10,13 @@ import json
 import math
 import shutil
 import struct
-import sys
 import tempfile
+import zipfile
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any, NamedTuple
 
-from envdiff.measure.outputs.model import Part, Parts, Sampler, opaque
+from envdiff.measure.outputs.model import Part, Parts, Sampler, little_endian, opaque
 
 CHUNK_BYTES = 1 << 20
 _SLAB_BYTES, _READ_BYTES = 32 << 20, 1 << 16
@@ -34,27 +34,30 @@ class Element(NamedTuple):
     def width(self) -> int:
         return 2 if self.code == "bf16" else struct.calcsize("<" + self.code)
 
+    @property
+    def size(self) -> int:
+        return self.width * self.numbers
 
+
+# As numpy, safetensors and torch's storages name them.
 _TYPES = (
-    ("b1", "BOOL", Element("bool", "B")),
-    ("i1", "I8", Element("int8", "b")),
-    ("i2", "I16", Element("int16", "h")),
-    ("i4", "I32", Element("int32", "i")),
-    ("i8", "I64", Element("int64", "q")),
-    ("u1", "U8", Element("uint8", "B")),
-    ("u2", "U16", Element("uint16", "H")),
-    ("u4", "U32", Element("uint32", "I")),
-    ("u8", "U64", Element("uint64", "Q")),
-    (None, "BF16", Element("bfloat16", "bf16")),
-    ("f2", "F16", Element("float16", "e")),
-    ("f4", "F32", Element("float32", "f")),
-    ("f8", "F64", Element("float64", "d")),
-    ("c8", "C64", Element("complex64", "f", 2)),
-    ("c16", None, Element("complex128", "d", 2)),
+    ("b1", "BOOL", "Bool", Element("bool", "B")),
+    ("i1", "I8", "Char", Element("int8", "b")),
+    ("i2", "I16", "Short", Element("int16", "h")),
+    ("i4", "I32", "Int", Element("int32", "i")),
+    ("i8", "I64", "Long", Element("int64", "q")),
+    ("u1", "U8", "Byte", Element("uint8", "B")),
+    ("u2", "U16", None, Element("uint16", "H")),
+    ("u4", "U32", None, Element("uint32", "I")),
+    ("u8", "U64", None, Element("uint64", "Q")),
+    (None, "BF16", "BFloat16", Element("bfloat16", "bf16")),
+    ("f2", "F16", "Half", Element("float16", "e")),
+    ("f4", "F32", "Float", Element("float32", "f")),
+    ("f8", "F64", "Double", Element("float64", "d")),
+    ("c8", "C64", "ComplexFloat", Element("complex64", "f", 2)),
+    ("c16", None, "ComplexDouble", Element("complex128", "d", 2)),
 )
-_NPY_TYPES = {npy: element for npy, _, element in _TYPES if npy}
-ELEMENTS = {element.name: element for _, _, element in _TYPES}
-_SAFETENSORS_TYPES = {name: element for _, name, element in _TYPES if name}
+ELEMENTS = {name: row[-1] for row in _TYPES for name in (*row[:-1], row[-1].name) if name}
 
 
 def read_npy(file: IO[bytes], room: int | None) -> Parts:
@@ -63,23 +66,20 @@ def read_npy(file: IO[bytes], room: int | None) -> Parts:
     size = int.from_bytes(file.read(2 if file.read(2)[0] == 1 else 4), "little")
     header = ast.literal_eval(file.read(min(size, _MAX_NPY_HEADER_BYTES)).decode())
     description, shape = str(header["descr"]), _shape(header["shape"])
-    element = _NPY_TYPES.get(description[1:])
+    element = ELEMENTS.get(description[1:])
     if element is None:  # text, dates, records and pickled objects
-        yield "", opaque(_after(f"{description}{shape}", chunks_of(file)))
+        yield "", opaque(chunks_of(file), f"{description}{shape}")
         return
-    item_size = element.width * element.numbers
-    chunks = _exactly(file, math.prod(shape) * item_size)
+    chunks = _exactly(file, math.prod(shape) * element.size)
     if header["fortran_order"]:
         strides = [math.prod(shape[:axis]) for axis in range(len(shape))]
-        chunks = in_row_order(file, file.tell(), shape, strides, item_size)
+        chunks = in_row_order(file, file.tell(), shape, strides, element.size)
     if description[0] == ">":
         chunks = (_swapped(chunk, element.width) for chunk in chunks)
     yield "", array_part(element, shape, chunks, room)
 
 
 def read_npz(file: IO[bytes], room: int | None) -> Parts:
-    import zipfile
-
     with zipfile.ZipFile(file) as archive:
         for name in sorted(archive.namelist()):
             with archive.open(name) as member:
@@ -97,10 +97,10 @@ def read_safetensors(file: IO[bytes], room: int | None) -> Parts:
         (start, end), shape = _shape(tensor["data_offsets"]), _shape(tensor["shape"])
         file.seek(8 + size + start)
         chunks = _exactly(file, end - start)
-        element = _SAFETENSORS_TYPES.get(tensor["dtype"])
+        element = ELEMENTS.get(tensor["dtype"])
         if element is None:  # the 8-bit floats
-            yield name, opaque(_after(f"{tensor['dtype']}{shape}", chunks))
-        elif end - start == math.prod(shape) * element.width * element.numbers:
+            yield name, opaque(chunks, f"{tensor['dtype']}{shape}")
+        elif end - start == math.prod(shape) * element.size:
             yield name, array_part(element, shape, chunks, room)
         else:
             raise ValueError("a tensor does not fill its bytes")
@@ -110,11 +110,6 @@ def _shape(sizes: Any) -> list[int]:
     if not all(type(size) is int and 0 <= size < 2**62 for size in sizes):
         raise ValueError("not a shape")
     return list(sizes)
-
-
-def _after(heading: str, chunks: Iterable[bytes]) -> Iterator[bytes]:
-    yield heading.encode()
-    yield from chunks
 
 
 def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
@@ -212,10 +207,7 @@ def _decode(data: bytes, element: Element) -> Sequence[float]:
         data, code = bytes(wide), "f"
     if code == "e":
         return struct.unpack(f"<{len(data) // 2}e", data)
-    numbers = array(code, data)
-    if sys.byteorder == "big":
-        numbers.byteswap()
-    return numbers
+    return little_endian(array(code, data))
 
 
 def array_part(

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import pickletools
+import zipfile
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
@@ -12,20 +14,6 @@ from envdiff.measure.outputs.model import Parts
 
 _MAX_PICKLE_BYTES = 8 << 20
 _MAX_VALUES = 2_000_000
-_STORAGES = {
-    "Bool": "bool",
-    "Byte": "uint8",
-    "Char": "int8",
-    "Short": "int16",
-    "Int": "int32",
-    "Long": "int64",
-    "Half": "float16",
-    "BFloat16": "bfloat16",
-    "Float": "float32",
-    "Double": "float64",
-    "ComplexFloat": "complex64",
-    "ComplexDouble": "complex128",
-}
 _CONSTANTS = {"NONE": None, "NEWTRUE": True, "NEWFALSE": False}
 _TUPLE_SIZES = {"EMPTY_TUPLE": 0, "TUPLE1": 1, "TUPLE2": 2, "TUPLE3": 3}
 _MARK = object()
@@ -40,8 +28,6 @@ class _Call(NamedTuple):
 
 
 def read_torch(file: IO[bytes], room: int | None) -> Parts:
-    import zipfile
-
     with zipfile.ZipFile(file) as archive:
         (name,) = (name for name in archive.namelist() if name.endswith("/data.pkl"))
         folder = name[: -len("data.pkl")]
@@ -55,12 +41,11 @@ def read_torch(file: IO[bytes], room: int | None) -> Parts:
                 raise ValueError("too many values")
             if isinstance(value, _Call):
                 (_, storage, key, *_), offset, shape, strides = value.arguments[:4]
-                element = ELEMENTS[_STORAGES[storage[len("torch ") : -len("Storage")]]]
-                size = element.width * element.numbers
+                element = ELEMENTS[storage[len("torch ") : -len("Storage")]]
                 if min([offset, *shape, *strides]) < 0 or math.prod(shape) >= 2**40:
                     raise ValueError("not a shape")
                 with archive.open(f"{folder}data/{key}") as data:
-                    chunks = in_row_order(data, offset * size, shape, strides, size)
+                    chunks = in_row_order(data, offset * element.size, shape, strides, element.size)
                     yield path, array_part(element, shape, chunks, room)
                 continue
             others.word(f"{path}=")
@@ -94,8 +79,6 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
 
 
 def _parse(pickle: bytes) -> Any:
-    import pickletools
-
     stack: list[Any] = []
     memo: dict[Any, Any] = {}
 

@@ -5,16 +5,12 @@ from __future__ import annotations
 import hashlib
 import re
 import zlib
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from envdiff.measure.outputs.formats import noise
 from envdiff.measure.outputs.formats.bars import Bars, is_drawn
 from envdiff.measure.outputs.formats.transcript import NUMBER, Transcript
-from envdiff.measure.outputs.model import SAMPLE_NUMBERS, Output, Part, assemble
-
-if TYPE_CHECKING:
-    from envdiff.model.evidence.outputs import Role
+from envdiff.measure.outputs.model import SAMPLE_NUMBERS, Output, Part, Parts, Role, assemble
 
 WHOLE_LOG_NUMBERS = 32_768
 _WINDOW_BYTES = 1 << 18
@@ -68,7 +64,7 @@ class Log:
         """Ranks print at the same time, in no order of their own."""
         return assemble(self.parts(several_ranks), self._room)
 
-    def parts(self, several_ranks: bool = False) -> Iterator[tuple[str, Part]]:
+    def parts(self, several_ranks: bool = False) -> Parts:
         is_sortable = not self._bytes
         ordered: list[tuple[str, int]] = []
         while self._pending:
@@ -229,7 +225,7 @@ class _Groups:
             transcript.word("".join(rest.split()))
         self._batches = {}
 
-    def parts(self, several_ranks: bool) -> Iterator[tuple[str, Part]]:
+    def parts(self, several_ranks: bool) -> Parts:
         for role, name in sorted(self._transcripts):
             part = self._transcripts[role, name].part("printed")
             is_jumbled = several_ranks and "bar" in name

@@ -12,10 +12,9 @@ import re
 import time
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from envdiff.model.evidence.outputs import Role
+from envdiff.measure.outputs.model import Role
 
 _NUMBER = r"\d+(?:,\d{3}){0,4}(?:\.\d*)?(?:e[-+]?\d+)?"
 _START = r"(?<![\w.])"

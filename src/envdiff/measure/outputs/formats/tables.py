@@ -11,15 +11,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from json.encoder import encode_basestring_ascii
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 from envdiff.measure.outputs.formats import noise
 from envdiff.measure.outputs.formats.logs import Log
 from envdiff.measure.outputs.formats.transcript import Transcript
-from envdiff.measure.outputs.model import MAX_LABELS, SAMPLE_NUMBERS, Parts, label_of, opaque
-
-if TYPE_CHECKING:
-    from envdiff.model.evidence.outputs import Role
+from envdiff.measure.outputs.model import MAX_LABELS, SAMPLE_NUMBERS, Parts, Role, label_of, opaque
 
 _MAX_FIELDS = 256
 _MAX_HELD_NUMBERS = 4_000_000
@@ -233,8 +230,6 @@ def read_csv(file: IO[bytes], room: int | None) -> Parts:
                 if number == 1 and type(value) is str and len(cell) <= 80:
                     field.heading = cell
                 fields.add(field, value, number)
-    except csv.Error as error:
-        raise ValueError(error) from error
     finally:
         text.detach()
     # Over a column of words, the first word may be data.

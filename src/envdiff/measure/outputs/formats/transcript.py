@@ -6,11 +6,10 @@ import hashlib
 import itertools
 import math
 import re
-import sys
 from array import array
 from collections.abc import Sequence
 
-from envdiff.measure.outputs.model import MAX_TEXT_NUMBERS, Part, Sampler
+from envdiff.measure.outputs.model import MAX_TEXT_NUMBERS, Part, Sampler, little_endian
 
 NUMBER = re.compile(
     r"(?=[-+.\dni])((?:(?<![\w.])[-+]|(?<=\d)[-+](?=[\d.e+-]{1,40}j))?(?<![\w.])"
@@ -73,9 +72,7 @@ class Transcript:
                     self._extra_digits.update(text.encode())
         self.sampler.add(values, self._lines)
         self._literals, self._lines = [], []
-        if sys.byteorder == "big":
-            values.byteswap()
-        self._numbers.update(values)
+        self._numbers.update(little_endian(values))
         if self.held is not None:
             self.held += values
 
