@@ -21,6 +21,11 @@ PROJECT = """
     requires = ["uv_build"]
     build-backend = "uv_build"
 """
+READS_ITS_OWN = """
+    import os
+    os.getenv("TINY_DEBUG")
+    def table(): open(os.path.join(os.path.dirname(__file__), "table.csv")).read()
+"""
 
 
 def project(version="1.0", code="X = 1"):
@@ -40,9 +45,11 @@ def changed(a, b):
 
 def test_the_version_is_that_of_the_copy_that_was_loaded():
     python = make_environment("env", project("1.0"))
-    install(python, "--target", "vendor", project("2.0", "import os; os.getenv('TINY_DEBUG')"))
+    install(python, "--target", "vendor", project("2.0", READS_ITS_OWN))
+    Path("vendor/tiny/table.csv").write_text("1")
     project(code="__version__ = '3.0'")
     source = "import sys; sys.path.insert(0, {!r}); import tiny; del sys.path[0]"
+    source += "; getattr(tiny, 'table', int)()"
     plain, target, bare = (
         recorded(source.format(folder), python=python) for folder in ("no", "vendor", "project/src")
     )

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import bisect
-import contextlib
 import functools
 import hashlib
 import linecache
-import marshal
 import os
 import re
 from collections import Counter, defaultdict
-from typing import TYPE_CHECKING, Any, Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Callable, Mapping, Sequence
 
+from envdiff.agent.recorder.journal import read_entries
+from envdiff.agent.recorder.sources import installed_place
 from envdiff.agent.shared.names import normalize
-from envdiff.jobs.process.libraries import installed_place
 
 if TYPE_CHECKING:
     from envdiff.model.evidence.calls import Calls, Place, Ran
@@ -45,7 +44,7 @@ def read_calls(folder: str) -> Calls | None:
     events, processes = [], defaultdict(set)
     names: dict[str, set[str]] = {"gap": set(), "varying": set()}
     for name in sorted(os.listdir(folder)):
-        for kind, entry in _entries(os.path.join(folder, name)):
+        for kind, entry in read_entries(os.path.join(folder, name)):
             if kind == "place":
                 places.setdefault(entry[0], entry)
             elif kind == "ran":
@@ -79,13 +78,6 @@ def read_calls(folder: str) -> Calls | None:
         "varying": sorted(names["varying"]),
     }
     return record  # type: ignore[no-any-return]
-
-
-def _entries(path: str) -> Iterator[tuple[str, Any]]:
-    # The last entry is cut off if the process was killed while writing it.
-    with open(path, "rb") as file, contextlib.suppress(EOFError, ValueError, TypeError):
-        while True:
-            yield from marshal.load(file).items()
 
 
 def _within_limit(events: list[Any]) -> list[Any]:
@@ -140,7 +132,8 @@ def _package_of(path: str) -> str:
         return "" if installed[1] == "envdiff" else installed[1]
     if _STANDARD.match(path):
         return _PYTHON
-    return installed_place(path)[1].partition(".")[0]
+    folder, rest = installed_place(path, anywhere=True)
+    return re.split("[./]", rest)[0] if folder else ""
 
 
 @functools.lru_cache(maxsize=None)

@@ -11,11 +11,7 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any, Callable
 
-_STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 AGENT = os.path.dirname(os.path.dirname(__file__)) + os.sep
-_COMMANDS = os.path.dirname(sys.executable or os.devnull) + os.sep
-_is_in_a_target: dict[str, bool] = {}
-_installed_names: dict[str, set[str]] = {}
 _audited: dict[str, Callable[..., None]] = {}
 _ending: dict[str, object] = {}
 
@@ -26,48 +22,6 @@ def attempt(function: Callable[..., Any], *arguments: object) -> Any:
         return function(*arguments)
     except Exception:
         return None
-
-
-def is_installed(file: str) -> bool:
-    if "site-packages" in file or "dist-packages" in file:
-        return True
-    if file not in _is_in_a_target:
-        _is_in_a_target[file] = bool(attempt(_is_listed, file))
-    return _is_in_a_target[file]
-
-
-def _is_listed(file: str) -> bool:
-    """Whether a RECORD on the import path names it, as after ``pip install --target``."""
-    for entry in sys.path if file[0] != "<" and not file.startswith(_STANDARD_LIBRARY) else ():
-        folder = os.path.join(os.path.abspath(entry), "")
-        if os.path.abspath(file).startswith(folder):
-            if folder not in _installed_names:
-                _installed_names[folder] = attempt(top_names, folder) or set()
-            if os.path.abspath(file)[len(folder) :].split(os.sep)[0] in _installed_names[folder]:
-                return True
-    return False
-
-
-def top_names(folder: str) -> set[str]:
-    names = set()
-    for entry in os.listdir(folder):
-        if entry.endswith(".dist-info"):
-            with open(os.path.join(folder, entry, "RECORD"), "rb") as record:
-                names |= {os.fsdecode(row.split(b",")[0].split(b"/")[0]) for row in record}
-    return names
-
-
-def is_standard(file: str) -> bool:
-    """Whether a file is of the standard library or of the recorder."""
-    return file.startswith(("<frozen", AGENT)) or (
-        file.startswith(_STANDARD_LIBRARY) and not is_installed(file)
-    )
-
-
-def is_own_code(file: str) -> bool:
-    """Whether a file is the job's, and not of a package, the standard library or envdiff."""
-    is_package_s_command = file.startswith(_COMMANDS) and not file.endswith(".py")
-    return not (is_installed(file) or is_standard(file) or is_package_s_command)
 
 
 def namespace(module: object) -> dict[str, Any]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import sys
 
-from .hooks import after_variable_changes, attempt, is_standard, on_audit
+from .hooks import after_variable_changes, attempt, on_audit
 from .journal import Journal
 from .origins import origin
+from .sources import is_standard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

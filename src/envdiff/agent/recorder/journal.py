@@ -6,6 +6,10 @@ import marshal
 import os
 from time import time_ns
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Iterator
+
 _FORMAT = 4
 _FLAGS = os.O_WRONLY | os.O_APPEND | os.O_CREAT
 
@@ -34,3 +38,13 @@ class Journal:
                 os.close(descriptor)
         except (OSError, ValueError):
             pass
+
+
+def read_entries(path: str) -> Iterator[tuple[str, Any]]:
+    """Each field that was written to a journal, in order."""
+    with open(path, "rb") as file:
+        try:
+            while True:
+                yield from marshal.load(file).items()
+        except (EOFError, ValueError, TypeError):
+            return  # The last entry is cut off if the process was killed while writing it.

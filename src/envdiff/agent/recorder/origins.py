@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .calls.ownership import display_name, is_users
-from .hooks import is_installed
+from .sources import is_installed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

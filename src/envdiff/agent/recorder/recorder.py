@@ -7,12 +7,13 @@ import os
 import sys
 
 from . import children, inputs, native, switches
-from .hooks import ImportWatcher, attempt, intercept, is_own_code, is_standard, namespace
+from .hooks import ImportWatcher, attempt, intercept, namespace
 from .inputs import NUMERIC_MODULES
 from .journal import Journal
 from .network import Network
 from .pytest_outcomes import Outcomes
 from .seeds import Seeds
+from .sources import is_own_code, is_standard, read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def _change_interpreter(settings: dict[str, Any]) -> None:
     is_emulated = os.environb.pop(_EMULATED, None) == b"%d" % os.getpid()
     emulator = () if other or is_emulated else settings["emulator"]
     if other or emulator:
-        words = getattr(sys, "orig_argv", None) or _read("/proc/self/cmdline").split(b"\0")[:-1]
+        words = getattr(sys, "orig_argv", None) or read("/proc/self/cmdline").split(b"\0")[:-1]
         variables = dict(e.split(b"=", 1) for e in _start_variables().split(b"\0") if b"=" in e)
         variables.update({_EMULATED: b"%d" % os.getpid()} if emulator else {})
         command = [*emulator, other or sys.executable, *words[1:]]
@@ -155,20 +156,15 @@ def _as_started(folder: str) -> dict[str, object]:
         "recorder": folder,
         "cwd": attempt(os.getcwd),
         "affinity": attempt(lambda: sorted(os.sched_getaffinity(0))),
-        "limits": attempt(_read, "/proc/self/limits"),
-        "cgroup": attempt(_read, "/proc/self/cgroup"),
+        "limits": attempt(read, "/proc/self/limits"),
+        "cgroup": attempt(read, "/proc/self/cgroup"),
     }
 
 
 def _start_variables() -> bytes:
     """The kernel's copy is without what Python and .pth files have added since."""
-    kernels: bytes | None = attempt(_read, "/proc/self/environ")
+    kernels: bytes | None = attempt(read, "/proc/self/environ")
     return kernels or b"\0".join(b"=".join(pair) for pair in os.environb.items())
-
-
-def _read(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read()
 
 
 def _ranks() -> dict[str, int]:

@@ -5,19 +5,10 @@ from __future__ import annotations
 import sys
 
 from .calls.ownership import is_users
-from .hooks import (
-    Call,
-    ImportWatcher,
-    attempt,
-    intercept,
-    is_installed,
-    is_own_code,
-    namespace,
-    on_audit,
-    when_import_ends,
-)
+from .hooks import Call, ImportWatcher, attempt, intercept, namespace, on_audit, when_import_ends
 from .journal import Journal
 from .origins import origin
+from .sources import is_installed, is_own_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from envdiff.agent.recorder.hooks import is_installed
 from envdiff.agent.recorder.inputs import MOST_FILES
+from envdiff.agent.recorder.sources import is_installed
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import WITHHELD, Redactor
 from envdiff.agent.shared.settings import is_credential_file
@@ -155,7 +155,7 @@ class Inputs:
                                 yield other, (place, _changed(other))
 
     def _is_data(self, path: str, actor: str) -> bool:
-        if actor == "import" or path.endswith(_CODE) or is_installed(path):
+        if actor == "import" or path.endswith(_CODE) or is_installed(path, anywhere=True):
             return False
         is_here = path.startswith(self._cwd + os.sep)
         own_prefixes = tuple(p for p in self._prefixes if not (self._cwd + os.sep).startswith(p))

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 from envdiff.agent.collectors.conda import CondaPackage, conda_packages
 from envdiff.agent.collectors.distribution import Distribution
 from envdiff.agent.collectors.installed import Installed
-from envdiff.agent.recorder.hooks import is_installed
+from envdiff.agent.recorder.sources import is_installed
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 from envdiff.jobs.launcher.journals import Process
@@ -37,7 +37,7 @@ class LoadedCode:
         self._distributions = self._scan(path) if process.sources else {}
         owned = {name for found in self._distributions.values() for name in found.modules}
         # A package's private copies, such as those of setuptools, are part of it.
-        packaged = tuple(os.path.realpath(entry) + os.sep for entry in path if is_installed(entry))
+        packaged = tuple(os.path.realpath(e) + os.sep for e in path if is_installed(e + os.sep))
         first = {self._entry(name) for name in self._misplaced().values()}
         last = {self._entry(name) for name in self._tops.keys() - owned}
         last = {f for f in last if glob.glob(os.path.join(glob.escape(f), "*.dist-info"))}
@@ -118,7 +118,7 @@ class LoadedCode:
             module
             for module, file in self._tops.items()
             if os.path.realpath(file).startswith(os.path.realpath(project) + os.sep)
-            and not is_installed(file)
+            and not is_installed(file, anywhere=True)
         ]
         declared = {*found.read("top_level.txt").split(), found.name.replace("-", "_")}
         return sorted(declared.intersection(inside) or inside)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import marshal
 import os
 from dataclasses import dataclass, field
 from typing import Any
 
 from envdiff.agent.collectors.live import parse_environ
 from envdiff.agent.recorder.children import VARIABLE, without_folder
+from envdiff.agent.recorder.journal import read_entries
 from envdiff.agent.recorder.recorder import RANK_VARIABLES
 from envdiff.jobs.process.conditions import Conditions
 
@@ -89,7 +89,9 @@ def read_journals(folder: str) -> list[Process]:
     processes: dict[str, Process] = {}
     with contextlib.suppress(FileNotFoundError):
         for name in sorted(os.listdir(folder)):
-            process = _read(folder, name)
+            process = Process(name)
+            for entry in read_entries(os.path.join(folder, name)):
+                process.add(*entry)
             if process.parent in processes:
                 parent = processes[process.parent]
                 process.start = parent.start
@@ -99,17 +101,6 @@ def read_journals(folder: str) -> list[Process]:
                 processes[name] = process
     _assign_ranks(list(processes.values()))
     return list(processes.values())
-
-
-def _read(folder: str, name: str) -> Process:
-    process = Process(name)
-    # The last entry is cut off if the process was killed while writing it.
-    cut_off = contextlib.suppress(EOFError, ValueError, TypeError)
-    with open(os.path.join(folder, name), "rb") as file, cut_off:
-        while True:
-            for entry in marshal.load(file).items():
-                process.add(*entry)
-    return process
 
 
 def _assign_ranks(processes: list[Process]) -> None:

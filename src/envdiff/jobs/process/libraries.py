@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import functools
 import os
 import re
 from collections.abc import Iterable, Sequence
 
-from envdiff.agent.recorder.hooks import attempt, top_names
 from envdiff.agent.shared.record import Record
 
 _FAMILIES = {
@@ -84,18 +82,3 @@ def undeleted(path: str) -> str:
 def replaced(paths: Iterable[str]) -> list[str]:
     """Files that were deleted or replaced after they were loaded."""
     return [os.path.basename(undeleted(p)) for p in paths if p.endswith(DELETED)]
-
-
-def installed_place(path: str) -> tuple[str, str]:
-    """The folder that a file was installed into, as by ``--target``, and its top-level name."""
-    folder, name = os.path.split(path)
-    while name and os.path.isabs(folder):
-        if name in _installed_in(folder):
-            return folder, name
-        folder, name = os.path.split(folder)
-    return "", ""
-
-
-@functools.lru_cache(maxsize=None)
-def _installed_in(folder: str) -> set[str]:
-    return attempt(top_names, folder) or set()

@@ -11,6 +11,7 @@ from typing import Any
 
 from envdiff.agent.collectors.live import parse_environ
 from envdiff.agent.recorder.native import mapped_libraries
+from envdiff.agent.recorder.sources import installed_place
 from envdiff.agent.shared.record import Record
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs.process import libraries, variables
@@ -43,7 +44,7 @@ def snapshot_process(
         process.limits,
         process.owner if process.owner[0] != os.geteuid() else None,
     )
-    folders = sorted({libraries.installed_place(path)[0] for path in process.libraries} - {""})
+    folders = sorted({installed_place(path, anywhere=True)[0] for path in process.libraries} - {""})
     live = {"pid": pid, "loaded_from": folders}
     record = snapshot_under(conditions, {**request, **live}, on_progress)
     if not os.path.exists(f"/proc/{pid}/limits"):

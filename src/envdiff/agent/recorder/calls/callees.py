@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 
-from ..hooks import is_installed, is_own_code, namespace
+from ..hooks import namespace
+from ..sources import is_installed, is_own_code
 from .scopes import Observer
 
 TYPE_CHECKING = False

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
-from ..hooks import attempt, is_own_code
+from ..hooks import attempt
+from ..sources import is_own_code
 
 # Packages that are run in order to run something else.
 _LAUNCHERS = frozenset(

@@ -13,7 +13,8 @@ import threading
 from collections import defaultdict, deque
 from typing import Any, Callable, Mapping, NamedTuple
 
-from ..hooks import attempt, is_own_code
+from ..hooks import attempt
+from ..sources import is_own_code
 from .settings import settings_of
 from .sketch import Sketching
 
