@@ -61,16 +61,6 @@ def cluster(tmp_path_factory):
         place.serve("ray", python, "-c", START, json.dumps(NODES), folder / "up", env=variables)
         place.wait_for("test", "-e", folder / "up", seconds=400)
         yield place
-        print(
-            "DEBUG",
-            place.run(
-                "grep",
-                "-rlE",
-                "8\\.8\\.8\\.8|169\\.254",
-                "/run/ray/session_latest/",
-                folder / "ray.log",
-            ),
-        )
 
 
 def test_the_node_with_another_variable_is_the_outlier(cluster):
@@ -103,6 +93,14 @@ def test_a_retry_asks_one_node_with_another_python_and_probes(cluster, tmp_path)
     assert nodes["head"]["facts"] == nodes["odd"]["facts"] == {}
     assert "package.ray" not in nodes["plain"]["facts"]
     assert any(key.startswith("probe.python.") for key in nodes["plain"]["facts"])
+
+
+def test_auto_finds_the_cluster_although_the_variable_names_its_dashboard(cluster):
+    env = {"RAY_ADDRESS": "http://127.0.0.1:8265"}
+    done = cluster.envdiff(*SNAPSHOT, "auto", "--collector-timeout", 120, env=env)
+    assert done.returncode == 0, done.stderr
+    nodes = fingerprints("fleet")
+    assert {name: node["failed"] for name, node in nodes.items()} == {name: {} for name in NODES}
 
 
 def test_a_hung_node_holds_up_nobody_and_an_interrupt_leaves_nothing(cluster, tmp_path):

@@ -6,6 +6,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -97,3 +98,13 @@ def test_the_standalone_script_records_a_run(version):
     assert there.stdout == run(source, to="a.json", python=python, input="typed").stdout
     assert (report().differences, report().drift) == ({}, False)
     assert os.listdir("scratch") == []
+
+
+@pytest.mark.slow
+def test_a_reader_that_pauses_for_longer_than_a_hang_loses_nothing():
+    flags = [*VIA, "--collector-timeout", "5", "--", sys.executable, "-c", "print('x' * 300_000)"]
+    command = [*ENVDIFF, "run", "-o", "a.json", *flags]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as envdiff:
+        first = envdiff.stdout.read(1)
+        time.sleep(9)
+        assert (len(first + envdiff.stdout.read()), envdiff.wait()) == (300_001, 0)

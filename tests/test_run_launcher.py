@@ -1,14 +1,17 @@
 """The launcher that run, bisect and pin share."""
 
 import os
+import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import pytest
 from run_support import job
 
+from envdiff.agent.launch import process
 from envdiff.jobs.launcher import Job, launch
 
 # Prints the pids of a child, and of a Python that has left both its parent and its session.
@@ -106,3 +109,30 @@ def test_a_script_with_no_shebang_runs_as_in_a_shell():
     Path("script").chmod(0o755)
     assert launch(Job(["./script", "a b"], quiet=True)).status == 0
     assert Path("ran").read_text() == "a b\n"
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        lambda command: launch(Job(command, quiet=True)),
+        lambda command: process.ask(command, {"task": "snapshot"}, 60),
+    ],
+)
+def test_an_interrupt_in_the_midst_of_a_start_leaves_no_process(start, monkeypatch):
+    children, execute = [], subprocess.Popen._execute_child
+
+    def interrupted(self, command, *arguments):
+        execute(self, command, *arguments)
+        if command[0] == "sh":
+            children.append(self)
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            time.sleep(0.05)
+
+    monkeypatch.setattr(subprocess.Popen, "_execute_child", interrupted)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            start(["sh", "-c", "exec sleep 60"])
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert children[0].wait(30) == -signal.SIGKILL

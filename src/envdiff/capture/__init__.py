@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import importlib
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from envdiff import __version__
 from envdiff.agent.launch import process
-from envdiff.agent.launch.bundle import agent_sources as agent_sources
 from envdiff.capture import asking
 from envdiff.common.errors import EnvdiffError
 from envdiff.knowledge.variables import allow_list
-from envdiff.model.fingerprint import Fingerprint, from_document
+
+if TYPE_CHECKING:
+    from envdiff.model.fingerprint import Fingerprint
 
 COLLECTOR_SECONDS = 30.0
 
@@ -46,10 +48,18 @@ def ask_for_snapshot(
     on_progress: Callable[[str], None] | None = None,
     **request: Any,
 ) -> process.Answer:
-    return asking.ask(command, {**options.request(), **request}, on_progress)
+    return asking.ask(command, {**options.request(), **request}, on_progress, _import_ahead)
+
+
+def _import_ahead() -> None:
+    """What only the answer needs loads while the agent works."""
+    for name in ("envdiff.model.fingerprint", "hashlib"):
+        importlib.import_module(name)
 
 
 def fingerprint_in(answer: process.Answer) -> Fingerprint | None:
+    from envdiff.model.fingerprint import from_document
+
     document = asking.document_in(answer)
     return None if document is None else from_document(document)
 

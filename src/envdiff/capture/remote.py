@@ -9,12 +9,11 @@ import shlex
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from envdiff.agent.launch import process
 from envdiff.agent.shared.host import start_environment
-from envdiff.capture import Options, agent_sources, asking, fingerprint_in
-from envdiff.common import log
+from envdiff.capture import Options, asking, fingerprint_in
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import shorten
 from envdiff.model.fingerprint import Fingerprint
@@ -156,9 +155,33 @@ def _has_terminal() -> bool:
     return True
 
 
-def patience(options: Options) -> float:
+def patience(timeout: float) -> float:
     """The silence that is a hang. A live agent sends a pulse each second, even while probing."""
-    return max(options.timeout, _LEAST_PATIENCE)
+    return max(timeout, _LEAST_PATIENCE)
+
+
+@contextlib.contextmanager
+def connect(
+    route: Route,
+    request: Mapping[str, Any],
+    seconds: float,
+    stop: threading.Event | None = None,
+    **options: Any,
+) -> Iterator[process.Conversation]:
+    """With a task that has started there, and has ``seconds`` to end."""
+    silence, waiting = patience(request["timeout"]), route.queue_seconds
+    options.update(
+        env=route.environment or start_environment(), start_new_session=not route.may_prompt
+    )
+    for command in route.commands:
+        talk = process.Conversation(silence + waiting + seconds, silence, waiting, stop)
+        with asking.opened(talk, command, request, **options):
+            if talk.has_started():
+                yield talk
+                return
+        if not _lacks_python(talk.answer, command[-1]):
+            raise NoAnswerError(_diagnosis(talk.answer, route.transport, route.python))
+    raise NoAnswerError(_no_python(route.python))
 
 
 def fetch(
@@ -167,27 +190,10 @@ def fetch(
     on_progress: Callable[[str], None] | None = None,
     stop: threading.Event | None = None,
 ) -> Fingerprint:
-    silence = patience(options) + route.queue_seconds
-    for command in route.commands:
-        log.started(command)
-        try:
-            answer = process.ask(
-                command,
-                options.request(),
-                silence + options.deadline(),
-                sources=agent_sources(),
-                on_message=asking.listener(on_progress),
-                environment=route.environment or start_environment(),
-                own_session=not route.may_prompt,
-                patience=silence,
-                stop=stop,
-            )
-        except OSError as error:
-            raise asking.cannot_start(command[0], error) from error
-        if not lacks_python(answer, command[-1]):
-            fingerprint = read_answer(answer, route.transport, route.python)
-            return _without_our_locale(fingerprint) if command[0] == "ssh" else fingerprint
-    raise NoAnswerError(no_python(route.python))
+    with connect(route, options.request(), options.deadline(), stop) as talk:
+        answer = asking.listen(talk, on_progress)
+    fingerprint = read_answer(answer, route.transport, route.python)
+    return _without_our_locale(fingerprint) if route.commands[0][0] == "ssh" else fingerprint
 
 
 def _without_our_locale(fingerprint: Fingerprint) -> Fingerprint:
@@ -203,7 +209,7 @@ def _without_our_locale(fingerprint: Fingerprint) -> Fingerprint:
 def read_answer(answer: process.Answer, transport: str, python: str | None) -> Fingerprint:
     fingerprint = fingerprint_in(answer)
     if fingerprint is None:
-        raise NoAnswerError(diagnosis(answer, transport, python))
+        raise NoAnswerError(_diagnosis(answer, transport, python))
     return replace(fingerprint, about={**fingerprint.about, "transport": transport})
 
 
@@ -212,7 +218,7 @@ def _lines(*streams: bytes) -> list[str]:
     return [line.strip() for line in text.splitlines() if line.strip()]
 
 
-def lacks_python(answer: process.Answer, path: str) -> bool:
+def _lacks_python(answer: process.Answer, path: str) -> bool:
     """Wrappers agree on neither a status nor a wording, but they all name the program."""
     if answer.started or answer.status is None:
         return False
@@ -222,13 +228,13 @@ def lacks_python(answer: process.Answer, path: str) -> bool:
     return is_silent or any(named.search(line) and _NOT_RUNNABLE.search(line) for line in lines)
 
 
-def no_python(python: str | None) -> str:
+def _no_python(python: str | None) -> str:
     if python is None:
         return "no Python there: neither python3 nor python is on PATH; name one with --python"
     return f"no Python there at {python}; give --python an interpreter or an environment's folder"
 
 
-def diagnosis(answer: process.Answer, transport: str, python: str | None) -> str:
+def _diagnosis(answer: process.Answer, transport: str, python: str | None) -> str:
     said = "\n".join(_lines(answer.stdout, answer.stderr))
     if answer.timed_out:
         what = "stopped answering for" if answer.started else "did not answer in"
@@ -242,7 +248,7 @@ def diagnosis(answer: process.Answer, transport: str, python: str | None) -> str
     if old := re.search(r"it is (Python [\d.]+), and envdiff measures (.*)", said):
         return f"{old[1]} is too old: envdiff measures {old[2]}; name another with --python"
     if _NO_PYTHON in said:
-        return no_python(python)
+        return _no_python(python)
     if "SyntaxError" in said and "<stdin>" in said:
         return "the script was cut off or damaged on its way there; does something else read stdin?"
     if answer.status == 0:

@@ -63,4 +63,4 @@ def standalone_script(options: Options) -> str:
     unused = () if options.probe else ("probes/suites/",)
     sources = {name: text for name, text in sources_of_run().items() if not name.startswith(unused)}
     request = {**options.request(), "task": "standalone"}
-    return _HEADER.format(version=__version__) + bundle.script(sources, request)
+    return _HEADER.format(version=__version__) + bundle.script(sources, request).decode()

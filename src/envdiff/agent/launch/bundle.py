@@ -31,30 +31,27 @@ def own_folder() -> str:
     return os.path.dirname(os.path.dirname(__file__)) if mounted is None else mounted
 
 
-def own_sources(with_probes: bool = True) -> dict[str, str]:
+def agent_sources(with_probes: bool = True) -> dict[str, str]:
     """The agent's modules by file name, less what only ``envdiff run`` loads into a job."""
     mounted = getattr(globals()["__loader__"], "sources", None)
     if mounted is not None:
         return dict(mounted)
-    root = own_folder()
-    sources = {}
+    root, paths = own_folder(), {}
     unused = {"recorder", "__pycache__", *([] if with_probes else ["suites"])}
     for folder, subfolders, files in os.walk(root):
         subfolders[:] = sorted(set(subfolders) - unused)
         for path in sorted(os.path.join(folder, name) for name in files if name.endswith(".py")):
-            with open(path, encoding="utf-8") as file:
-                sources[os.path.relpath(path, root).replace(os.sep, "/")] = file.read()
-    return sources
-
-
-def agent_sources(with_probes: bool = True) -> dict[str, str]:
-    """With our copy of NVML's binding, which the agent compiles only if there is a driver."""
-    sources = own_sources(with_probes)
-    # Not what an import would give: pynvml 11 installs a package that hides the module.
+            paths[os.path.relpath(path, root).replace(os.sep, "/")] = path
+    # NVML's binding, which the agent compiles only if there is a driver. Not what an import would
+    # give: pynvml 11 installs a package that hides the module.
     for path in filter(os.path.isfile, (os.path.join(entry, "pynvml.py") for entry in sys.path)):
-        with open(path, encoding="utf-8") as file:
-            return {**sources, "collectors/nvml_binding.py": file.read()}
-    return sources
+        paths.setdefault("collectors/nvml_binding.py", path)
+    return {name: _read(path) for name, path in paths.items()}
+
+
+def _read(path: str) -> str:
+    with open(path, encoding="utf-8") as file:
+        return file.read()
 
 
 def parcel(sources: Mapping[str, str], request: Mapping[str, Any]) -> bytes:
@@ -69,10 +66,15 @@ def parcel(sources: Mapping[str, str], request: Mapping[str, Any]) -> bytes:
     return marshal.dumps({**names, "LAUNCH": _LAUNCH}, _PORTABLE_MARSHAL_VERSION)
 
 
-def script(sources: Mapping[str, str], request: Mapping[str, Any]) -> str:
+def script(sources: Mapping[str, str], request: Mapping[str, Any]) -> bytes:
     parts = [f"REQUEST = {_literal(json.dumps(request, indent=1))}\n\nSOURCES = {{}}\n"]
     parts += [f'SOURCES["{name}"] = {_literal(source)}\n' for name, source in sources.items()]
-    return "\n".join([*parts, _LAUNCH])
+    return "\n".join([*parts, _LAUNCH]).encode()
+
+
+def line(sources: Mapping[str, str], request: Mapping[str, Any]) -> bytes:
+    """The script, to be typed at Python's prompt."""
+    return b"exec(%a)\nraise SystemExit(1)\n" % script(sources, request)
 
 
 def _literal(text: str) -> str:

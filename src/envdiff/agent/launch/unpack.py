@@ -20,7 +20,7 @@ _MAIN = "from envdiff.jobs.remote.unpacked import main\n\nmain()\n"
 
 
 def main(request: dict[str, Any], emit: object) -> None:
-    files = {f"envdiff/agent/{name}": text for name, text in bundle.own_sources().items()}
+    files = {f"envdiff/agent/{name}": text for name, text in bundle.agent_sources().items()}
     del request["search_path"]
     files.update({"__main__.py": _MAIN, REQUEST_FILE: json.dumps(request)})
     try:

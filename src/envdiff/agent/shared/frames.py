@@ -7,6 +7,7 @@ import json
 from typing import Any, Dict
 
 Message = Dict[str, Any]
+PULSE_SECONDS = 1.0
 
 
 def marker(nonce: str) -> bytes:

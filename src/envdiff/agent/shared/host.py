@@ -33,10 +33,13 @@ class Host:
         try:
             if not stat.S_ISREG(os.stat(self.root + path).st_mode):
                 return None
-            with open(self.root + path, "rb") as file:
-                # read(limit) allocates all of the limit first.
-                start = file.read(min(limit, 65536))
-                return start + file.read(limit - 65536) if len(start) == 65536 else start
+            # Unbuffered and in pieces: a snapshot reads hundreds of small files.
+            with open(self.root + path, "rb", buffering=0) as file:
+                pieces = []
+                while limit and (piece := file.read(min(limit, 65536))):
+                    pieces.append(piece)
+                    limit -= len(piece)
+                return b"".join(pieces)
         except (OSError, ValueError):
             return None
 

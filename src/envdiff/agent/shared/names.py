@@ -37,7 +37,8 @@ _CONDA_TO_PYPI = {
     "tensorflow-base": "tensorflow",
     "torchtriton": "triton",
 }
-_CONDA_NATIVE = re.compile(
+# These stay text until conda is met: compiling them would slow every snapshot.
+_CONDA_NATIVE = (
     r"lib(?!rosa|cst|clang$|pysal|sass|mambapy|archive-c|tmux|retranslate).*"
     r"|(?:xorg|xcb|fonts?|aws-c|gst|m2w64|ld-impl|r)-.*|cuda-(?!python|bindings|core|pathfinder).*"
     r"|.*-(?:linux-64|linux-aarch64|osx-64|osx-arm64|win-64|mutex|cpp)|vs20\d\d-runtime|"
@@ -56,9 +57,9 @@ _CONDA_NATIVE = re.compile(
         yaml zeromq zfp zlib zlib-ng zstd""".split()  # noqa: SIM905
     )
 )
-_NATIVE_BUILD = re.compile(r"(?!.*(?:py|cp3))(?:.*_)?h[0-9a-f]{7}_\w+")
+_NATIVE_BUILD = r"(?!.*(?:py|cp3))(?:.*_)?h[0-9a-f]{7}_\w+"
 # Python packages whose conda package is a wrapper or a binary, and so has a native build string.
-_PYTHON_DESPITE_BUILD = re.compile(r"(?:mlflow|tensorflow|keras|ruff|uv|py|jupyter|faiss).*")
+_PYTHON_DESPITE_BUILD = ("mlflow", "tensorflow", "keras", "ruff", "uv", "py", "jupyter", "faiss")
 _BLAS_VENDORS = ("openblas", "mkl", "accelerate", "blis", "netlib")
 _ARCHITECTURES = {"aarch64": "arm64", "amd64": "x86_64", "x64": "x86_64", "i686": "x86"}
 _SIMD_LEVELS = (
@@ -105,8 +106,10 @@ def conda_fact(name: str, build: str = "") -> str | None:
     name = normalize(name)
     if name == "python":
         return None
-    built_as_native = _NATIVE_BUILD.fullmatch(build) and not _PYTHON_DESPITE_BUILD.match(name)
-    if built_as_native or _CONDA_NATIVE.fullmatch(name):
+    built_as_native = re.fullmatch(_NATIVE_BUILD, build) and not name.startswith(
+        _PYTHON_DESPITE_BUILD
+    )
+    if built_as_native or re.fullmatch(_CONDA_NATIVE, name):
         return f"library.{name}"
     return f"package.{_CONDA_TO_PYPI.get(name, name)}"
 

@@ -6,17 +6,18 @@ signals, and ends its whole process when the cluster goes away.
 
 from __future__ import annotations
 
+import contextlib
 import importlib.util
 import os
 import sys
-import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Generator, Sequence
 from importlib import resources
 from typing import Any
 
 from envdiff.agent.launch import process
-from envdiff.capture import Options, agent_sources, remote
+from envdiff.agent.launch.bundle import agent_sources
+from envdiff.capture import Options, remote
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import shorten
 from envdiff.fleet.engines import Deliver, Outcome
@@ -43,16 +44,14 @@ class Ray:
         self._address = address
         self._python = python
         self._launcher = None if python is None else remote.launcher(python)
-        self._patience = remote.patience(options) + _START_UP_SECONDS
-        found: list[dict[str, str]] = []
-        self._drive({}, self._patience, found.append)
-        self._ids = name_nodes(found)
+        self._patience = remote.patience(options.timeout) + _START_UP_SECONDS
+        self._ids = name_nodes(list(self._drive({}, self._patience)))
         self.nodes = sorted(self._ids)
 
     def collect(
         self, nodes: Sequence[str], options: Options, parallel: int, deliver: Deliver
     ) -> None:
-        silence = remote.patience(options)
+        silence = remote.patience(options.timeout)
         order = {
             "nodes": {name: self._ids[name] for name in nodes},
             "parallel": parallel,
@@ -66,7 +65,9 @@ class Ray:
             },
         }
         # The driver keeps a deadline for each node, and its pulse shows that it still does.
-        self._drive(order, float("inf"), lambda said: deliver(said["node"], self._outcome(said)))
+        with contextlib.closing(self._drive(order, float("inf"))) as messages:
+            for said in messages:
+                deliver(said["node"], self._outcome(said))
 
     def _outcome(self, message: dict[str, Any]) -> Outcome:
         if "trouble" in message:
@@ -79,37 +80,22 @@ class Ray:
         except remote.NoAnswerError as error:
             return str(error)
 
-    def _drive(
-        self, order: dict[str, Any], timeout: float, on_message: Callable[[dict[str, Any]], None]
-    ) -> None:
-        problems: list[Exception] = []
-        stop = threading.Event()
-
-        def relay(message: dict[str, Any]) -> None:
-            try:
-                if "error" in message:
-                    raise self._unreachable(shorten(message["error"], 300))
-                on_message(message)
-            except Exception as error:
-                problems.append(error)
-                stop.set()
-
+    def _drive(self, order: dict[str, Any], timeout: float) -> Generator[dict[str, Any]]:
         driver = resources.files(__package__).joinpath("ray_driver.py").read_text("utf-8")
-        answer = process.ask(
+        talk = process.Conversation(timeout, self._patience)
+        with talk.opened(
             [sys.executable],
             {"task": "ray_driver", "address": self._address, **order},
-            timeout,
-            sources={**agent_sources(), "ray_driver.py": driver},
-            on_message=relay,
+            {**agent_sources(), "ray_driver.py": driver},
             # Under `uv run`, Ray would upload this folder and rebuild our environment on each node.
-            environment={**os.environ, "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0", "RAY_ADDRESS": ""},
-            own_session=True,
-            patience=self._patience,
-            stop=stop,
-        )
-        if problems:
-            raise problems[0]
-        if trouble := answer.trouble():
+            env={**os.environ, "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0", "RAY_ADDRESS": ""},
+            start_new_session=True,
+        ):
+            for message in talk:
+                if "error" in message:
+                    raise self._unreachable(shorten(message["error"], 300))
+                yield message
+        if trouble := talk.answer.trouble():
             raise self._unreachable(f"it {trouble}")
 
     def _unreachable(self, reason: str) -> EnvdiffError:

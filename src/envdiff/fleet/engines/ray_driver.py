@@ -128,9 +128,7 @@ def _portable_visit() -> Callable[[Message], Message]:
         finally:
             sys.meta_path.remove(importer)
         command = errand.pop("command") or [sys.executable]
-        answer = vars(
-            process.ask(command, **errand, environment=own_environment(), own_session=True)
-        )
+        answer = vars(process.ask(command, **errand, env=own_environment(), start_new_session=True))
         noise = [answer.pop(name).decode("utf-8", "replace") for name in ("stdout", "stderr")]
         return {"answer": answer, "noise": noise}
 

@@ -61,7 +61,7 @@ class Slurm:
         fetch_each(routes, options, parallel, lambda node, said: deliver(node, _reworded(said)))
 
     def _route(self, name: str, options: Options) -> remote.Route:
-        silence = math.ceil(remote.patience(options))
+        silence = math.ceil(remote.patience(options.timeout))
         one_task = [f"--nodelist={name}", "--nodes=1", "--ntasks=1", "--mem=0", "--quiet"]
         one_task += ["--job-name=envdiff", f"--immediate={silence}"]
         # A step would else ask for what its job did: the GPUs of all nodes, or those of one task.

@@ -114,11 +114,9 @@ def _take(
     on_progress: Callable[[str], None] | None,
 ) -> Record:
     start = process.start
-    # While the job runs, in the folder that goes even if envdiff is killed.
-    scratch = start["recorder"] if os.path.isdir(start["recorder"]) else None
     if os.path.exists(start["executable"]):
         with contextlib.suppress(EnvdiffError):
-            taken = snapshot_under(conditions, request, on_progress, scratch)
+            taken = snapshot_under(conditions, request, on_progress)
             if os.path.exists(start["executable"]):
                 return taken
     if not start["search_path"]:
@@ -126,4 +124,4 @@ def _take(
     # A temporary environment is gone, but its packages are still in the installer's cache.
     search_path = conditions.search_path or ["", *start["search_path"]]
     conditions = conditions._replace(command=[start["real_executable"]], search_path=search_path)
-    return snapshot_under(conditions, request, on_progress, scratch)
+    return snapshot_under(conditions, request, on_progress)

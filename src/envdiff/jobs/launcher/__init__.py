@@ -9,9 +9,10 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from envdiff.agent.launch.process import owned
 from envdiff.agent.recorder.recorder import CALLS
 from envdiff.agent.shared.host import Host, start_environment
 from envdiff.common import log
@@ -147,13 +148,17 @@ def _run(
     with contextlib.ExitStack() as stack:
         if not job.quiet:
             stack.enter_context(signals.handled_by(job_guard.pass_on))
+        stack.callback(job_guard.follow, 0)
         try:
-            child = _start(job, injection, capture)
+            child = stack.enter_context(
+                owned(
+                    lambda: _start(job, injection, capture),
+                    lambda child: _end(child, injection.folder, job.quiet),
+                )
+            )
             job_guard.follow(child.pid)
         finally:
             capture.start()
-        stack.callback(job_guard.follow, 0)
-        stack.callback(_end, child, injection.folder, job.quiet)
         monitor = Monitor(child.pid, injection)
         stack.callback(monitor.finish)
         if job.timeout is not None:
@@ -192,29 +197,16 @@ def _start(job: Job, injection: Injection, capture: Capture) -> subprocess.Popen
         )
 
     try:
-        with _confined(job.affinity):
-            try:
-                return start()
-            except OSError as error:
-                if error.errno != errno.ENOEXEC:
-                    raise
-                return start("/bin/sh", "-c", 'exec "$@"', "sh")  # a script with no #! line
+        if job.affinity is not None:
+            os.sched_setaffinity(0, job.affinity)  # of this thread, which is the job's alone
+        try:
+            return start()
+        except OSError as error:
+            if error.errno != errno.ENOEXEC:
+                raise
+            return start("/bin/sh", "-c", 'exec "$@"', "sh")  # a script with no #! line
     except OSError as error:
         raise NotStartedError(job.command[0], error) from error
-
-
-@contextlib.contextmanager
-def _confined(affinity: Sequence[int] | None) -> Iterator[None]:
-    """A child inherits the CPUs of the thread that starts it."""
-    if affinity is None:
-        yield
-        return
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, affinity)
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, allowed)
 
 
 def _end(child: subprocess.Popen[bytes], folder: str, with_leftovers: bool) -> None:

@@ -17,13 +17,13 @@ from envdiff.agent.launch.process import signal_name
 from envdiff.jobs.launcher import guard
 
 STOPPING = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
-_PASSED_ON = (*STOPPING, signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM, signal.SIGXCPU)
+PASSED_ON = (*STOPPING, signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM, signal.SIGXCPU)
 
 
 @contextlib.contextmanager
 def handled_by(handle: Callable[[int], None]) -> Iterator[None]:
     """A signal that is ignored, as under nohup, stays ignored, and so it is for the job too."""
-    numbers = [number for number in _PASSED_ON if signal.getsignal(number) != signal.SIG_IGN]
+    numbers = [number for number in PASSED_ON if signal.getsignal(number) != signal.SIG_IGN]
     previous = {n: signal.signal(n, lambda number, frame: handle(number)) for n in numbers}
     try:
         yield
@@ -35,7 +35,7 @@ def handled_by(handle: Callable[[int], None]) -> Iterator[None]:
 @contextlib.contextmanager
 def held_back() -> Iterator[None]:
     """A process that is started inside has these signals blocked."""
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _PASSED_ON)
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, PASSED_ON)
     try:
         yield
     finally:

@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 _STDIN = 0
-_CHUNK_BYTES = 65_536
+CHUNK_BYTES = 65_536
 _POLL_SECONDS = 0.05
 _FILE_POLL_SECONDS = 0.005
 _LINGER_SECONDS = 0.2
@@ -58,7 +58,7 @@ class _Pipe:
     def read(self, seconds: float) -> bytes | None:
         """None if nothing came in time, and empty once every writer has gone."""
         is_ready = select.select([self.source], [], [], seconds)[0]
-        return os.read(self.source, _CHUNK_BYTES) if is_ready else None
+        return os.read(self.source, CHUNK_BYTES) if is_ready else None
 
     def backlog(self) -> int:
         return _MAX_BUFFERED_BYTES
@@ -116,7 +116,7 @@ class _File(_Pipe):
             # `> /dev/stdout` starts the file anew.
             self._position = self._freed = os.lseek(self.source, 0, os.SEEK_SET)
             self._last = b""
-        if data := os.read(self.source, _CHUNK_BYTES):
+        if data := os.read(self.source, CHUNK_BYTES):
             self._position += len(data)
             self._last = data[-64:]
             self._free()
@@ -244,7 +244,7 @@ class Replay:
         position = 0
         with contextlib.closing(os.fdopen(our_end, "wb", 0)), contextlib.suppress(OSError):
             while True:
-                if not (data := os.pread(spool, _CHUNK_BYTES, position)):
+                if not (data := os.pread(spool, CHUNK_BYTES, position)):
                     select.select([_STDIN], [], [], _POLL_SECONDS)
                     if self._read_ahead(spool, position):
                         continue
@@ -257,6 +257,6 @@ class Replay:
         with self._lock:
             if os.fstat(spool).st_size > position or not select.select([_STDIN], [], [], 0)[0]:
                 return True
-            data = os.read(_STDIN, _CHUNK_BYTES)
+            data = os.read(_STDIN, CHUNK_BYTES)
             write_all(spool, data)
             return bool(data)

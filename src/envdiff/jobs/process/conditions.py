@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-import marshal
 import os
-import sys
-import tempfile
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from envdiff.agent.shared.record import Record
 from envdiff.capture import asking
 from envdiff.common.errors import EnvdiffError
-
-_RELAUNCH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "relaunch.py")
 
 
 class Conditions(NamedTuple):
@@ -34,16 +29,16 @@ def snapshot_under(
     conditions: Conditions,
     request: Mapping[str, Any],
     on_progress: Callable[[str], None] | None = None,
-    scratch: str | None = None,
 ) -> Record:
+    request = {**request, "confine": (conditions.affinity, conditions.limits)}
     if conditions.search_path is not None:
-        request = {**request, "search_path": conditions.search_path}
-    # In a file that only we can read: arguments are public, and variables hold secrets.
-    with tempfile.NamedTemporaryFile(prefix="envdiff-", dir=scratch) as file:
-        file.write(marshal.dumps(conditions._asdict()))
-        file.flush()
-        command = [sys.executable, "-I", "-S", _RELAUNCH, file.name, *conditions.command]
-        answer = asking.ask(command, request, on_progress)
+        request["search_path"] = conditions.search_path
+    options: dict[str, Any] = {"env": conditions.environ}
+    if os.access(conditions.cwd or "", os.X_OK):
+        options["cwd"] = conditions.cwd
+    if conditions.owner:
+        options.update(user=conditions.owner[0], group=conditions.owner[1], extra_groups=[])
+    answer = asking.ask(conditions.command, request, on_progress, **options)
     document = asking.document_in(answer)
     if document is None:
         raise EnvdiffError(f"{conditions.command[0]} {answer.trouble()}")

@@ -22,52 +22,32 @@ from typing import IO, Any, NoReturn
 from envdiff.agent.shared import frames
 from envdiff.agent.shared.host import Host, start_environment
 from envdiff.jobs.launcher import signals
-from envdiff.jobs.launcher.streams import write_all
+from envdiff.jobs.launcher.streams import CHUNK_BYTES, write_all
 
 RECORD, RESULT = "record", "result.json"
-CHUNK_BYTES = 65_536
-PULSE_SECONDS = 1.0
 _MOST_LATE_CHUNKS = 32
 
 
-class Channel:
-    """Messages both ways, among whatever else a login prints."""
+class _Channel:
+    """This side of the conversation, on stdin and stdout."""
 
-    def __init__(self, nonce: str, incoming: int, outgoing: int) -> None:
-        self.noise = b""
-        self.is_silent = False
-        self._nonce, self._incoming, self._outgoing = nonce, incoming, outgoing
-        self._turn = threading.Lock()
+    def __init__(self, nonce: str, patience: float) -> None:
+        self._nonce, self._turn = nonce, threading.Lock()
+        self.orders = self._receive(patience)
 
     def send(self, **message: Any) -> None:
-        """A broken connection shows as the end of what is received."""
-        self.send_bytes(frames.encode(self._nonce, message))
-
-    def send_bytes(self, data: bytes) -> None:
+        """A broken connection shows as the end of the orders."""
         with self._turn, contextlib.suppress(OSError):
-            write_all(self._outgoing, data)
+            write_all(1, frames.encode(self._nonce, message))
 
-    def hang_up(self) -> None:
-        """The descriptor stays taken, since another thread may be about to send."""
-        with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), self._outgoing, inheritable=False)
-
-    def receive(self, patience: float) -> Iterator[frames.Message]:
-        pending = bytearray()
-        while select.select([self._incoming], [], [], patience)[0]:
-            if not (data := os.read(self._incoming, CHUNK_BYTES)):
-                return
-            pending += data
-            lines = bytes(pending).split(b"\n") if b"\n" in data else []
-            pending = bytearray(lines.pop()) if lines else pending
-            for line in filter(None, lines):
-                if (message := frames.decode(self._nonce, line)) is not None:
-                    yield message
-                elif frames.marker(self._nonce) in line:
+    def _receive(self, patience: float) -> Iterator[frames.Message]:
+        pending = b""
+        while select.select([0], [], [], patience)[0] and (data := os.read(0, CHUNK_BYTES)):
+            *lines, pending = (pending + data).split(b"\n")
+            for line in (line for line in lines if frames.marker(self._nonce) in line):
+                if (message := frames.decode(self._nonce, line)) is None:
                     return
-                else:
-                    self.noise = (self.noise + line + b"\n")[-CHUNK_BYTES:]
-        self.is_silent = True
+                yield message
 
 
 def as_text(data: bytes) -> str:
@@ -76,14 +56,13 @@ def as_text(data: bytes) -> str:
 
 def serve(request: dict[str, Any], folder: str) -> NoReturn:
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
-    channel = Channel(request["channel"], 0, 1)
-    orders = channel.receive(request["patience"])
+    channel = _Channel(request["nonce"], request["timeout"])
     with signals.Guard(folder) as guard:
         paths = request["configs"].items()
         files = {name: Host({}).read_bytes(os.path.expanduser(path)) for name, path in paths}
         channel.send(configs={name: None if d is None else as_text(d) for name, d in files.items()})
         # The caller may refuse a config, and then the job must not have started.
-        if any("go" in order for order in orders):
+        if any("go" in order for order in channel.orders):
             pipe = subprocess.PIPE
             child = subprocess.Popen(
                 [sys.executable, "-I", folder, RECORD],
@@ -94,21 +73,20 @@ def serve(request: dict[str, Any], folder: str) -> NoReturn:
                 start_new_session=True,
             )
             guard.follow(child.pid)
-            _Relay(child, channel, orders).run()
+            _Relay(child, channel).run()
             result = Host({}).read_bytes(os.path.join(folder, RESULT), 1 << 30)
             guard.follow(0)
             channel.send(status=child.returncode, document=result and json.loads(result))
+    channel.send(ended=True)
     os._exit(0)
 
 
 class _Relay:
-    def __init__(
-        self, child: subprocess.Popen[bytes], channel: Channel, orders: Iterator[frames.Message]
-    ) -> None:
+    def __init__(self, child: subprocess.Popen[bytes], channel: _Channel) -> None:
         self._child, self._channel = child, channel
         self._typed: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._unwanted: set[int] = set()
-        threading.Thread(target=self._obey, args=[orders], daemon=True).start()
+        threading.Thread(target=self._obey, daemon=True).start()
         threading.Thread(target=self._feed, args=[child.stdin], daemon=True).start()
 
     def run(self) -> None:
@@ -120,7 +98,9 @@ class _Relay:
             late_chunks += has_ended
             if has_ended and not streams:
                 return
-            ready = select.select(list(streams), [], [], PULSE_SECONDS if streams else 0.05)[0]
+            ready = select.select(list(streams), [], [], frames.PULSE_SECONDS if streams else 0.05)[
+                0
+            ]
             if not ready:
                 if has_ended:
                     return
@@ -133,8 +113,8 @@ class _Relay:
                     del streams[stream]
                     stream.close()
 
-    def _obey(self, orders: Iterator[frames.Message]) -> None:
-        for order in orders:
+    def _obey(self) -> None:
+        for order in self._channel.orders:
             if "stdin" in order:
                 self._typed.put(base64.b64decode(order["stdin"]))
             elif "close" in order:
