@@ -1,4 +1,3 @@
-import importlib
 import json
 import subprocess
 import sys
@@ -7,8 +6,8 @@ import pytest
 from support import ROOT, pair
 
 from benchmarks.atlas import NEEDS, Atlas, Run
-from envdiff.agent.probes.libraries import LIBRARIES
 from envdiff.agent.probes.results import sample, version_of
+from envdiff.agent.probes.suites import LIBRARIES
 from envdiff.knowledge import atlas
 from envdiff.ranking import rank
 
@@ -26,8 +25,7 @@ def moves(finding):
 @pytest.mark.parametrize("library", NEEDS)
 def test_the_atlas_is_of_the_probes_as_they_are(library):
     """If this fails, run python -m benchmarks.atlas LIBRARY --rebuild."""
-    suite = next(entry.suite for entry in LIBRARIES if entry.name == library)
-    names = importlib.import_module(f"envdiff.agent.probes.suites.{suite}").PROBES
+    names = next(entry for entry in LIBRARIES if entry.name == library).probes()
     data = atlas.load(library)
     recorded = {name: probe["version"] for name, probe in data["probes"].items()}
     assert recorded == {name: version_of(f"probe.{library}.{name}") for name in names}

@@ -11,7 +11,7 @@ import pytest
 from support import make_environment, snapshot, uv
 
 from envdiff.agent.probes import battery, child
-from envdiff.agent.probes.libraries import LIBRARIES
+from envdiff.agent.probes.suites import LIBRARIES
 from envdiff.agent.shared.host import Host
 from envdiff.model.fingerprint import from_document
 from envdiff.ranking import rank

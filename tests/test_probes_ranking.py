@@ -1,22 +1,17 @@
 """What differing and equal probes do to a report. The fingerprints are written by hand."""
 
-import importlib
 from dataclasses import replace
 
 import pytest
 from support import pair
 
-from envdiff.agent.probes.libraries import LIBRARIES
 from envdiff.agent.probes.results import sample
+from envdiff.agent.probes.suites import LIBRARIES
 from envdiff.common.patterns import glob
 from envdiff.knowledge.probes import section
 from envdiff.ranking import rank
 
-PROBES = [
-    f"{library.name}.{name}"
-    for library in LIBRARIES
-    for name in importlib.import_module(f"envdiff.agent.probes.suites.{library.suite}").PROBES
-]
+PROBES = [f"{library.name}.{name}" for library in LIBRARIES for name in library.probes()]
 ON_CPU = [probe for probe in PROBES if "-gpu." not in probe]
 THREADED = ("numpy.matmul.*", "numpy.dot.*", "numpy.linalg.large", "scikit-learn.pca.wide")
 BYSTANDERS = {

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from envdiff.agent.probes import arrays, inputs, results
+from envdiff.agent.probes import inputs, results
 from envdiff.agent.probes.results import digest, numbers, relative_error, sample
 
 
@@ -15,12 +15,12 @@ def estimate(a, b):
 
 def test_the_inputs_are_splitmix64_with_and_without_numpy():
     assert inputs.fractions(1)[0] == (0xE220A8397B1DCDAF >> 11) / 2**53
-    assert arrays.uniform(50, seed=3).tolist() == inputs.fractions(50, 3)
+    assert inputs.uniform(50, seed=3).tolist() == inputs.fractions(50, 3)
 
 
 def test_the_inputs_are_those_of_version_1():
     """If this fails, every probe has changed: raise results.VERSIONS and rebuild the atlas."""
-    everything = [arrays.table(), arrays.positive_definite(9), inputs.picture(), inputs.JPEG]
+    everything = [inputs.table(), inputs.positive_definite(9), inputs.picture(), inputs.JPEG]
     assert (results.VERSIONS["probe."], digest(numbers(everything))) == (1, "6fe720c17cbf")
 
 
@@ -38,7 +38,7 @@ def test_types_shapes_and_the_sign_of_nan_are_not_drift():
 
 @given(st.integers(0, 9_999))
 def test_the_last_bit_of_any_one_element_shows_with_its_size(place):
-    a = arrays.uniform(10_000) + 1
+    a = inputs.uniform(10_000) + 1
     b = a.copy()
     b[place] = np.nextafter(b[place], 9)
     assert digest(numbers(a)) != digest(numbers(b))
@@ -49,8 +49,8 @@ def test_the_last_bit_of_any_one_element_shows_with_its_size(place):
 @pytest.mark.parametrize("share", [0.002, 0.05, 0.5, 1])
 @pytest.mark.parametrize("bias", [0, 3])
 def test_the_estimate_is_near_the_true_error(size, share, bias):
-    a = arrays.noise(5000)
-    b = a + size * (arrays.noise(5000, seed=1) + bias) * (arrays.uniform(5000, seed=2) < share)
+    a = inputs.noise(5000)
+    b = a + size * (inputs.noise(5000, seed=1) + bias) * (inputs.uniform(5000, seed=2) < share)
     assert 0.1 < estimate(a, b) / (abs(a - b).max() / abs(a).max()) < 10
 
 

@@ -12,7 +12,7 @@ from ..launch import process
 from ..shared.frames import Message
 from ..shared.host import Host
 from ..shared.record import Record
-from .libraries import LIBRARIES, Library
+from .suites import LIBRARIES, Library
 
 _STARTS = 3
 """After a probe has crashed its child, another child takes the rest, this many in all."""

@@ -11,22 +11,39 @@ import warnings
 from typing import Any, Callable, Mapping
 
 from ..shared.frames import Message
-from . import libraries, results
+from . import results
 from .blas import loaded_blas
-from .libraries import Library
-from .suites import Unavailable
+from .suites import LIBRARIES, Library, Unavailable
 
 _RACE_RUNS = 6
+_WRITE_NOTHING = {
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "CUDA_CACHE_DISABLE": "1",
+    "JAX_ENABLE_COMPILATION_CACHE": "false",
+    "KERAS_HOME": os.path.join(os.devnull, "envdiff"),
+    "MIOPEN_DISABLE_CACHE": "1",
+    "ORT_DISABLE_TELEMETRY": "1",
+}
+# Threads that spin while they wait make a busy machine many times slower, and change no result.
+_WAIT_QUIETLY = {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
+_HIDE_THE_GPU = {
+    "CUDA_VISIBLE_DEVICES": "-1",
+    "HIP_VISIBLE_DEVICES": "-1",
+    "JAX_PLATFORMS": "cpu",
+    "JAX_PLATFORM_NAME": "cpu",
+    "OPENCV_OPENCL_RUNTIME": "disabled",
+}
+_SHARE_THE_GPU = {"TF_FORCE_GPU_ALLOW_GROWTH": "true", "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
 
 
 def main(request: Mapping[str, Any], emit: Callable[[Message], None]) -> None:
-    library = next(entry for entry in libraries.LIBRARIES if entry.name == request["library"])
+    library = next(entry for entry in LIBRARIES if entry.name == request["library"])
     _prepare(library, request["search_path"])
     prefix = f"probe.{library.name}."
     try:
         importlib.import_module(library.module)
-        suite = importlib.import_module(f".suites.{library.suite}", __package__)
-        probes = suite.gpu_probes() if library.gpu else suite.PROBES
+        if library.gpu:
+            library.suite().use_gpu()
     except Unavailable as reason:
         emit({"unknown": {prefix + "*": str(reason)}})
         return
@@ -34,7 +51,8 @@ def main(request: Mapping[str, Any], emit: Callable[[Message], None]) -> None:
         emit({"failed": {prefix + "*": f"{library.name} could not be loaded: {_describe(error)}"}})
         return
     warnings.simplefilter("ignore")
-    for table, measure in ((probes, _measure), (getattr(suite, "RACES", {}), _race)):
+    races = getattr(library.suite(), "RACES", {})
+    for table, measure in ((library.probes(), _measure), (races, _race)):
         for name, probe in table.items():
             if prefix + name not in request["skip"]:
                 emit({"running": prefix + name})
@@ -53,8 +71,8 @@ def _blas() -> Message:
 
 
 def _prepare(library: Library, search_path: list[str]) -> None:
-    os.environ.update({**libraries.WRITE_NOTHING, **libraries.WAIT_QUIETLY})
-    os.environ.update(libraries.SHARE_THE_GPU if library.gpu else libraries.HIDE_THE_GPU)
+    os.environ.update({**_WRITE_NOTHING, **_WAIT_QUIETLY})
+    os.environ.update(_SHARE_THE_GPU if library.gpu else _HIDE_THE_GPU)
     # The standard library stays first, so that a random.py in the working directory is not run.
     sys.path += [entry for entry in search_path if entry not in sys.path]
     for module in library.hidden:

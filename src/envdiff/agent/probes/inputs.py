@@ -1,26 +1,68 @@
-"""Inputs that are the same bits everywhere, made without numpy: integer arithmetic only."""
+"""Inputs that are the same bits everywhere: no library's random stream, BLAS, libm or reduction."""
 
 from __future__ import annotations
 
 import functools
+import math
+from typing import Any
 
-MASK = 2**64 - 1
-# SplitMix64's increment and multipliers.
-STEP, MIX_A, MIX_B = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+from .suites import Lazy
+
+np = Lazy("numpy")
 
 WIDTH, HEIGHT = 53, 41
+_MASK = 2**64 - 1
+
+
+def _splitmix64(index: Any, seed: int) -> Any:
+    """For an int or an array of uint64. Mantissas are full: whole numbers hide every rounding."""
+    bits = (index + 1 + (seed << 32)) * 0x9E3779B97F4A7C15 & _MASK
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _MASK
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _MASK
+    return ((bits ^ bits >> 31) >> 11) / 2.0**53
 
 
 @functools.lru_cache(maxsize=None)
 def fractions(count: int, seed: int = 0) -> list[float]:
-    """Numbers in [0, 1) with full mantissas, since small whole numbers hide every rounding."""
-    values = []
-    for index in range(count):
-        bits = (index + 1 + (seed << 32)) * STEP & MASK
-        bits = (bits ^ bits >> 30) * MIX_A & MASK
-        bits = (bits ^ bits >> 27) * MIX_B & MASK
-        values.append(((bits ^ bits >> 31) >> 11) / 2**53)
-    return values
+    """In [0, 1), for the libraries that need no numpy."""
+    return [_splitmix64(index, seed) for index in range(count)]
+
+
+@functools.lru_cache(maxsize=None)
+def _fractions(count: int, seed: int) -> Any:
+    return _splitmix64(np.arange(count, dtype="uint64"), seed)
+
+
+def uniform(*shape: int, seed: int = 0, dtype: str = "float64") -> Any:
+    """In [0, 1). Each call gives a new array, since some routines overwrite their input."""
+    return _fractions(math.prod(shape), seed).reshape(shape).astype(dtype)
+
+
+def noise(*shape: int, seed: int = 0, dtype: str = "float64") -> Any:
+    """Bell-shaped around 0, with a variance of 1."""
+    a, b, c = (uniform(*shape, seed=3 * seed + part) for part in (101, 102, 103))
+    return ((a + b + c) * 2.0 - 3.0).astype(dtype)
+
+
+def whole(limit: int, *shape: int, seed: int = 0) -> Any:
+    return (uniform(*shape, seed=seed + 50) * limit).astype("int64")
+
+
+def positive_definite(size: int, dtype: str = "float64") -> Any:
+    square = uniform(size, size) - 0.5
+    return (square + square.T + np.diag(uniform(size, seed=1) + size / 2)).astype(dtype)
+
+
+def table(rows: int = 160, columns: int = 6) -> tuple[Any, Any, Any]:
+    """Correlated features, a noisy nonlinear target, and three classes."""
+    x = noise(rows, columns)
+    x[:, 1:] += 0.4 * x[:, :-1]
+    y = 1.5 * x[:, 0] - x[:, 1] + 0.5 * x[:, 2] * x[:, 3] + 0.6 * noise(rows, seed=1)
+    return x, y, (y > -0.6).astype("int64") + (y > 0.8)
+
+
+def with_gaps(values: Any) -> Any:
+    return np.where(uniform(*values.shape, seed=9) < 0.07, np.nan, values)
 
 
 @functools.lru_cache(maxsize=None)

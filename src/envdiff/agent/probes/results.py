@@ -7,6 +7,7 @@ import hashlib
 import math
 import operator
 import struct
+import sys
 from typing import Any
 
 VERSIONS = {"probe.": 1}
@@ -23,7 +24,7 @@ def version_of(key: str) -> int:
 
 
 def numbers(result: Any) -> list[float]:
-    """Any nest of numbers, arrays, frames and text as a flat list. Types and shapes are dropped."""
+    """Any nest of numbers, arrays, frames and text as a flat list, without types and shapes."""
     if isinstance(result, str):
         result = result.encode()
     if isinstance(result, (bytes, bytearray)):
@@ -35,9 +36,14 @@ def numbers(result: Any) -> list[float]:
     for method in ("toarray", "to_numpy"):
         if hasattr(result, method):
             result = getattr(result, method)()
+    if hasattr(result, "detach"):  # torch, which may have no numpy beside it
+        return list(result.flatten().tolist())
     if hasattr(result, "dtype"):
-        flat: list[float] = result.ravel().tolist()
-        return flat if result.dtype.kind in "biuf" else numbers(flat)
+        array = sys.modules["numpy"].asarray(result).ravel()
+        flat: list[float] = (
+            array.astype("f") if array.dtype.name == "bfloat16" else array
+        ).tolist()
+        return flat if array.dtype.kind in "biuf" else numbers(flat)
     if not isinstance(result, (list, tuple)):
         raise TypeError(f"a probe can't return {type(result).__name__}")
     if set(map(type, result)) <= {int, float}:

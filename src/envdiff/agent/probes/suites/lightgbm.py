@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..arrays import np, table, whole, with_gaps
-from . import Lazy, Probes, each
+from ..inputs import np, table, whole, with_gaps
+from . import Lazy, Probes
 
 lgb = Lazy("lightgbm")
 
@@ -29,7 +29,7 @@ PROBES: Probes = {
     "binary": lambda: _predict("binary", objective="binary"),
     "multiclass": lambda: _predict("classes", objective="multiclass", num_class=3, num_leaves=5),
     "poisson": lambda: _predict("counts", objective="poisson"),
-    **each("objective.{}", "l1 quantile", lambda name: _predict("y", objective=name)),
+    "objective.{l1 quantile}": lambda name: _predict("y", objective=name),
     "sampling.rows": lambda: _predict("y", bagging_fraction=0.8, bagging_freq=1),
     "sampling.columns": lambda: _predict("y", feature_fraction=0.7),
     "regularised": lambda: _predict("y", lambda_l1=0.3, lambda_l2=1.0),

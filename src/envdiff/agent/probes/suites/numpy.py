@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..arrays import noise, np, positive_definite, uniform, whole, with_gaps
-from . import Probes, each
-
-_BOTH = "float32 float64"
+from ..inputs import noise, np, positive_definite, uniform, whole, with_gaps
+from . import Probes
 
 
 def _ufuncs(names: str, dtype: str) -> list[Any]:
@@ -63,44 +61,44 @@ def _ties(dtype: str) -> Any:
 
 
 PROBES: Probes = {
-    **each("exp.{}", _BOTH, lambda dtype: _ufuncs("exp expm1", dtype)),
-    **each("log.{}", _BOTH, lambda dtype: _ufuncs("log log1p log10", dtype)),
-    **each("trigonometry.{}", _BOTH, lambda dtype: _ufuncs("sin cos tan arctan", dtype)),
-    **each("tanh.{}", _BOTH, lambda dtype: _ufuncs("tanh", dtype)),
-    **each("power.{}", _BOTH, lambda t: [(uniform(3000, dtype=t) + 0.5) ** p for p in (1.7, 3)]),
+    "exp.{float32 float64}": lambda dtype: _ufuncs("exp expm1", dtype),
+    "log.{float32 float64}": lambda dtype: _ufuncs("log log1p log10", dtype),
+    "trigonometry.{float32 float64}": lambda dtype: _ufuncs("sin cos tan arctan", dtype),
+    "tanh.{float32 float64}": lambda dtype: _ufuncs("tanh", dtype),
+    "power.{float32 float64}": lambda t: [(uniform(3000, dtype=t) + 0.5) ** p for p in (1.7, 3)],
     "complex": lambda: [f(noise(500) + 1j * noise(500, seed=1)) for f in (abs, np.square, np.exp)],
     "float16": lambda: [np.exp(noise(500, dtype="float16")), noise(500, dtype="float16").sum()],
     "subnormals": lambda: (np.full(16, 1e-30, "float32") * np.float32(1e-10)) > 0,
     "promotion": _promotion,
-    **each("sum.{}", _BOTH, _reductions),
-    **each("moments.{}", _BOTH, _moments),
+    "sum.{float32 float64}": _reductions,
+    "moments.{float32 float64}": _moments,
     "sum.casting": lambda: noise(3, 10_007, dtype="float32").sum(axis=1, dtype="float16"),
     "cumsum": lambda: [noise(900, dtype="float32").cumsum(), (uniform(900) + 0.55).cumprod()],
-    **each("quantile.{}", _BOTH, lambda t: np.percentile(noise(501, dtype=t), uniform(40) * 100)),
+    "quantile.{float32 float64}": lambda t: np.percentile(noise(501, dtype=t), uniform(40) * 100),
     "quantile.nan": lambda: np.nanquantile(with_gaps(noise(90, 4)), [0.1, 0.5, 0.77], axis=0),
     "histogram": lambda: [np.histogram(noise(900), bins) for bins in (10, "auto")],
-    **each("argsort.{}", "float32 float64 int64", lambda dtype: np.argsort(_ties(dtype))),
+    "argsort.{float32 float64 int64}": lambda dtype: np.argsort(_ties(dtype)),
     "argpartition": lambda: [np.argpartition(v, 40) for v in (_ties("float64"), noise(700))],
     "unique": lambda: np.unique(_ties("int64"), return_index=True, return_counts=True),
     "interp": lambda: np.interp(uniform(300), np.linspace(0, 1, 37), noise(37)),
     "gradient": lambda: [np.gradient(noise(200), 0.3), np.round(noise(200), 3)],
-    **each("einsum.{}", _BOTH, lambda t: np.einsum("ij,kj->ik", *noise(2, 20, 70, dtype=t))),
-    **each("fft.{}", _BOTH, lambda t: [np.fft.rfft(noise(n, dtype=t)) for n in (512, 1000, 211)]),
+    "einsum.{float32 float64}": lambda t: np.einsum("ij,kj->ik", *noise(2, 20, 70, dtype=t)),
+    "fft.{float32 float64}": lambda t: [np.fft.rfft(noise(n, dtype=t)) for n in (512, 1000, 211)],
     "fft.2d": lambda: np.fft.ifft2(np.fft.fft2(noise(24, 30))),
     # BLAS keeps small problems on one thread, and odd sizes show how it splits large ones.
-    **each("matmul.{}", _BOTH, lambda dtype: _products(dtype, 101, 129, 257)),
-    **each("small_matmul.{}", _BOTH, lambda dtype: _products(dtype, 7, 33, 47)),
+    "matmul.{float32 float64}": lambda dtype: _products(dtype, 101, 129, 257),
+    "small_matmul.{float32 float64}": lambda dtype: _products(dtype, 7, 33, 47),
     "small_matmul.layouts": _layouts,
     "matmul.tall": lambda: [noise(3001, 37).T @ noise(3001, 37)[:, :n] for n in (1, 37)],
     "dot.float64": lambda: _dots("float64", 100_003),
-    **each("small_dot.{}", _BOTH, lambda dtype: _dots(dtype, 1003)),
+    "small_dot.{float32 float64}": lambda dtype: _dots(dtype, 1003),
     "convolve": lambda: np.convolve(noise(400), noise(41, seed=1)),
     "covariance": lambda: [np.cov(noise(6, 300)), np.corrcoef(noise(6, 300))],
     "polyfit": lambda: np.polyfit(uniform(80), noise(80), 4),
-    **each("linalg.solve.{}", _BOTH, lambda t: np.linalg.solve(*noise(2, 30, 30, dtype=t))),
+    "linalg.solve.{float32 float64}": lambda t: np.linalg.solve(*noise(2, 30, 30, dtype=t)),
     "linalg.large": lambda: np.linalg.solve(positive_definite(211), noise(211)),
-    **each("linalg.{}", "inv svd qr pinv det norm", lambda f: getattr(np.linalg, f)(noise(40, 40))),
-    **each("linalg.{}", "eigh cholesky", lambda f: getattr(np.linalg, f)(positive_definite(40))),
+    "linalg.{inv svd qr pinv det norm}": lambda f: getattr(np.linalg, f)(noise(40, 40)),
+    "linalg.{eigh cholesky}": lambda f: getattr(np.linalg, f)(positive_definite(40)),
     "linalg.eigvals": lambda: np.linalg.eigvals(noise(30, 30)),
     "linalg.lstsq": lambda: np.linalg.lstsq(noise(200, 12), noise(200, seed=1), rcond=None)[0],
     "random.legacy": _legacy_random,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Sequence
 
-from ..arrays import noise, np
-from . import Lazy, Probes, Unavailable, each
+from ..inputs import noise, np
+from . import Lazy, Probes, Unavailable
 
 ort = Lazy("onnxruntime")
 
@@ -13,6 +13,7 @@ _ELEMENT_TYPES = {"float32": 1, "float16": 10, "float64": 11}
 _INT, _STRING, _INTS = 2, 3, 7
 _IR_VERSION, _OPSET = 7, 13
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "MIGraphXExecutionProvider")
+_provider = "CPUExecutionProvider"
 
 
 def _varint(number: int) -> bytes:
@@ -72,80 +73,75 @@ def _floats(*shape: int, seed: int = 0) -> Any:
     return noise(*shape, seed=seed, dtype="float32")
 
 
-def _probes(provider: str) -> Probes:
-    def run(x: Any, *nodes: bytes, **weights: Any) -> Any:
-        session = ort.InferenceSession(_model(nodes, x, weights), providers=[provider])
-        if provider not in session.get_providers():
-            raise Unavailable(f"{provider} could not be started")
-        return session.run(None, {"x": x})[0]
-
-    def matmul(dtype: str) -> Any:
-        weight = noise(1024, 64, seed=1, dtype=dtype)
-        return run(noise(64, 1024, dtype=dtype), _node("MatMul", "x,w"), w=weight)
-
-    def convolution(*after: bytes, groups: int = 1, **weights: Any) -> Any:
-        node = _node("Conv", "x,w", "c" if after else "y", pads=[1] * 4, group=groups)
-        kernel = _floats(32, 32 // groups, 3, 3, seed=1)
-        return run(_floats(2, 32, 16, 16), node, *after, w=kernel, **weights)[:, ::4]
-
-    def layer_norm() -> Any:
-        """Spelt out as exporters do, for the optimiser to fuse."""
-        return run(
-            _floats(9, 333),
-            *(_node("ReduceMean", "x", "m", axes=[1]), _node("Sub", "x,m", "d")),
-            *(_node("Pow", "d,two", "p"), _node("ReduceMean", "p", "v", axes=[1])),
-            *(_node("Add", "v,tiny", "e"), _node("Sqrt", "e", "s"), _node("Div", "d,s", "n")),
-            *(_node("Mul", "n,gain", "g"), _node("Add", "g,gain")),
-            two=np.array(2, "float32"),
-            tiny=np.array(1e-5, "float32"),
-            gain=_floats(333, seed=1),
-        )
-
-    def resize(mode: str) -> Any:
-        scales = np.array([1, 1, 0.61, 0.63], "float32")
-        return run(_floats(1, 3, 31, 37), _node("Resize", "x,,s", mode=mode), s=scales)
-
-    return {
-        **each("matmul.{}", "float32 float16 float64", matmul),
-        "dense": lambda: run(
-            _floats(33, 70),
-            *(_node("Gemm", "x,w,b", "h"), _node("Relu", "h")),
-            w=_floats(70, 47, seed=1),
-            b=_floats(47, seed=2),
-        ),
-        "matvec": lambda: run(_floats(1, 333), _node("MatMul", "x,w"), w=_floats(333, 47, seed=1)),
-        "convolution.float32": convolution,
-        "convolution.depthwise": lambda: convolution(groups=32),
-        "convolution.fused": lambda: convolution(
-            _node("BatchNormalization", "c,s,s,s,s", "n"), _node("Relu", "n"), s=_floats(32) + 4
-        ),
-        "attention": lambda: run(
-            _floats(2, 72, 32) / 6,
-            *(_node("MatMul", "x,k", "s"), _node("Softmax", "s", "p"), _node("MatMul", "p,v")),
-            k=_floats(2, 32, 72, seed=1),
-            v=_floats(2, 72, 32, seed=2),
-        ),
-        "layer_norm": layer_norm,
-        **each(
-            "activation.{}",
-            "Softmax LogSoftmax Sigmoid Tanh Erf Exp Softplus",
-            lambda operator: run(_floats(9, 333), _node(operator, "x")),
-        ),
-        **each(
-            "reduce.{}",
-            "Mean L2",
-            lambda kind: run(_floats(30, 3001), _node(f"Reduce{kind}", "x", axes=[1])),
-        ),
-        "pool": lambda: run(_floats(2, 16, 15, 15), _node("GlobalAveragePool", "x")),
-        **each("resize.{}", "linear cubic", resize),
-    }
+def _run(x: Any, *nodes: bytes, **weights: Any) -> Any:
+    session = ort.InferenceSession(_model(nodes, x, weights), providers=[_provider])
+    if _provider not in session.get_providers():
+        raise Unavailable(f"{_provider} could not be started")
+    return session.run(None, {"x": x})[0]
 
 
-PROBES = _probes("CPUExecutionProvider")
+def _matmul(dtype: str) -> Any:
+    weight = noise(1024, 64, seed=1, dtype=dtype)
+    return _run(noise(64, 1024, dtype=dtype), _node("MatMul", "x,w"), w=weight)
 
 
-def gpu_probes() -> Probes:
-    for provider in _GPU_PROVIDERS:
-        if provider in ort.get_available_providers():
-            return _probes(provider)
-    raise Unavailable("this build of ONNX Runtime has no GPU provider")
+def _convolution(*after: bytes, groups: int = 1, **weights: Any) -> Any:
+    node = _node("Conv", "x,w", "c" if after else "y", pads=[1] * 4, group=groups)
+    kernel = _floats(32, 32 // groups, 3, 3, seed=1)
+    return _run(_floats(2, 32, 16, 16), node, *after, w=kernel, **weights)[:, ::4]
+
+
+def _layer_norm() -> Any:
+    """Spelt out as exporters do, for the optimiser to fuse."""
+    return _run(
+        _floats(9, 333),
+        *(_node("ReduceMean", "x", "m", axes=[1]), _node("Sub", "x,m", "d")),
+        *(_node("Pow", "d,two", "p"), _node("ReduceMean", "p", "v", axes=[1])),
+        *(_node("Add", "v,tiny", "e"), _node("Sqrt", "e", "s"), _node("Div", "d,s", "n")),
+        *(_node("Mul", "n,gain", "g"), _node("Add", "g,gain")),
+        two=np.array(2, "float32"),
+        tiny=np.array(1e-5, "float32"),
+        gain=_floats(333, seed=1),
+    )
+
+
+def _resize(mode: str) -> Any:
+    scales = np.array([1, 1, 0.61, 0.63], "float32")
+    return _run(_floats(1, 3, 31, 37), _node("Resize", "x,,s", mode=mode), s=scales)
+
+
+PROBES: Probes = {
+    "matmul.{float32 float16 float64}": _matmul,
+    "dense": lambda: _run(
+        _floats(33, 70),
+        *(_node("Gemm", "x,w,b", "h"), _node("Relu", "h")),
+        w=_floats(70, 47, seed=1),
+        b=_floats(47, seed=2),
+    ),
+    "matvec": lambda: _run(_floats(1, 333), _node("MatMul", "x,w"), w=_floats(333, 47, seed=1)),
+    "convolution.float32": _convolution,
+    "convolution.depthwise": lambda: _convolution(groups=32),
+    "convolution.fused": lambda: _convolution(
+        _node("BatchNormalization", "c,s,s,s,s", "n"), _node("Relu", "n"), s=_floats(32) + 4
+    ),
+    "attention": lambda: _run(
+        _floats(2, 72, 32) / 6,
+        *(_node("MatMul", "x,k", "s"), _node("Softmax", "s", "p"), _node("MatMul", "p,v")),
+        k=_floats(2, 32, 72, seed=1),
+        v=_floats(2, 72, 32, seed=2),
+    ),
+    "layer_norm": _layer_norm,
+    "activation.{Softmax LogSoftmax Sigmoid Tanh Erf Exp Softplus}": lambda operator: _run(
+        _floats(9, 333), _node(operator, "x")
+    ),
+    "reduce.{Mean L2}": lambda kind: _run(_floats(30, 3001), _node(f"Reduce{kind}", "x", axes=[1])),
+    "pool": lambda: _run(_floats(2, 16, 15, 15), _node("GlobalAveragePool", "x")),
+    "resize.{linear cubic}": _resize,
+}
+
+
+def use_gpu() -> None:
+    global _provider
+    _provider = next((name for name in _GPU_PROVIDERS if name in ort.get_available_providers()), "")
+    if not _provider:
+        raise Unavailable("this build of ONNX Runtime has no GPU provider")

@@ -5,14 +5,12 @@ from __future__ import annotations
 import base64
 from typing import Any
 
-from ..arrays import np, uniform
-from ..inputs import JPEG, picture
-from . import Lazy, Probes, each
+from ..inputs import JPEG, np, picture, uniform
+from . import Lazy, Probes
 
 cv2 = Lazy("cv2")
 
 _SIZE = (83, 61)
-_BOTH = "uint8 float32"
 
 
 def _image(dtype: str = "uint8") -> Any:
@@ -50,20 +48,18 @@ def _homography() -> Any:
 PROBES: Probes = {
     "jpeg.decode": lambda: cv2.imdecode(np.frombuffer(base64.b64decode(JPEG), "uint8"), 1),
     "jpeg.round_trip": lambda: cv2.imdecode(cv2.imencode(".jpg", _image())[1], 1),
-    **each("resize.{}", "NEAREST LINEAR CUBIC AREA LANCZOS4", lambda m: _resize(m, "uint8")),
-    **each("resize.{}_float32", "LINEAR CUBIC AREA", lambda m: _resize(m, "float32")),
-    **each("warp_affine.{}", _BOTH, _affine),
+    "resize.{NEAREST LINEAR CUBIC AREA LANCZOS4}": lambda m: _resize(m, "uint8"),
+    "resize.{LINEAR CUBIC AREA}_float32": lambda m: _resize(m, "float32"),
+    "warp_affine.{uint8 float32}": _affine,
     "warp_perspective": _perspective,
     "remap": _remap,
-    **each(
-        "convert.{}",
-        "GRAY HSV Lab YCrCb",
-        lambda space: cv2.cvtColor(_image(), getattr(cv2, f"COLOR_BGR2{space}")),
+    "convert.{GRAY HSV Lab YCrCb}": lambda space: cv2.cvtColor(
+        _image(), getattr(cv2, f"COLOR_BGR2{space}")
     ),
     "convert.float32": lambda: cv2.cvtColor(_image("float32"), cv2.COLOR_BGR2GRAY),
-    **each("gaussian_blur.{}", _BOTH, lambda t: cv2.GaussianBlur(_image(t), (7, 7), 1.3)),
-    **each("bilateral.{}", _BOTH, lambda t: cv2.bilateralFilter(_image(t), 7, 40, 3)),
-    **each("filter2d.{}", _BOTH, lambda t: cv2.filter2D(_gray(t), -1, uniform(5, 5) / 13)),
+    "gaussian_blur.{uint8 float32}": lambda t: cv2.GaussianBlur(_image(t), (7, 7), 1.3),
+    "bilateral.{uint8 float32}": lambda t: cv2.bilateralFilter(_image(t), 7, 40, 3),
+    "filter2d.{uint8 float32}": lambda t: cv2.filter2D(_gray(t), -1, uniform(5, 5) / 13),
     "blur": lambda: [cv2.blur(_gray(), (5, 5)), cv2.medianBlur(_gray(), 5), cv2.pyrDown(_gray())],
     "sobel": lambda: [cv2.Sobel(_gray("float32"), -1, 1, 0), cv2.Laplacian(_gray("float32"), -1)],
     "canny": lambda: cv2.Canny(_gray(), 60, 160),

@@ -5,8 +5,8 @@ from __future__ import annotations
 import io
 from typing import Any
 
-from ..arrays import noise, np, whole, with_gaps
-from . import Lazy, Probes, each
+from ..inputs import noise, np, whole, with_gaps
+from . import Lazy, Probes
 from .python import INSTANTS, ZONES
 
 pd = Lazy("pandas")
@@ -65,20 +65,18 @@ def _pivot() -> Any:
 
 
 PROBES: Probes = {
-    **each("sum.{}", "float32 float64", lambda dtype: _reduce(dtype, "sum mean")),
-    **each("variance.{}", "float32 float64", lambda dtype: _reduce(dtype, "var std sem")),
+    "sum.{float32 float64}": lambda dtype: _reduce(dtype, "sum mean"),
+    "variance.{float32 float64}": lambda dtype: _reduce(dtype, "var std sem"),
     "skew": lambda: _reduce("float64", "skew kurt"),
     "quantile": lambda: [_frame().quantile([0.1, 0.37, 0.9]), _frame().median()],
     "cumsum": lambda: _frame().cumsum(),
     "corr": lambda: [_frame().corr(), _frame().cov(), _frame().corr("spearman")],
-    **each("groupby.{}", "sum mean std cumsum median skew", lambda f: getattr(_grouped(), f)()),
-    **each(
-        "rolling.{}",
-        "mean std skew median corr",
-        lambda f: getattr(_frame()[["x", "y"]].rolling(20, 5), f)(),
-    ),
+    "groupby.{sum mean std cumsum median skew}": lambda f: getattr(_grouped(), f)(),
+    "rolling.{mean std skew median corr}": lambda f: getattr(
+        _frame()[["x", "y"]].rolling(20, 5), f
+    )(),
     "rolling.expanding": lambda: [_frame().expanding().mean(), _frame().expanding().std()],
-    **each("ewm.{}", "mean std", lambda name: getattr(_frame().ewm(span=12), name)()),
+    "ewm.{mean std}": lambda name: getattr(_frame().ewm(span=12), name)(),
     "resample": lambda: _timed().resample("D").mean(),
     "pivot_table": _pivot,
     "interpolate": lambda: _frame()["x"].interpolate(),
@@ -87,7 +85,7 @@ PROBES: Probes = {
     "cut": lambda: [cut(noise(300), 7, labels=False, retbins=True) for cut in (pd.cut, pd.qcut)],
     "sort_values": lambda: pd.Series(whole(20, 700)).sort_values().index,
     "value_counts": lambda: _words().value_counts().index.tolist(),
-    **each("merge.{}", "inner outer", _merge),
+    "merge.{inner outer}": _merge,
     "sample": lambda: _frame().sample(40, random_state=7).index,
     "hash": lambda: pd.util.hash_pandas_object(_words()),
     "eval": lambda: _frame().eval("x * y / (z + 0.1) + z ** 3 + exp(z) * 1.1"),

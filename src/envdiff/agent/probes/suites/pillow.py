@@ -8,7 +8,7 @@ import struct
 from typing import Any
 
 from ..inputs import HEIGHT, JPEG, WIDTH, picture
-from . import Lazy, Probes, each
+from . import Lazy, Probes
 
 Image, ImageOps = Lazy("PIL.Image"), Lazy("PIL.ImageOps")
 ImageFilter, ImageEnhance = Lazy("PIL.ImageFilter"), Lazy("PIL.ImageEnhance")
@@ -40,23 +40,19 @@ def _resize_floats() -> tuple[float, ...]:
 
 PROBES: Probes = {
     "jpeg.decode": lambda: Image.open(io.BytesIO(base64.b64decode(JPEG))).tobytes(),
-    **each("{}.round_trip", "JPEG PNG WEBP", _round_trip),
+    "{JPEG PNG WEBP}.round_trip": _round_trip,
     "resize.default": _resize,
-    **each("resize.{}", "NEAREST BILINEAR BICUBIC LANCZOS", lambda m: _resize(getattr(Image, m))),
+    "resize.{NEAREST BILINEAR BICUBIC LANCZOS}": lambda m: _resize(getattr(Image, m)),
     "resize.float32": _resize_floats,
     "resize.thumbnail": _thumbnail,
     "rotate": lambda: [_image().rotate(17, m).tobytes() for m in (Image.NEAREST, Image.BICUBIC)],
-    **each("convert.{}", "L HSV YCbCr", lambda mode: _image().convert(mode).tobytes()),
+    "convert.{L HSV YCbCr}": lambda mode: _image().convert(mode).tobytes(),
     "quantize": lambda: _image().quantize(16).convert("RGB").tobytes(),
-    **each(
-        "filter.{}",
-        "GaussianBlur UnsharpMask MedianFilter SHARPEN",
-        lambda name: _image().filter(getattr(ImageFilter, name)).tobytes(),
+    "filter.{GaussianBlur UnsharpMask MedianFilter SHARPEN}": lambda name: (
+        _image().filter(getattr(ImageFilter, name)).tobytes()
     ),
-    **each(
-        "enhance.{}",
-        "Contrast Color",
-        lambda name: getattr(ImageEnhance, name)(_image()).enhance(1.3).tobytes(),
+    "enhance.{Contrast Color}": lambda name: (
+        getattr(ImageEnhance, name)(_image()).enhance(1.3).tobytes()
     ),
     "equalize": lambda: [f(_image()).tobytes() for f in (ImageOps.equalize, ImageOps.autocontrast)],
 }

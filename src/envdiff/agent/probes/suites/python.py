@@ -13,7 +13,7 @@ import time
 from typing import Any
 
 from ..inputs import fractions
-from . import Lazy, Probes, Unavailable, each
+from . import Lazy, Probes, Unavailable
 
 zoneinfo = Lazy("zoneinfo")
 
@@ -70,8 +70,8 @@ def _zones() -> list[float]:
 
 
 PROBES: Probes = {
-    **each("libm.{}", "exp log sin cos", _libm),
-    **each("libm.{}", "tan atan tanh expm1 log1p log10 erf", lambda name: _libm(name, 2000)),
+    "libm.{exp log sin cos}": _libm,
+    "libm.{tan atan tanh expm1 log1p log10 erf}": lambda name: _libm(name, 2000),
     "libm.pow": lambda: [(0.5 + x) ** (1 + 2 * x) for x in fractions(_MANY)],
     "libm.complex": lambda: [cmath.exp(complex(x, 1 - x)) for x in fractions(300)],
     "subnormals": _subnormals,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..arrays import noise, np, positive_definite, uniform, whole
-from . import Lazy, Probes, each
+from ..inputs import noise, np, positive_definite, uniform, whole
+from . import Lazy, Probes
 
 special, stats, optimize = Lazy("scipy.special"), Lazy("scipy.stats"), Lazy("scipy.optimize")
 linalg, sparse, iterative = Lazy("scipy.linalg"), Lazy("scipy.sparse"), Lazy("scipy.sparse.linalg")
@@ -92,7 +92,7 @@ PROBES: Probes = {
     "special.logistic": lambda: [special.expit(noise(400)), special.logit(uniform(400))],
     "special.logsumexp": lambda: special.logsumexp(noise(60, 30), axis=1),
     "special.softmax": lambda: special.softmax(noise(20, 30), axis=1),
-    **each("distribution.{}", "norm t chi2 gamma beta f lognorm", _distribution),
+    "distribution.{norm t chi2 gamma beta f lognorm}": _distribution,
     "distribution.discrete": lambda: [
         [stats.binom.pmf(k, 40, 0.3), stats.binom.cdf(k, 40, 0.3), stats.poisson.cdf(k, 9.5)]
         for k in [np.arange(30)]
@@ -108,14 +108,14 @@ PROBES: Probes = {
         stats.gamma.rvs(2.5, size=50, random_state=7),
         stats.truncnorm.rvs(-1, 2, size=20, random_state=7),
     ],
-    **each("stats.{}", "ttest_ind mannwhitneyu wilcoxon ks_2samp f_oneway", _test),
-    **each("stats.{}", "pearsonr spearmanr kendalltau linregress", _test),
+    "stats.{ttest_ind mannwhitneyu wilcoxon ks_2samp f_oneway}": _test,
+    "stats.{pearsonr spearmanr kendalltau linregress}": _test,
     "stats.shapiro": lambda: tuple(stats.shapiro(noise(80))),
     "stats.chi2_contingency": lambda: tuple(stats.chi2_contingency(whole(40, 3, 4) + 5))[:2],
     "stats.moments": lambda: [f(noise(200, 6)) for f in (stats.skew, stats.kurtosis, stats.zscore)],
     "stats.entropy": lambda: stats.entropy(uniform(40, 9), uniform(40, 9, seed=1)),
     "stats.kde": lambda: stats.gaussian_kde(noise(150))(noise(40, seed=1)),
-    **each("minimize.{}", "L-BFGS-B BFGS Nelder-Mead SLSQP CG Powell TNC", _minimize),
+    "minimize.{L-BFGS-B BFGS Nelder-Mead SLSQP CG Powell TNC}": _minimize,
     "optimize.curve_fit": lambda: optimize.curve_fit(_decay, *_observed()),
     "optimize.least_squares": _least_squares,
     "optimize.roots": lambda: [
@@ -139,20 +139,18 @@ PROBES: Probes = {
     "integrate.odeint": lambda: integrate.odeint(
         _oscillator, [2, 0], np.arange(20) / 4, tfirst=True
     ),
-    **each(
-        "integrate.{}",
-        "RK45 LSODA BDF",
-        lambda method: integrate.solve_ivp(_oscillator, (0, 2), [2, 0], method=method).y[:, -1],
-    ),
-    **each("interpolate.{}", "interp1d CubicSpline PchipInterpolator UnivariateSpline", _curve),
+    "integrate.{RK45 LSODA BDF}": lambda method: integrate.solve_ivp(
+        _oscillator, (0, 2), [2, 0], method=method
+    ).y[:, -1],
+    "interpolate.{interp1d CubicSpline PchipInterpolator UnivariateSpline}": _curve,
     "interpolate.bspline": lambda: _curve("make_interp_spline"),
     "interpolate.griddata": lambda: interpolate.griddata(
         uniform(60, 2), noise(60), uniform(40, 2, seed=1)
     ),
     "matmul": lambda: [linalg.blas.dgemm(1.0, *noise(2, n, n))[::3] for n in (101, 129)],
     "small_matmul": lambda: linalg.blas.dgemm(1.0, *noise(2, 33, 33)),
-    **each("linalg.{}", "svd lu qr inv expm", lambda f: getattr(linalg, f)(noise(30, 30) / 4)),
-    **each("linalg.{}", "eigh cholesky sqrtm", lambda f: getattr(linalg, f)(positive_definite(30))),
+    "linalg.{svd lu qr inv expm}": lambda f: getattr(linalg, f)(noise(30, 30) / 4),
+    "linalg.{eigh cholesky sqrtm}": lambda f: getattr(linalg, f)(positive_definite(30)),
     "linalg.solve": lambda: [
         linalg.solve(a, noise(30)) for a in (noise(30, 30), positive_definite(30))
     ],
@@ -162,13 +160,9 @@ PROBES: Probes = {
         np.asarray(_grid_matrix().sum(0)),
     ],
     "sparse.spsolve": lambda: iterative.spsolve(_grid_matrix(), noise(150)),
-    **each(
-        "sparse.{}", "cg gmres lsqr", lambda f: getattr(iterative, f)(_grid_matrix(), noise(150))[0]
-    ),
+    "sparse.{cg gmres lsqr}": lambda f: getattr(iterative, f)(_grid_matrix(), noise(150))[0],
     "sparse.eigsh": lambda: iterative.eigsh(_grid_matrix(), 3, v0=noise(150))[0],
-    **each(
-        "fft.{}", "float32 float64", lambda t: [fft.rfft(noise(n, dtype=t)) for n in (512, 211)]
-    ),
+    "fft.{float32 float64}": lambda t: [fft.rfft(noise(n, dtype=t)) for n in (512, 211)],
     "fft.dct": lambda: fft.dct(noise(8, 60), norm="ortho"),
     "signal.filtfilt": lambda: _filter("filtfilt", "ba"),
     "signal.sosfilt": lambda: _filter("sosfiltfilt", "sos"),
@@ -185,9 +179,7 @@ PROBES: Probes = {
         ndimage.zoom(noise(20, 20), 1.3),
         ndimage.rotate(noise(20, 20), 17),
     ],
-    **each(
-        "distance.{}", "euclidean cosine correlation", lambda m: distance.pdist(noise(30, 19), m)
-    ),
+    "distance.{euclidean cosine correlation}": lambda m: distance.pdist(noise(30, 19), m),
     "distance.neighbours": lambda: spatial.cKDTree(noise(150, 3)).query(noise(20, 3, seed=1), 3),
     "distance.linkage": lambda: hierarchy.linkage(noise(50, 4), "ward"),
 }

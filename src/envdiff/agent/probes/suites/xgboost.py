@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..arrays import np, table, with_gaps
-from . import Lazy, Probes, each
+from ..inputs import np, table, with_gaps
+from . import Lazy, Probes
 
 xgb = Lazy("xgboost")
 
@@ -23,7 +23,7 @@ PROBES: Probes = {
     "binary": lambda: _predict("binary", objective="binary:logistic"),
     "multiclass": lambda: _predict("classes", objective="multi:softprob", num_class=3, max_depth=3),
     "poisson": lambda: _predict("counts", objective="count:poisson", max_depth=3),
-    **each("method.{}", "exact approx hist", lambda name: _predict("y", tree_method=name)),
+    "method.{exact approx hist}": lambda name: _predict("y", tree_method=name),
     "sampling.rows": lambda: _predict("y", subsample=0.8, max_depth=3),
     "sampling.columns": lambda: _predict("y", colsample_bytree=0.7, max_depth=3),
     "regularised": lambda: _predict("y", alpha=0.3, gamma=0.2, min_child_weight=4),

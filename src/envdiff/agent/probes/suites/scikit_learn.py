@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Callable
 
-from ..arrays import noise, np, table, uniform, whole, with_gaps
-from . import Lazy, Probes, each
+from ..inputs import noise, np, table, uniform, whole, with_gaps
+from . import Lazy, Probes
 
 metrics, selection = Lazy("sklearn.metrics"), Lazy("sklearn.model_selection")
 sparse, datasets = Lazy("scipy.sparse"), Lazy("sklearn.datasets")
@@ -27,16 +27,16 @@ def _classifier(path: str, classes: int = 3, **settings: Any) -> Callable[[], An
     return probe
 
 
-def _regressor(path: str, **settings: Any) -> Callable[[], Any]:
-    return lambda: _make(path, **settings).fit(*table()[:2]).predict(noise(40, 6, seed=5))
+def _regressor(path: str, rows: int = 160, new: int = 40, **settings: Any) -> Callable[[], Any]:
+    return lambda: _make(path, **settings).fit(*table(rows)[:2]).predict(noise(new, 6, seed=5))
 
 
 def _transformer(path: str, data: Callable[[], Any] = lambda: table()[0], **settings: Any) -> Any:
     return lambda: _make(path, **settings).fit_transform(data())
 
 
-def _clusterer(path: str, **settings: Any) -> Callable[[], Any]:
-    return lambda: _make(path, **settings).fit_predict(table()[0])
+def _fitted(path: str, **settings: Any) -> Any:
+    return _make(path, **settings).fit(table()[0])
 
 
 def _kmeans(rows: int, dtype: str = "float64", **settings: Any) -> Any:
@@ -105,16 +105,12 @@ PROBES: Probes = {
     "hist_boosting.classifier": _classifier(
         "ensemble.HistGradientBoostingClassifier", 2, max_iter=4
     ),
-    "hist_boosting.regressor": lambda: (
-        _make("ensemble.HistGradientBoostingRegressor", max_iter=3, max_depth=3)
-        .fit(*table(700)[:2])
-        .predict(noise(400, 6, seed=5))
+    "hist_boosting.regressor": _regressor(
+        "ensemble.HistGradientBoostingRegressor", 700, 400, max_iter=3, max_depth=3
     ),
     "adaboost": _classifier("ensemble.AdaBoostClassifier", n_estimators=6),
-    "isolation_forest": lambda: (
-        _make("ensemble.IsolationForest", n_estimators=8)
-        .fit(table()[0])
-        .score_samples(noise(40, 6))
+    "isolation_forest": lambda: _fitted("ensemble.IsolationForest", n_estimators=8).score_samples(
+        noise(40, 6)
     ),
     "neighbours": _regressor("neighbors.KNeighborsRegressor", weights="distance"),
     "naive_bayes": _classifier("naive_bayes.GaussianNB"),
@@ -124,13 +120,11 @@ PROBES: Probes = {
     "gaussian_process": _regressor("gaussian_process.GaussianProcessRegressor"),
     "calibration": _classifier("calibration.CalibratedClassifierCV", 2),
     # 500 rows keep KMeans on two threads at most, whose sums add up the same in either order.
-    **each("kmeans.{}", "float32 float64", lambda dtype: _kmeans(500, dtype, n_clusters=5)),
+    "kmeans.{float32 float64}": lambda dtype: _kmeans(500, dtype, n_clusters=5),
     "kmeans.threads": _thread_split,
-    "dbscan": _clusterer("cluster.DBSCAN", eps=1.4),
-    "agglomerative": _clusterer("cluster.AgglomerativeClustering", n_clusters=5),
-    "gaussian_mixture": lambda: (
-        _make("mixture.GaussianMixture", n_components=3).fit(table()[0]).means_
-    ),
+    "dbscan": lambda: _fitted("cluster.DBSCAN", eps=1.4).labels_,
+    "agglomerative": lambda: _fitted("cluster.AgglomerativeClustering", n_clusters=5).labels_,
+    "gaussian_mixture": lambda: _fitted("mixture.GaussianMixture", n_components=3).means_,
     "pca.tall": _transformer("decomposition.PCA", n_components=3),
     "pca.wide": _transformer("decomposition.PCA", lambda: noise(510, 60), n_components=3),
     "truncated_svd": _transformer("decomposition.TruncatedSVD"),
@@ -145,7 +139,7 @@ PROBES: Probes = {
     "scaler.robust": _transformer("preprocessing.RobustScaler"),
     "scaler.quantile": _transformer("preprocessing.QuantileTransformer", n_quantiles=40),
     "scaler.power": _transformer("preprocessing.PowerTransformer", lambda: uniform(80, 2)),
-    "discretizer": lambda: list(_make("preprocessing.KBinsDiscretizer").fit(table()[0]).bin_edges_),
+    "discretizer": lambda: list(_fitted("preprocessing.KBinsDiscretizer").bin_edges_),
     "imputer.simple": _transformer("impute.SimpleImputer", lambda: with_gaps(noise(80, 5))),
     "imputer.neighbours": _transformer("impute.KNNImputer", lambda: with_gaps(noise(80, 5))),
     "tfidf": _transformer("feature_extraction.text.TfidfVectorizer", _documents),
