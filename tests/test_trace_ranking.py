@@ -15,8 +15,8 @@ from envdiff.agent.recorder.trace.gather import add_traces
 from envdiff.agent.recorder.trace.log import Log, Module
 from envdiff.agent.shared.record import Record
 from envdiff.knowledge.loader import load_yaml
-from envdiff.measure.trace.components import component_of
 from envdiff.measure.trace.faults import diagnose
+from envdiff.measure.trace.names import component_of
 from envdiff.model.report import Fault
 from envdiff.ranking import rank
 
@@ -120,6 +120,21 @@ def test_a_trace_that_broke_off_proves_nothing(kept):
     assert "broke off" in report.not_compared[0].reason
 
 
+def test_one_part_of_a_model_that_one_side_called_more_often_is_not_called_the_same():
+    def job(tokens):
+        pieces, record = [], Record()
+        log = Log(pieces.append)
+        log.record(log.module("Net", "head", "Linear"), "forward", "0", 0, sketch_array(VALUES))
+        for part in [*["decoder"] * tokens, "head"]:
+            log.add_result("Net", part, "0", "ff")
+        log.flush(is_last=True)
+        add_traces([(None, pieces)], record)
+        return loaded(record.facts, evidence=record.evidence)
+
+    assert rank(job(20), job(20)).drift is False
+    assert rank(job(20), job(21)).drift is None
+
+
 def test_a_package_that_defines_the_model_reaches_its_forward_pass():
     steps = {"package.torchvision": ["0.19.0", "0.20.0"], "package.pillow": ["10.4.0", "11.0.0"]}
     report = report_on("forward", 1e-3, steps)
@@ -199,13 +214,13 @@ def test_components(name, type_name, component):
 
 
 def test_the_knowledge_is_consistent():
-    knowledge = load_yaml("components.yaml")
-    for weights in knowledge["stages"].values():
+    knowledge, numbers = load_yaml("components.yaml"), load_yaml("weights.yaml")
+    for weights in numbers["trace_stages"].values():
         assert weights.keys() == knowledge["causes"].keys()
         assert all(len(row) == 3 and max(map(abs, map(float, row))) < 1 for row in weights.values())
-    assert knowledge["faults"].keys() == set(get_args(Fault))
+    assert numbers["trace_faults"].keys() == set(get_args(Fault))
     assert load_yaml("fault-weights.yaml").keys() == {*get_args(Fault), "other"}
-    assert set().union(*knowledge["faults"].values()) <= knowledge["causes"].keys()
+    assert set().union(*numbers["trace_faults"].values()) <= knowledge["causes"].keys()
     roles = {role for cause in knowledge["causes"].values() for role in cause.get("roles", ())}
     assert roles <= load_yaml("roles.yaml").keys()
     assert set().union(*knowledge["components"]) == {"is", "type", "path", "name", "inside"}

@@ -42,8 +42,8 @@ components:
   - {is: block, type: ["*Block", "*Layer", "*Stage", "*Encoder", "*Decoder", Bottleneck, Sequential]}
   - {is: model, type: ["*Model"]}
 
-# Kinds of cause. A difference is of the first kind that has its key, else of the first that has the
-# name (`reaches`) or the role of the package that it is or acts on.
+# Kinds of cause, which weights.yaml weighs. A difference is of the first kind that has its key, else
+# of the first that has the name (`reaches`) or the role of the package that it is or acts on.
 causes:
   data: {keys: ["input.*", "file.*"]}
   seeds: {keys: ["seed.*", env.PYTHONHASHSEED]}
@@ -60,64 +60,3 @@ causes:
   arrays:
     keys: ["runtime.blas.*", "runtime.jax.*", "runtime.tensorflow.*"]
     roles: [array-core, framework, accelerator, classical-ml, statistics, solver, simulation]
-
-# How far each kind of fault points at each kind of cause, or below 0 away from it. A model's folder
-# holds its settings as well as its weights.
-faults:
-  kernel: {kernels: 1, framework: 1, model-code: 0.3}
-  precision: {kernels: 1, framework: 1, model-code: 0.3, code: 0.3}
-  weights: {data: 1, seeds: 1}
-  input: {data: 1, preprocessing: 1}
-  masking: &definition {model-code: 1, code: 1, data: 0.5, seeds: -1, kernels: -0.5}
-  position: *definition
-  cache: *definition
-  scale: *definition
-  normalisation: *definition
-  activation: *definition
-  residual: *definition
-  dropout: {seeds: 1, model-code: 1, code: 1}
-  optimiser: {code: 1, framework: 1, model-code: 1, seeds: -1}
-
-# How far each kind of cause moves when values first differ at a stage, for an error the size of
-# [rounding, precision, behaviour]. Below 0, it can't well reach that point. These are judgements,
-# not measured rates. Random inputs and initial weights come out of kernels too.
-stages:
-  input:
-    data: [0.5, 0.5, 0.6]
-    seeds: [-0.4, -0.3, 0.5]
-    code: [0.2, 0.3, 0.3]
-    framework: [0.1, 0.1, 0.1]
-    kernels: [0.1, -0.4, -0.5]
-    model-code: [0.1, 0.2, 0.2]
-    preprocessing: [0.4, 0.5, 0.5]
-    arrays: [0.3, 0.2, 0.2]
-  weights:
-    data: [0.6, 0.6, 0.6]
-    seeds: [-0.4, -0.3, 0.6]
-    code: [0.3, 0.3, 0.3]
-    framework: [0.1, 0.1, 0.1]
-    kernels: [0.1, -0.5, -0.6]
-    model-code: [0.1, 0.2, 0.2]
-    preprocessing: [-0.6, -0.6, -0.6]
-    arrays: [-0.3, -0.3, -0.3]
-  # Also a backward pass, and an optimiser's update. A model's folder holds its settings as well as
-  # its weights, so data is not ruled out.
-  forward:
-    data: [-0.5, -0.3, -0.3]
-    seeds: [-0.6, -0.6, 0.4]
-    code: [0.1, 0.3, 0.3]
-    framework: [0.5, 0.4, 0.4]
-    kernels: [0.5, 0.5, 0.1]
-    model-code: [0.3, 0.4, 0.4]
-    preprocessing: [-0.7, -0.7, -0.7]
-    arrays: [-0.5, -0.5, -0.5]
-  # A checkpoint says little about what computed it.
-  watch:
-    data: [0, 0, 0.2]
-    seeds: [-0.4, 0, 0.2]
-    code: [0, 0, 0]
-    framework: [0, 0, 0]
-    kernels: [0, 0, 0]
-    model-code: [0, 0, 0]
-    preprocessing: [0, 0, 0]
-    arrays: [0, 0, 0]

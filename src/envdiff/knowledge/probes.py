@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+from envdiff.common.text import plural
 from envdiff.knowledge.loader import load_yaml
 
 PREFIX = "probe."
-GPU_SUFFIX = "-gpu"
 
 
 def section(name: str) -> Any:
@@ -40,11 +40,6 @@ def landmarks_first(keys: Iterable[str]) -> list[str]:
     return sorted(keys, key=lambda key: places.get(_operation(key), len(places)))
 
 
-def magnitude(error: float) -> str:
-    """One digit, as in 3e-7: the error is an estimate."""
-    return f"{error:.0e}".replace("e-0", "e-").removesuffix("e+00")
-
-
 def label(key: str) -> str:
     """``probe.numpy.fft.float32`` is "float32 fft"."""
     operation = _operation(key)
@@ -57,3 +52,8 @@ def label(key: str) -> str:
 def full_label(key: str) -> str:
     """As in "float32 fft (numpy)"."""
     return f"{label(key)} ({library_of(key)})"
+
+
+def first_and_others(first: str, count: int) -> str:
+    """Names one of so many probes."""
+    return full_label(first) + f" and {plural(count - 1, 'other probe')}" * (count > 1)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from envdiff.agent.recorder.trace.log import Module
 from envdiff.measure.scale import Size, size_of
-from envdiff.measure.trace.events import Call, Event, Trace, relative_error
+from envdiff.measure.trace.events import Event, Trace, relative_error
 from envdiff.model.evidence.trace import EventKind
 
 _Key = tuple[str, str, str, str, int, int]
@@ -45,18 +45,13 @@ class Point(NamedTuple):
         return "behaviour" if self.error is None or "int" in a + b else size_of(self.error, a, b)
 
     @property
-    def calls(self) -> tuple[Call, Call]:
-        """Of the module on each side, or of its child if the job called a method of the model."""
-        a, b = (e.calls.get(self.module.name) or e.calls[e.module.name] for e in (self.a, self.b))
-        return a, b
+    def stage(self) -> str:
+        """A backward pass and an update are computed by what computes the forward pass."""
+        return "forward" if self.kind == "gradient" or self.updated or self.changed else self.kind
 
     @property
     def between_modules(self) -> bool:
         return self.kind == "forward" and self.a.kind == "input"
-
-    @property
-    def is_transformed_input(self) -> bool:
-        return self.kind == "input" and (self.a.kind != "input" or self.a.caller is not None)
 
 
 class Total(NamedTuple):
@@ -102,7 +97,9 @@ def name_of(module: Module) -> str:
 def align(a: Trace, b: Trace) -> Alignment:
     totals = list(_totals(a, b))
     mine, others = dict(_keyed(a.events)), dict(_keyed(_in_order_of(a, b, totals)))
-    transforms = _transforms(a)
+    # Modules without weights that run before any with weights, as torchvision's transforms do.
+    models = (event.model for event in a.events if a.weighted)
+    transforms = set(takewhile(lambda model: model not in a.weighted, models))
     # Gradients go by their order alone, which says nothing if one side has more, as when compiled.
     gradients = [{key for key in keys if key[2] == "gradient"} for keys in (mine, others)]
     ambiguous = {key[:-1] for key in gradients[0] ^ gradients[1]}
@@ -111,30 +108,27 @@ def align(a: Trace, b: Trace) -> Alignment:
     trained: set[tuple[str, str, str]] = set()
     before: dict[tuple[str, str, str], set[str]] = {}
     for key, event in mine.items():
-        other = others.pop(key, None)
+        other, tensor = others.pop(key, None), (event.model, event.module.name, event.slot)
         if other is None:
             only_a.append(event)
         elif _in_another_form(event, other) or key[:-1] in ambiguous:
             only_a.append(event)
             only_b.append(other)
         else:
-            module, kind = _answerable(event, (event.module.model, event.step) in entered)
+            module, kind = _answerable(event, (event.model, event.step) in entered)
             if kind == "forward" and module.model in transforms:
                 kind = "input"
             error = relative_error(event.sketch, other.sketch)
             updated = changed = False
             if kind == "weights":
-                weight, digests = (
-                    (*module[:2], event.slot),
-                    {event.sketch.digest, other.sketch.digest},
-                )
-                updated, changed = weight in trained, not digests & before.get(weight, digests)
-                before[weight] = digests
+                digests = {event.sketch.digest, other.sketch.digest}
+                updated, changed = tensor in trained, not digests & before.get(tensor, digests)
+                before[tensor] = digests
             points.append(Point(module, kind, event, other, error, updated, changed))
         if event.kind == "forward":
-            entered.add((event.module.model, event.step))
+            entered.add((event.model, event.step))
         elif event.kind == "gradient":
-            trained.add((*event.module[:2], event.slot))
+            trained.add(tensor)
     only_b = sorted([*only_b, *others.values()], key=lambda event: event.position)
     return Alignment(a, b, totals, points, only_a, only_b)
 
@@ -143,16 +137,9 @@ def _keyed(events: list[Event]) -> Iterator[tuple[_Key, Event]]:
     """A shared module is called more than once in a step, so calls are counted."""
     seen: Counter[tuple[str, str, str, str, int]] = Counter()
     for event in events:
-        site = event.module.model, event.module.name, event.kind, event.slot, event.step
+        site = event.model, event.module.name, event.kind, event.slot, event.step
         yield (*site, seen[site]), event
         seen[site] += 1
-
-
-def _transforms(trace: Trace) -> set[str]:
-    """Modules without weights that run before any with weights, as torchvision's transforms do."""
-    weighted = {event.module.model for event in trace.events if event.kind == "weights"}
-    models = (event.module.model for event in trace.events if weighted)
-    return set(takewhile(lambda model: model not in weighted, models))
 
 
 def _answerable(event: Event, model_has_begun: bool) -> tuple[Module, EventKind]:
@@ -161,8 +148,7 @@ def _answerable(event: Event, model_has_begun: bool) -> tuple[Module, EventKind]
         return event.caller, "forward"
     if event.kind == "input" and event.module.name and model_has_begun:
         # The job called a method of the model, and that method calls the model's parts.
-        model = event.module.model
-        return Module(model, "", model.partition("#")[0]), "forward"
+        return Module(event.model, "", event.model.partition("#")[0]), "forward"
     return event.module, event.kind
 
 
@@ -181,9 +167,7 @@ def _totals(a: Trace, b: Trace) -> Iterator[Total]:
         if theirs:
             ends = max(mine), max(theirs)
             is_racing = key[0] in a.concurrent | b.concurrent
-            counts = sorted({*ends} if is_racing else mine.keys() & theirs.keys())
-            if is_racing and len(counts) > 1:
-                counts = []
+            counts = sorted({ends[0]} & {ends[1]} if is_racing else mine.keys() & theirs.keys())
             by = next((count for count in counts if mine[count] != theirs[count]), None)
             agreed = max((count for count in counts if by is None or count < by), default=0)
             yield Total(key[0], key[1], ends, agreed, by)
@@ -191,8 +175,7 @@ def _totals(a: Trace, b: Trace) -> Iterator[Total]:
 
 def _in_order_of(a: Trace, b: Trace, totals: list[Total]) -> list[Event]:
     """Renumbers the steps of b that threads or workers raced for, to match those of a."""
-    racing = a.concurrent | b.concurrent
-    settled = identical_models(totals)
+    racing, settled = a.concurrent | b.concurrent, identical_models(totals)
     steps_a, numbers = _steps(a, racing), {}
     for model, steps_b in _steps(b, racing).items():
         mine = steps_a[model]
@@ -204,13 +187,8 @@ def _in_order_of(a: Trace, b: Trace, totals: list[Total]) -> list[Event]:
             if not (matched and (is_partial or len(mine) != len(steps_b))):
                 matched = _match(mine, steps_b, matched, lambda event: False)
         beyond = max(mine, default=0) + 1
-        numbers[model] = {step: matched.get(step, beyond + step) for step in steps_b}
-    return [
-        event._replace(step=numbers[event.module.model][event.step])
-        if event.module.model in numbers
-        else event
-        for event in b.events
-    ]
+        numbers.update({(model, step): matched.get(step, beyond + step) for step in steps_b})
+    return [e._replace(step=numbers[e.model, e.step]) if e.model in racing else e for e in b.events]
 
 
 def _is_given(event: Event) -> bool:
@@ -220,8 +198,8 @@ def _is_given(event: Event) -> bool:
 def _steps(trace: Trace, models: frozenset[str]) -> dict[str, _Steps]:
     found: dict[str, _Steps] = defaultdict(lambda: defaultdict(list))
     for event in trace.events:
-        if event.module.model in models:
-            found[event.module.model][event.step].append(event)
+        if event.model in models:
+            found[event.model][event.step].append(event)
     return found
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import base64
 import math
 import struct
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from envdiff.agent.recorder.trace.frameworks.torch import WRAPPERS
@@ -47,11 +47,16 @@ class Event(NamedTuple):
     kind: EventKind
     slot: str
     caller: Module | None
-    calls: Mapping[str, Call]
-    """Of the module and its caller, by name."""
+    """For an input, the module whose code made it."""
+    call: Call
+    """That of the caller, if there is one."""
     operations: Sequence[Operation]
     """Those since the event before."""
     grid: tuple[float, ...] | None
+
+    @property
+    def model(self) -> str:
+        return self.module.model
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,16 @@ class Trace:
     totals: dict[Result, dict[int, int]] | None
     """By the number of calls. None in a trace of the first release."""
 
+    @cached_property
+    def weighted(self) -> set[str]:
+        """The models that have weights."""
+        return {event.model for event in self.events if event.kind == "weights"}
+
+    @cached_property
+    def steps(self) -> Counter[str]:
+        """How many were traced of each model."""
+        return Counter(model for model, _ in {(event.model, event.step) for event in self.events})
+
 
 def read_traces(evidence: TraceEvidence) -> list[Trace]:
     """One for each process. Empty if any is missing, damaged or from a later release."""
@@ -81,22 +96,29 @@ def _read(stored: ProcessTrace) -> Trace:
     modules = [Module(*map(_text, row)) for row in stored["modules"]]
     sketches = [_sketch(Sketch(*row)) for row in stored["sketches"]]
     grids = {index: _unpack(sums, "f", math.prod(GRID)) for index, sums in stored.get("grids", ())}
-    call_at = _calls(stored)
+    settings = [dict(_pairs(pairs)) for pairs in stored.get("settings", ())]
     operations = [
         (_text(n), _pairs(given), _text(t)) for n, given, t in stored.get("operations", ())
     ]
+    sites = [(module, kind, _text(slot), caller) for module, kind, slot, caller in stored["sites"]]
     executed = defaultdict(list)
     for position, module, step, operation, checksum in stored.get("executed", ()):
         name = modules[module].name
         executed[position, step].append(Operation(name, *operations[operation], checksum))
-    sites = [(module, kind, _text(slot), caller) for module, kind, slot, caller in stored["sites"]]
+    calls: dict[int, dict[int, Call]] = defaultdict(dict)
+    latest: dict[int, Call] = {}
+    for position, module, file, line, setting in stored.get("calls", ()):
+        call = Call(_text(stored["files"][file]) or None, _count(line) or None, settings[setting])
+        calls[position][module] = call
+        latest.setdefault(module, call)  # its weights are read before its first call
     events = []
     for position, (site, step, sketch) in enumerate(stored["events"]):
         module, kind, slot, caller = sites[site]
-        calls = {modules[m].name: call_at(m, position) for m in (caller, module) if m is not None}
+        latest.update(calls.get(position, ()))
         maker = None if caller is None else modules[caller]
-        seen = position, _count(step), sketches[sketch], modules[module], kind, slot, maker
-        events.append(Event(*seen, calls, executed.get((position, step), ()), grids.get(sketch)))
+        call = latest.get(module if caller is None else caller, Call())
+        seen = position, _count(step), sketches[sketch], modules[module], kind, slot, maker, call
+        events.append(Event(*seen, executed.get((position, step), ()), grids.get(sketch)))
     totals: dict[Result, dict[int, int]] = defaultdict(dict)
     for model, name, slot, count, total in stored.get("totals", ()):
         totals[_text(model), _text(name), _text(slot)][_count(count)] = total
@@ -113,25 +135,9 @@ def _read(stored: ProcessTrace) -> Trace:
     return trace if "totals" in stored else _migrated(trace)
 
 
-def _calls(stored: ProcessTrace) -> Callable[[int, int], Call]:
-    """A module's latest call by some position. Weights are read before the first."""
-    settings = [dict(_pairs(pairs)) for pairs in stored.get("settings", ())]
-    positions, calls = defaultdict(list), defaultdict(list)
-    for position, module, file, line, setting in stored.get("calls", ()):
-        name = _text(stored["files"][file])
-        positions[module].append(position)
-        calls[module].append(Call(name or None, _count(line) or None, settings[setting]))
-
-    def call_at(module: int, position: int) -> Call:
-        index = max(bisect_right(positions[module], position) - 1, 0)
-        return calls[module][index] if calls[module] else Call()
-
-    return call_at
-
-
 def _migrated(trace: Trace) -> Trace:
     """The first release took the wrappers that distribute a model for modules of their own."""
-    known = {(event.module.model, event.module.name): event.module for event in trace.events}
+    known = {event.module[:2]: event.module for event in trace.events}
 
     def inner(module: Module) -> Module:
         child = WRAPPERS.get(module.type, "")
@@ -153,11 +159,7 @@ def _migrated(trace: Trace) -> Trace:
     names = {module: bare(module) for module in {event.module for event in trace.events}}
     wrapped = {inner(module) for module in known.values() if inner(module).name != module.name}
     events = [
-        event._replace(
-            module=names[event.module],
-            caller=event.caller and names.get(event.caller),
-            calls={names[event.module].name: Call()},
-        )
+        event._replace(module=names[event.module], caller=event.caller and names.get(event.caller))
         for event in trace.events
         if event.module not in wrapped or event.kind not in ("input", "forward")
     ]

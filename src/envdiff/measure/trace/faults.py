@@ -14,11 +14,10 @@ from functools import cache
 from typing import NamedTuple, cast, get_args
 
 from envdiff.agent.recorder.trace.sketch import GRID, Sketch
-from envdiff.common.patterns import glob
 from envdiff.knowledge.loader import load_yaml
 from envdiff.measure.trace.alignment import Alignment, Point
-from envdiff.measure.trace.components import snake_case
 from envdiff.measure.trace.events import Event, Operation, projections, shape, size
+from envdiff.measure.trace.names import topics_of
 from envdiff.model.report import Fault
 
 Signs = Iterator[tuple[str, str]]
@@ -82,15 +81,8 @@ def _threshold(name: str) -> float:
     return float(load_yaml("faults.yaml")["thresholds"][name])
 
 
-@cache
-def _topics(name: str) -> list[str]:
-    words = "_" + re.sub(r"[^a-z]+", "_", snake_case(name).replace("r_norm", "rnorm")) + "_"
-    topics = load_yaml("faults.yaml")["topics"].items()
-    return [topic for topic, parts in topics if any(glob(f"*{part}*", words) for part in parts)]
-
-
 def _about(source: str, names: Iterable[str], phrase: str) -> Signs:
-    return ((f"{source}:{topic}", phrase) for name in names for topic in _topics(name))
+    return ((f"{source}:{topic}", phrase) for name in names for topic in topics_of(name))
 
 
 def _outside(first: Point) -> Signs:
@@ -102,7 +94,7 @@ def _outside(first: Point) -> Signs:
         yield f"gradient.{first.size}", f"only the backward pass differs, and {_SIZES[first.size]}"
     elif _looks_like_a_mask(first):
         yield "special:masking", f"what differs is {slot}, which looks like a mask"
-    elif kinds := [kind for topic, kind in special.items() if topic in _topics(slot)]:
+    elif kinds := [kind for topic, kind in special.items() if topic in topics_of(slot)]:
         yield f"special:{kinds[0]}", f"what differs is {slot}"
     elif first.kind == "input":
         yield "input", "the model is given other values"
@@ -137,7 +129,7 @@ def _place(alignment: Alignment, first: Point) -> Signs:
         callee = first.a.module.name.rpartition(".")[2]
         names = [first.a.slot] if "float" in sketch.dtype else [first.a.slot, callee]
         yield from _about("passed", names, f"it is in what {callee} gets as {first.a.slot}")
-    elif "cache" in _topics(first.a.slot):
+    elif "cache" in topics_of(first.a.slot):
         yield "passed:cache", f"it is in its output {first.a.slot}"
     if _looks_like_a_mask(first):
         yield "mask", "the values look like a mask"
@@ -145,9 +137,8 @@ def _place(alignment: Alignment, first: Point) -> Signs:
         yield "indices", "the values are indices"
     given = [e for e in alignment.a.events if e.module == module and e.kind == "input"]
     shapes = {e.step: e.sketch.shape for e in given if e.slot == given[0].slot}
-    if shapes.get(first.step) == sketch.shape and any(
-        e.caller == module for e in alignment.a.events
-    ):
+    has_children = any(event.caller == module for event in alignment.a.events)
+    if has_children and shapes.get(first.step) == sketch.shape:
         yield "stream", "it is in the stream that runs through the module"
     if first.step:
         yield "later", "earlier steps agree"
@@ -201,23 +192,20 @@ def _spread(first: Point) -> Signs:
 
 
 def _settings(first: Point) -> Signs:
-    a, b = (call.settings for call in first.calls)
+    a, b = first.a.call.settings, first.b.call.settings
     for name in sorted(a.keys() & b.keys()):
         if a[name] != b[name]:
             yield from _about("setting", [name], f"{name} is {a[name]} in A and {b[name]} in B")
-        elif a.get("training") == "True" and "dropout" in _topics(name) and a[name] not in _OFF:
+        elif a.get("training") == "True" and "dropout" in topics_of(name) and a[name] not in _OFF:
             yield "may_drop", f"it is in training mode, and {name} is {a[name]}"
 
 
 def _step(events: list[Event], last: Event) -> list[Event]:
     """The events of a step, up to one of them."""
     step = next(event.step for event in events if event.position == last.position)
-    own = (e for e in events if (e.module.model, e.step) == (last.module.model, step))
-    return [event for event in own if event.position <= last.position]
-
-
-def _is_within(name: str, first: Point) -> bool:
-    return not first.module.name or f"{name}.".startswith(f"{first.module.name}.")
+    return [
+        e for e in events if (e.model, e.step) == (last.model, step) and e.position <= last.position
+    ]
 
 
 def _unlike(alignment: Alignment, first: Point) -> Signs:
@@ -248,14 +236,12 @@ def _children(first: Point, events: list[Event]) -> dict[str, str]:
 def _executed(alignment: Alignment, first: Point, events: list[Event]) -> list[Operation]:
     """In the module's own code, and in the children that only this side has."""
     compared = {point.a.module.name for point in alignment.points if point.a.kind == "forward"}
-    return [
-        operation
-        for event in events
-        for operation in event.operations
-        if operation.module == first.module.name
-        or (_is_within(operation.module, first) and operation.module not in compared)
-        if "dropout" not in operation.name or _drops(operation)
-    ]
+    own = first.module.name
+    ran = (
+        op for event in events for op in event.operations if "dropout" not in op.name or _drops(op)
+    )
+    inside = (op for op in ran if not own or f"{op.module}.".startswith(f"{own}."))
+    return [op for op in inside if op.module == own or op.module not in compared]
 
 
 def _drops(operation: Operation) -> bool:
@@ -282,9 +268,8 @@ def _operations(first: Point, a: list[Operation], b: list[Operation]) -> Signs:
         known = {op.checksum for op in theirs}
         changed = [op for op in mine if op.checksum not in known]
         extra = Counter(map(_kind, mine)) - Counter(map(_kind, theirs))
-        starts += [
-            (op, _kind(op) in extra and _topics(_kind(op))) for op in changed[:1] if not is_subtle
-        ]
+        if changed and not is_subtle:
+            starts.append((changed[0], _kind(changed[0]) in extra and topics_of(_kind(changed[0]))))
         for op in changed:
             if op.name in ("cos", "sin", "polar") and not is_subtle:
                 yield "angles", f"{op.name} is taken of other angles"
@@ -334,6 +319,6 @@ def _arguments(a: list[Operation], b: list[Operation], is_subtle: bool) -> Signs
                 if x != y and {x, y} - _OFF:
                     label = "an operand" if key.isdigit() else key
                     phrase = f"{one.name} gets {x} for {label} in A, and {y} in B"
-                    yield from _about(source, [key if _topics(key) else kind], phrase)
+                    yield from _about(source, [key if topics_of(key) else kind], phrase)
                     if kind == "add numbers" and "e-" in x + y:
                         yield from _about(source, ["epsilon"], phrase)

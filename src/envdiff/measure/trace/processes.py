@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from typing import NamedTuple
 
 from envdiff.agent.recorder.trace.log import TOTAL_MODULUS, WATCH, Module
 from envdiff.measure.trace.events import Event, Result, Trace
 
 
-class Ranks(NamedTuple):
-    pairs: list[tuple[Trace, Trace]]
-    alone: list[int | None]
-    """The ranks that have no counterpart."""
-
-
-def pair_ranks(a: list[Trace], b: list[Trace]) -> Ranks:
+def pair_ranks(
+    a: list[Trace], b: list[Trace]
+) -> tuple[list[tuple[Trace, Trace]], list[int | None]]:
+    """The pairs, and the ranks that have no counterpart."""
     ranks_a, ranks_b = _by_rank(a), _by_rank(b)
     keys = [(rank, rank) for rank in ranks_a if rank in ranks_b]
     if len(ranks_a) == 1 or len(ranks_b) == 1:
@@ -32,7 +28,7 @@ def pair_ranks(a: list[Trace], b: list[Trace]) -> Ranks:
         shared = _shared_models(ranks_a[x]) | _shared_models(ranks_b[y])
         pairs.append((_merged(ranks_a[x], shared), _merged(ranks_b[y], shared)))
     alone = [x for x in ranks_a if x not in dict(keys)]
-    return Ranks(pairs, alone + [y for y in ranks_b if all(y != key[1] for key in keys)])
+    return pairs, alone + [y for y in ranks_b if all(y != key[1] for key in keys)]
 
 
 def _by_rank(traces: list[Trace]) -> dict[int | None, list[Trace]]:
@@ -80,12 +76,9 @@ def _merged(traces: list[Trace], shared: set[str]) -> Trace:
             module, step = renamed(event.module), event.step
             if module.model in shared:
                 numbers = steps[module.model]
-                step = numbers.setdefault((process, event.module.model, step), len(numbers))
-            caller = event.caller and renamed(event.caller)
-            position = start + event.position
-            events.append(
-                event._replace(position=position, step=step, module=module, caller=caller)
-            )
+                step = numbers.setdefault((process, event.model, step), len(numbers))
+            at, caller = start + event.position, event.caller and renamed(event.caller)
+            events.append(event._replace(position=at, step=step, module=module, caller=caller))
         cut = {**{label(model): start + at for model, at in trace.cut.items()}, **cut}
         for (model, name, slot), sums in (trace.totals or {}).items():
             key = label(model), name, slot

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 
 from envdiff.agent.recorder.trace.log import WATCH, Module
+from envdiff.agent.recorder.trace.sketch import Sketch
 from envdiff.common.text import plural
 from envdiff.measure.trace.alignment import Alignment, Point, Total, identical_models, name_of
-from envdiff.measure.trace.components import component_of
-from envdiff.measure.trace.events import Call, Event, Trace, size
+from envdiff.measure.trace.events import Call, Event, size
+from envdiff.measure.trace.names import component_of
 
 _NOTABLE_GROWTH = 3
 _DEAD = 0.99
@@ -31,7 +31,7 @@ def _place(module: Module, kind: str, step: int) -> str:
 
 
 def place_of(point: Point) -> str:
-    if point.is_transformed_input:
+    if point.kind == "input" and (point.a.kind != "input" or point.a.caller is not None):
         return f"the input as {name_of(point.module)} prepares it at step {point.step}"
     return _place(point.module, point.kind, point.step)
 
@@ -48,8 +48,7 @@ def how_it_differs(point: Point) -> str:
 
 def own_call(point: Point) -> Call:
     """That of B where it has one, as that is the side being looked into."""
-    a, b = point.calls
-    return b if b.file else a
+    return point.b.call if point.b.call.file else point.a.call
 
 
 def on_rank(rank: int | None) -> str:
@@ -76,110 +75,91 @@ def origin(first: Point, rank: int | None) -> str:
 
 def growth(first: Point, depth: list[Point]) -> Iterator[str]:
     """Measured against the largest error so far, so that a residual branch rejoining is none."""
-    best: tuple[float, float, Point] | None = None
-    largest = 0.0
+    rises, largest = [], 0.0
     for point in depth:
-        if point.a.position < first.a.position or not point.error or point.kind == "weights":
-            continue
-        if largest and (best is None or point.error / largest > best[0]):
-            best = point.error / largest, largest, point
-        largest = max(largest, point.error)
-    if best is not None and best[0] >= _NOTABLE_GROWTH:
-        _, before, point = best
+        if point.a.position >= first.a.position and point.error and point.kind != "weights":
+            if largest and point.error / largest >= _NOTABLE_GROWTH:
+                rises.append((point.error / largest, largest, point))
+            largest = max(largest, point.error)
+    if rises:
+        _, before, point = max(rises, key=lambda rise: rise[0])
         yield f"The error grows most in {place_of(point)}, from {before:.2g} to {point.error:.2g}."
 
 
 def outcome(first: Point, results: list[Point]) -> Iterator[str]:
-    if not results:
-        return
     changed = [point for point in results if point.differs]
-    if not changed:
+    if results and not changed:
         yield "It does not reach any traced model's output."
-        return
-    if changed[-1] is first:
+    if not changed or changed[-1] is first:
         return
     # A checkpoint where values first part has been named; the last one shows where it leads.
     start = changed[0]
     if start is first and first.kind == "watch":
         start = next(point for point in changed if point.module == changed[-1].module)
-    text = f"{_result(start)} differs {how_it_differs(start)} at step {start.step}"
+    what = "checkpoint" if start.kind == "watch" else "output of"
+    text = (
+        f"The {what} {name_of(start.module)} differs {how_it_differs(start)} at step {start.step}"
+    )
     same = [p for p in changed if (p.module, p.a.slot) == (start.module, start.a.slot)]
     if same[-1].step != start.step:
         text += f", and {how_it_differs(same[-1])} at step {same[-1].step}"
     yield text + "."
 
 
-def _result(point: Point) -> str:
-    return f"The {'checkpoint' if point.kind == 'watch' else 'output of'} {name_of(point.module)}"
-
-
 def health(alignment: Alignment) -> Iterator[str]:
-    a, b, points = alignment.a, alignment.b, alignment.points
-    nan_a, nan_b = (next((e for e in t.events if e.sketch.nans), None) for t in (a, b))
-    places = [event and _seen_at(event) for event in (nan_a, nan_b)]
-    if nan_a and places[0] == places[1]:
-        yield f"NaNs first appear in {places[0]}, on both sides."
-    else:
-        for side, place in zip("AB", places, strict=True):
-            if place:
-                yield f"NaNs first appear in {place}, in {side}."
+    points = alignment.points
+    a, b = (
+        next((_seen_at(e) for e in t.events if e.sketch.nans), None)
+        for t in (alignment.a, alignment.b)
+    )
+    for place, where in [(a, "on both sides")] if a == b else [(a, "in A"), (b, "in B")]:
+        if place:
+            yield f"NaNs first appear in {place}, {where}."
     # Masks hold infinities on purpose, so only those on one side alone are news.
-    yield from _one_sided(points, "Infinities", lambda e: e.sketch.infinities > 0, _is_finite)
-    dead = list(_one_sided(points, "Dead activations (99% zeros or more)", _is_dead, _is_alive))
-    yield from dead
-    both = (p for p in points if p.a.kind == "forward" and _is_dead(p.a) and _is_dead(p.b))
-    point = next((p for p in both if p.a.sketch.zeros == 1 and size(p.a.sketch) > 1), None)
-    if point is not None and not dead:
+    if lone := _one_sided(points, lambda own, other: own.infinities > 0 and not other.infinities):
+        yield f"Infinities first appear in {lone}."
+    empty = (p for p in points if p.a.kind == "forward" and p.a.sketch.zeros == 1)
+    dead = (
+        p for p in empty if _is_dead(p.a.sketch) and _is_dead(p.b.sketch) and size(p.a.sketch) > 1
+    )
+    if lone := _one_sided(points, lambda own, other: _is_dead(own) and other.zeros <= _ALIVE):
+        yield f"Dead activations (99% zeros or more) first appear in {lone}."
+    elif point := next(dead, None):
         yield f"Dead activations (all zeros) first appear in {place_of(point)}, on both sides."
 
 
 def _seen_at(event: Event) -> str:
-    if event.caller is not None:
-        return _place(event.caller, "forward", event.step)
-    return _place(event.module, event.kind, event.step)
+    return _place(
+        event.caller or event.module, "forward" if event.caller else event.kind, event.step
+    )
 
 
-def _is_finite(event: Event) -> bool:
-    return not event.sketch.infinities
+def _is_dead(sketch: Sketch) -> bool:
+    return sketch.zeros >= _DEAD and "float" in sketch.dtype
 
 
-def _is_dead(event: Event) -> bool:
-    return event.sketch.zeros >= _DEAD and "float" in event.sketch.dtype
-
-
-def _is_alive(event: Event) -> bool:
-    return event.sketch.zeros <= _ALIVE
-
-
-def _one_sided(
-    points: list[Point], what: str, ill: Callable[[Event], bool], well: Callable[[Event], bool]
-) -> Iterator[str]:
+def _one_sided(points: list[Point], is_worse: Callable[[Sketch, Sketch], bool]) -> str | None:
     for point in points:
-        for side, mine, other in (("A", point.a, point.b), ("B", point.b, point.a)):
-            if point.kind not in ("input", "weights") and ill(mine) and well(other):
-                yield f"{what} first appear in {place_of(point)}, in {side} only."
-                return
+        for side, own, other in (("A", point.a, point.b), ("B", point.b, point.a)):
+            if point.kind not in ("input", "weights") and is_worse(own.sketch, other.sketch):
+                return f"{place_of(point)}, in {side} only"
+    return None
 
 
 def structure(alignment: Alignment) -> Iterator[str]:
     a, b = alignment.a, alignment.b
     if not alignment.points:
-        yield (
-            f"The traces have nothing in common to compare: A traced {_models(a)}, "
-            f"and B traced {_models(b)}."
-        )
+        in_a, in_b = (listing([*map(_label, sorted(side.steps))]) or "nothing" for side in (a, b))
+        yield f"The traces have nothing in common to compare: A traced {in_a}, and B traced {in_b}."
         return
-    shared = {(point.a.module.model, point.step) for point in alignment.points}
+    shared = {(point.a.model, point.step) for point in alignment.points}
     models = {model for model, _ in shared}
     parts = []
-    for side, trace, events in (("A", a, alignment.only_a), ("B", b, alignment.only_b)):
+    for side, other, events in (("A", b, alignment.only_a), ("B", a, alignment.only_b)):
         # Further steps are no other structure, and nor is what the other side had no room for.
-        own = [
-            e for e in events if (e.module.model, e.step) in shared or e.module.model not in models
-        ]
-        if own and not (b if trace is a else a).full:
-            first = own[0]
-            where = _PLACES[first.kind].format(name_of(first.module))
+        own = [e for e in events if (e.model, e.step) in shared or e.model not in models]
+        if own and not other.full:
+            where = _PLACES[own[0].kind].format(name_of(own[0].module))
             parts.append(f"{plural(len(own), 'tensor')} only in {side}, first in {where}")
     if parts:
         yield f"The traces differ in structure ({'; '.join(parts)}); the rest was compared."
@@ -196,13 +176,12 @@ def late_drift(total: Total, rank: int | None) -> str:
 
 def uneven(alignment: Alignment) -> Iterator[str]:
     """Models that one side called more often, so that it has results which the other lacks."""
-    counts = {total.model: total.calls for total in alignment.totals}
     a, b = alignment.a, alignment.b
+    counts = [(total.model, *total.calls) for total in alignment.totals]
     if None in (a.totals, b.totals) and not (a.cut or b.cut or a.full or b.full):
-        steps_a, steps_b = _step_counts(a), _step_counts(b)
-        ordered = (steps_a.keys() & steps_b.keys()) - a.concurrent - b.concurrent
-        counts = {model: (steps_a[model], steps_b[model]) for model in sorted(ordered)}
-    for model, (in_a, in_b) in counts.items():
+        ordered = (a.steps.keys() & b.steps.keys()) - a.concurrent - b.concurrent
+        counts = [(model, a.steps[model], b.steps[model]) for model in sorted(ordered)]
+    for model, in_a, in_b in counts:
         if in_a != in_b:
             yield f"A called {_label(model)} {plural(in_a, 'time')}, and B {in_b:,}"
 
@@ -213,28 +192,17 @@ def unseen(alignment: Alignment) -> Iterator[str]:
     yield from (*a.skipped, *b.skipped)
     if None in (a.totals, b.totals) and (a.cut or b.cut or a.full or b.full):
         yield "what came after the traced steps, which an older envdiff did not record"
-    models_a, models_b = (
-        {*_step_counts(trace), *(key[0] for key in trace.totals or ())} for trace in (a, b)
-    )
+    models_a, models_b = ({*t.steps, *(key[0] for key in t.totals or ())} for t in (a, b))
     for side, own in (("A", models_a - models_b), ("B", models_b - models_a)):
         yield from (f"{_label(model)}, which only {side} traced" for model in sorted(own))
     results = [point for point in alignment.points if point.a.kind in ("forward", "watch")]
     compared = {total.model for total in alignment.totals} | {p.module.model for p in results}
-    yield from (
-        f"what {_label(model)} returned" for model in sorted(models_a & models_b - compared)
-    )
+    for model in sorted(models_a & models_b - compared):
+        yield f"what {_label(model)} returned"
 
 
 def _label(model: str) -> str:
     return model.removeprefix(WATCH)
-
-
-def _step_counts(trace: Trace) -> Counter[str]:
-    return Counter(model for model, _ in {(e.module.model, e.step) for e in trace.events})
-
-
-def _models(trace: Trace) -> str:
-    return listing([_label(model) for model in sorted(_step_counts(trace))]) or "nothing"
 
 
 def listing(names: list[str], most: int = 4) -> str:
@@ -245,8 +213,6 @@ def listing(names: list[str], most: int = 4) -> str:
 
 def untraced_before(first: Point, alignment: Alignment) -> str | None:
     """A model with weights that had run on unrecorded by the time of the first difference."""
-    a = alignment.a
-    weighted = {event.module.model for event in a.events if event.kind == "weights"}
-    cleared = identical_models(alignment.totals)
-    ended = (m for m, at in a.cut.items() if m in weighted - cleared and at <= first.a.position)
+    unsure = alignment.a.weighted - identical_models(alignment.totals)
+    ended = (m for m, at in alignment.a.cut.items() if m in unsure and at <= first.a.position)
     return next(ended, None)

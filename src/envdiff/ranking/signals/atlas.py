@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 
 from envdiff.knowledge import atlas
-from envdiff.knowledge.probes import PREFIX, label, landmarks_first, magnitude, providers
+from envdiff.knowledge.probes import PREFIX, label, landmarks_first, providers
 from envdiff.knowledge.weights import setting
+from envdiff.measure.scale import error_text
 from envdiff.ranking.case import Case
 from envdiff.ranking.graph import PACKAGE
 from envdiff.ranking.signal import Clue, Measurement
@@ -42,7 +43,7 @@ def _changed(key: str, span: atlas.Span) -> Clue:
     largest_first = sorted(span.changes, key=lambda probe: -(span.changes[probe].error or 0))
     first = landmarks_first(largest_first)[0]
     release, error = span.changes[first]
-    size = f", by {magnitude(error)}" if error and error < 1 else ""
+    size = f", by {error_text(error)}" if error and error < 1 else ""
     note = (
         f"{count} of envdiff's {total} test computations change between these releases "
         f"(on {span.cpu}), such as {label(first)} in {release}{size}"

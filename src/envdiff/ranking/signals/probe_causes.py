@@ -7,14 +7,16 @@ compete for each differing probe, so one that the evidence establishes explains 
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from envdiff.agent.probes.suites import GPU_SUFFIX
 from envdiff.common.patterns import GlobMap
 from envdiff.common.text import plural
 from envdiff.knowledge import atlas
 from envdiff.knowledge.facts import package_name
-from envdiff.knowledge.probes import GPU_SUFFIX, PREFIX, full_label, library_of, providers, section
+from envdiff.knowledge.probes import PREFIX, first_and_others, library_of, providers, section
 from envdiff.knowledge.weights import setting
 from envdiff.model.report import EvidenceKind
 from envdiff.ranking.case import Case
@@ -56,9 +58,8 @@ def attribute(case: Case, differing: list[str], equal: list[str]) -> tuple[list[
         for key in cause.keys
     }
     clues = [clue for found in strongest.values() for clue in found]
-    explained = {
-        p for cause in causes for p, s in cause.strengths.items() if s >= setting("probes.explains")
-    }
+    least = setting("probes.explains")
+    explained = {probe for c in causes for probe, own in c.strengths.items() if own >= least}
     return clues, [probe for probe in differing if probe not in explained]
 
 
@@ -69,11 +70,8 @@ def _matching(patterns: Iterable[str], keys: Iterable[str], prefix: str = "") ->
 
 def _combine(shown: dict[str, float], sensitive: int, moved: Sequence[str]) -> dict[str, float]:
     """What follows from a cause is only as likely as its own probes make it."""
-    activity = (
-        max([setting("probes.dormant"), *shown.values()])
-        if sensitive
-        else setting("probes.own_library")
-    )
+    dormant = setting("probes.dormant" if sensitive else "probes.own_library")
+    activity = max([dormant, *shown.values()])
     return {**dict.fromkeys(moved, setting("probes.moves") * activity), **shown}
 
 
@@ -84,24 +82,19 @@ def _releases(case: Case, differing: list[str], compared: list[str]) -> Iterator
         if (library := providers().get(package_name(key) or "")) is not None:
             keys_by_library.setdefault(library, []).append(key)
     has_gpu = any(side.satisfies("gpu.count", ">=1") for side in case.sides)
+    on_cuda = {providers().get(n.removeprefix(PACKAGE)) for n in case.graph.edges.get("cuda", ())}
     for library, keys in keys_by_library.items():
         own = (f"{library}.*", f"{library}{GPU_SUFFIX}.*")
         sensitive = _matching(own, compared, PREFIX)
-        shown = dict.fromkeys(_matching(own, differing, PREFIX), setting("probes.own_library"))
         span = _span(case, library, keys)
-        if span is not None:
-            shown.update(
-                dict.fromkeys(shown.keys() & span.unchanged, setting("probes.against_the_atlas"))
-            )
-            shown.update(dict.fromkeys(shown.keys() & span.changes.keys(), 1.0))
+        known = dict.fromkeys(span.unchanged if span else (), setting("probes.against_the_atlas"))
+        known.update(dict.fromkeys(span.changes if span else (), 1.0))
+        usual = setting("probes.own_library")
+        shown = {probe: known.get(probe, usual) for probe in _matching(own, differing, PREFIX)}
         callers = section("callers").get(library, ())
         moved = [probe for probe in differing if library_of(probe) in callers]
         cause = Cause(keys, _combine(shown, len(sensitive), moved), len(sensitive))
-        runs_on_gpu = has_gpu and any(
-            library == providers().get(node.removeprefix(PACKAGE))
-            for node in case.graph.edges.get("cuda", ())
-        )
-        if runs_on_gpu and not any(map(_is_on_gpu, sensitive)):
+        if has_gpu and library in on_cuda and not any(map(_is_on_gpu, sensitive)):
             cause.silence = "probes.silent_on_cpu"
         yield cause
 
@@ -116,19 +109,14 @@ def _span(case: Case, library: str, keys: list[str]) -> atlas.Span | None:
 
 def _listed(case: Case, differing: list[str], compared: list[str]) -> Iterator[Cause]:
     for entry in section("causes"):
-        keys = _matching(entry["keys"], case.differences)
-        if not keys:
-            continue
-        tells = entry.get("tells", ())
-        sensitive = len(_matching(tells, compared, PREFIX))
-        shown = dict.fromkeys(_matching(tells, differing, PREFIX), 1.0)
-        strengths = _combine(shown, sensitive, _matching(entry.get("moves", ()), differing, PREFIX))
         # A variable of a library that isn't there reaches only itself, and moves nothing.
-        live = [key for key in keys if len(case.downstream(key)) > 1 or package_name(key)]
-        if entry.get("shown_by") in case.equal:
-            strengths = {}
-        if live:
-            yield Cause(live, strengths, sensitive)
+        keys = _matching(entry["keys"], case.differences)
+        if live := [key for key in keys if len(case.downstream(key)) > 1 or package_name(key)]:
+            tells, moves = entry.get("tells", ()), entry.get("moves", ())
+            sensitive = len(_matching(tells, compared, PREFIX))
+            shown = dict.fromkeys(_matching(tells, differing, PREFIX), 1.0)
+            strengths = _combine(shown, sensitive, _matching(moves, differing, PREFIX))
+            yield Cause(live, {} if entry.get("shown_by") in case.equal else strengths, sensitive)
 
 
 def _by_graph(case: Case, key: str, differing: list[str]) -> Cause:
@@ -157,18 +145,14 @@ def _is_on_gpu(probe: str) -> bool:
 
 def _compete(causes: list[Cause]) -> None:
     """Compares each cause, probe by probe, with the best supported one. Equals both get 1."""
-    best: dict[str, float] = {}
+    best: dict[str, float] = defaultdict(lambda: setting("probes.unrecorded"))
     for cause in causes:
         for probe, strength in cause.strengths.items():
-            best[probe] = max(
-                best.get(probe, setting("probes.unrecorded")), cause.support * strength
-            )
+            best[probe] = max(best[probe], cause.support * strength)
     for cause in causes:
         shares = {probe: min(own / best[probe], 1.0) for probe, own in cause.strengths.items()}
         cause.support = max(shares.values(), default=0.0)
-        cause.explains = [
-            probe for probe, share in shares.items() if share >= setting("probes.in_doubt")
-        ]
+        cause.explains = [probe for probe in shares if shares[probe] >= setting("probes.in_doubt")]
 
 
 def _clues(cause: Cause) -> list[tuple[str, str, float]]:
@@ -177,8 +161,7 @@ def _clues(cause: Cause) -> list[tuple[str, str, float]]:
         # The more of its probes a cause moves, the more jobs it moves.
         breadth = 1 - math.exp(-len(explained) / max(2, cause.sensitive * setting("probes.broad")))
         first = max(explained, key=cause.strengths.__getitem__)
-        more = f" and {plural(len(explained) - 1, 'other probe')}" if explained[1:] else ""
-        note = f"it would explain the drift in {full_label(first)}{more}"
+        note = f"it would explain the drift in {first_and_others(first, len(explained))}"
         return [
             ("probes.breadth", "", cause.support * breadth),
             ("probes.explained", note, cause.support),

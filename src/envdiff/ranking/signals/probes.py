@@ -9,13 +9,14 @@ from envdiff.agent.probes.results import relative_error
 from envdiff.common.text import plural
 from envdiff.knowledge.probes import (
     PREFIX,
+    first_and_others,
     full_label,
     is_landmark,
     label,
     landmarks_first,
     library_of,
-    magnitude,
 )
+from envdiff.measure.scale import error_text
 from envdiff.model.fingerprint import UNREADABLE, Fingerprint
 from envdiff.model.report import Hazard, NotCompared, Symptom
 from envdiff.ranking.case import Case
@@ -44,9 +45,9 @@ def measure(case: Case) -> Measurement:
         not_compared=[NotCompared(key, "both", "unknown", reason) for key in outdated],
     )
     if unexplained:
-        more = f" and {plural(len(unexplained) - 1, 'other probe')}" if unexplained[1:] else ""
+        drift = first_and_others(unexplained[0], len(unexplained))
         message = (
-            f"No recorded difference explains the drift in {full_label(unexplained[0])}{more}. "
+            f"No recorded difference explains the drift in {drift}. "
             "Look for an edited package, a start-up hook or a variable that is not recorded."
         )
         measurement.warnings.append(Hazard("unexplained-drift", "both", message))
@@ -76,7 +77,7 @@ def _version(fact: object) -> str:
 
 
 def _differs_by(error: float | None) -> str:
-    return "differs" if error is None else f"differs by {magnitude(error)}"
+    return "differs" if error is None else f"differs by {error_text(error)}"
 
 
 def _summary(symptoms: list[Symptom], equal: list[str]) -> list[str]:
@@ -93,10 +94,8 @@ def _summary(symptoms: list[Symptom], equal: list[str]) -> list[str]:
     for library, count in differing.most_common():
         own = [f"{label(s.key)} {s.detail}" for s in symptoms if library_of(s.key) == library]
         total = plural(count + same[library], "probe")
-        ending = ", and more" if count > _EXAMPLES else ""
-        sentences.append(
-            f"For {library}, {count} of {total}: {', '.join(own[:_EXAMPLES])}{ending}."
-        )
+        examples = ", ".join(own[:_EXAMPLES]) + ", and more" * (count > _EXAMPLES)
+        sentences.append(f"For {library}, {count} of {total}: {examples}.")
     if untouched := [library for library in same if library not in differing]:
         sentences.append(f"Every probe is identical for {', '.join(untouched)}.")
     return sentences

@@ -10,12 +10,12 @@ from envdiff.knowledge.weights import setting
 from envdiff.measure.scale import SIZES
 from envdiff.measure.trace import summary as say
 from envdiff.measure.trace.alignment import Alignment, Point, align, name_of
-from envdiff.measure.trace.components import component_of
-from envdiff.measure.trace.events import read_traces
+from envdiff.measure.trace.events import Trace, read_traces
 from envdiff.measure.trace.faults import Diagnosis, diagnose, signs_of
+from envdiff.measure.trace.names import component_of
 from envdiff.measure.trace.processes import pair_ranks
 from envdiff.model.fingerprint import UNREADABLE
-from envdiff.model.report import DepthPoint, Divergence, Hazard, NotCompared, SideName, Symptom
+from envdiff.model.report import Divergence, Hazard, NotCompared, SideName, Symptom
 from envdiff.ranking.case import Case
 from envdiff.ranking.graph import PACKAGE
 from envdiff.ranking.signal import Clue, Measurement
@@ -41,13 +41,10 @@ def measure(case: Case) -> Measurement:
     pairs, alone = pair_ranks(a, b)
     alignments = [align(*pair) for pair in pairs]
     measurement = Measurement(compared=1)
-    sides: dict[SideName, set[str]] = {
-        "a": {error for trace in a for error in trace.errors},
-        "b": {error for trace in b for error in trace.errors},
-    }
-    for side, errors in sides.items():
-        if errors:
-            message = f"The tracer could not read some values ({say.listing(sorted(errors))})."
+    sides: dict[SideName, list[Trace]] = {"a": a, "b": b}
+    for side, traces in sides.items():
+        if errors := sorted({error for trace in traces for error in trace.errors}):
+            message = f"The tracer could not read some values ({say.listing(errors)})."
             measurement.warnings.append(Hazard("trace-incomplete", side, message))
     firsts = [(each.first, each) for each in alignments if each.first]
     late = [(t, each) for each in alignments for t in each.totals if t.differs_by]
@@ -88,9 +85,7 @@ def _no_difference(
         ran_on = calls and any(each.a.cut for each in alignments)
         later = f", and so are the results of {plural(calls, 'call')}" if ran_on else ""
         tensors = plural(len(points), "tensor")
-        measurement.summary.append(
-            f"The traced values are identical: {tensors} over {steps}{later}."
-        )
+        measurement.summary += [f"The traced values are identical: {tensors} over {steps}{later}."]
     uneven = [text for each in alignments for text in say.uneven(each)]
     unseen = [text for each in alignments for text in say.unseen(each)]
     unseen += [f"the process{say.on_rank(rank)}, which only one side traced" for rank in alone]
@@ -118,7 +113,16 @@ def _locate(
     measurement.symptoms.append(Symptom(KEY, max(errors, default=None), detail))
     diagnosis = None if doubt else diagnose(signs_of(alignment, first))
     measurement.first_divergence = _divergence(first, alignment.rank, diagnosis)
-    measurement.error_by_depth = [_depth(point) for point in depth if point.error is not None]
+    measurement.error_by_depth = [
+        {
+            "name": name_of(point.module),
+            "kind": point.kind,
+            "step": point.step,
+            "error": point.error,
+        }
+        for point in depth
+        if point.error is not None
+    ]
     measurement.opening.append(say.origin(first, alignment.rank))
     if diagnosis:
         fault, confidence, evidence = diagnosis
@@ -130,14 +134,9 @@ def _locate(
         return
     # Judged where the drift starts, since rounding can grow into anything. But one changed weight
     # among millions is a small error, and yet no rounding.
-    if not (_stage(first) == "weights" and first.size == "rounding"):
+    if not (first.stage == "weights" and first.size == "rounding"):
         measurement.drift_size = first.size
     _add_clues(measurement, case, alignment, first, diagnosis)
-
-
-def _depth(point: Point) -> DepthPoint:
-    name = name_of(point.module)
-    return {"name": name, "kind": point.kind, "step": point.step, "error": point.error}
 
 
 def _divergence(first: Point, rank: int | None, diagnosis: Diagnosis | None) -> Divergence:
@@ -161,19 +160,10 @@ def _divergence(first: Point, rank: int | None, diagnosis: Diagnosis | None) -> 
 
 def _by_depth(points: list[Point], first: Point) -> list[Point]:
     """The step in which values first differ, less what would only repeat the previous point."""
-    checkpoints = {point.module for point in points}
-    if len(checkpoints) == 1 and first.kind == "watch":
+    if first.kind == "watch" and len({point.module for point in points}) == 1:
         return points[:MAX_DEPTH_POINTS]
-    chosen = [
-        point
-        for point in points
-        if point.a is first.a
-        or (
-            point.step == first.step
-            and not point.between_modules
-            and (point.kind != "weights" or point.differs)
-        )
-    ]
+    news = (p for p in points if p.step == first.step and (p.kind != "weights" or p.differs))
+    chosen = [point for point in news if point.a is first.a or not point.between_modules]
     start = max(0, [point.a is first.a for point in chosen].index(True) - MAX_DEPTH_POINTS // 2)
     return chosen[start : start + MAX_DEPTH_POINTS]
 
@@ -181,16 +171,8 @@ def _by_depth(points: list[Point], first: Point) -> list[Point]:
 def _results(points: list[Point], first: Point) -> list[Point]:
     """What the job got back from its models, and its checkpoints, from the first difference on."""
     called = {p.a.module for p in points if p.a.kind == "input" and p.a.caller is None}
-    return [
-        point
-        for point in points
-        if point.a.position >= first.a.position
-        and (point.kind == "watch" or (point.a.kind == "forward" and point.module in called))
-    ]
-
-
-def _stage(point: Point) -> str:
-    return "forward" if point.kind == "gradient" or point.updated or point.changed else point.kind
+    later = (point for point in points if point.a.position >= first.a.position)
+    return [p for p in later if p.kind == "watch" or (p.a.kind == "forward" and p.module in called)]
 
 
 def _add_clues(
@@ -200,9 +182,9 @@ def _add_clues(
     first: Point,
     diagnosis: Diagnosis | None,
 ) -> None:
-    knowledge, stage, where = load_yaml("components.yaml"), _stage(first), say.place_of(first)
-    by_fault = knowledge["faults"][diagnosis.fault] if diagnosis else {}
-    modules = {e.module for e in alignment.a.events if e.module.model == first.module.model}
+    tables, stage, where = load_yaml("weights.yaml"), first.stage, say.place_of(first)
+    by_fault = tables["trace_faults"][diagnosis.fault] if diagnosis else {}
+    modules = {e.module for e in alignment.a.events if e.model == first.module.model}
     authors = {module.package.replace("_", "-").lower() for module in modules}
     reaching = {}
     for key in case.differences:
@@ -211,7 +193,7 @@ def _add_clues(
             continue
         prior = case.subject(key).prior
         share = min(1, prior / setting("numeric_prior"))
-        reach = float(knowledge["stages"][stage][cause][SIZES.index(first.size)])
+        reach = float(tables["trace_stages"][stage][cause][SIZES.index(first.size)])
         blame = float(by_fault.get(cause, 0)) * (diagnosis.confidence if diagnosis else 0)
         if diagnosis and blame:
             can = "can" if blame > 0 else "can't well"
