@@ -244,4 +244,4 @@ def test_an_outputs_own_tolerance_goes_before_the_general_one():
     )
     assert policy.tolerance_for("output.a.npy") == (1e-6, 0.5)
     assert policy.tolerance_for("output.b.csv") == (1e-6, 0)
-    assert policy.tolerance_for("output.stdout") is None
+    assert policy.tolerance_for("output.stdout") == (0, 0)

@@ -203,7 +203,8 @@ def test_every_format_shows_the_place_the_values_and_the_tests(form):
 
 
 def test_a_strangers_text_adds_no_annotation():
-    lines = annotate(of_a_run(HOSTILE + "\n::stop-commands::x ##[error]"), View()).splitlines()
+    report = of_a_run(HOSTILE + "\n::stop-commands::x ##[error]")
+    lines = "".join(annotate(report, View())).splitlines()
     assert [line.split()[0] for line in lines] == ["::error"] * 3
     assert not any("##[" in line for line in lines)
 

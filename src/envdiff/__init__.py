@@ -50,11 +50,10 @@ def load(path: str | os.PathLike[str]) -> Fingerprint:
 
 def compare(a: Fingerprint, b: Fingerprint, *, rtol: float = 0, atol: float = 0) -> Report:
     """Rank the differences between two fingerprints, likeliest cause of drift first."""
-    from envdiff.policy import Policy
-    from envdiff.policy.files import with_tolerance
+    from envdiff.policy.schema import build_policy
     from envdiff.ranking import rank
 
-    return rank(a, b, with_tolerance(Policy(), rtol, atol))
+    return rank(a, b, build_policy({"rtol": rtol, "atol": atol}))
 
 
 def watch(name: str, array: object) -> None:

@@ -66,7 +66,7 @@ def command(
             rewrite_lines(path, text, edited(path, text, added, stale if prune else ()))
     for gap in gate.blind_spots(report, policy):
         note(f"warning: {gap.key} could not be collected, so nothing of it is accepted")
-    for key in [*(s.key for s in gate.failing_symptoms(report)), *(t.id for t in report.tests[:3])]:
+    for key in [*(s.key for s in report.failing_symptoms), *(t.id for t in report.tests[:3])]:
         note(f"warning: {key} can't be accepted, and still fails")
     note(f"accepted {plural(len(added), 'new difference')}" + f" in {path}" * bool(added))
     if report.findings:

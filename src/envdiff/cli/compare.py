@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import click
 
-from envdiff.cli.console import check_output, command_ci, deliver, note
+from envdiff.cli.console import check_output, deliver, note, to_stderr
 from envdiff.cli.options import FILE, python_option, report_options
 from envdiff.cli.sides import public_name, read_sides
 from envdiff.model.report import Report
@@ -70,6 +70,7 @@ def _tell_github(report: Report, view: View) -> None:
     from envdiff.common.files import append_file
     from envdiff.render.github import annotate
 
-    command_ci(annotate(report, view))
+    # A runner reads stderr too, and stdout holds the report alone.
+    to_stderr("".join(annotate(report, view)))
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         append_file(summary, render("markdown", report, view._replace(everything=False)))

@@ -16,14 +16,12 @@ if TYPE_CHECKING:
 
 
 def note(message: str) -> None:
-    with contextlib.suppress(OSError):
-        print(inert_in_logs(f"envdiff: {visible(message)}"), file=sys.stderr, flush=True)
+    to_stderr(inert_in_logs(f"envdiff: {visible(message)}\n"))
 
 
-def command_ci(commands: str) -> None:
-    """On stderr, which a runner reads too, so that stdout holds the report alone."""
+def to_stderr(text: str) -> None:
     with contextlib.suppress(OSError):
-        print(commands, end="", file=sys.stderr, flush=True)
+        print(text, end="", file=sys.stderr, flush=True)
 
 
 def require_posix(command: str) -> None:

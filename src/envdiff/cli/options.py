@@ -143,14 +143,15 @@ def report_options(function: Command) -> Command:
         **arguments: Any,
     ) -> Any:
         from envdiff.agent.shared.names import normal_key, normalize
-        from envdiff.policy.files import with_tolerance
         from envdiff.render import View
 
         output = arguments["output"]
         check_output(output, policy_path)
-        policy = with_tolerance(load_policy(policy_path), rtol, atol)
+        policy = load_policy(policy_path)
         policy = policy._replace(
             fail_on=fail_on or policy.fail_on,
+            rtol=policy.rtol if rtol is None else rtol,
+            atol=policy.atol if atol is None else atol,
             uses=[*policy.uses, *(normalize(name) for names in uses for name in names.split(","))],
             allow_unknown=[*policy.allow_unknown, *map(normal_key, allow_unknown)],
         )

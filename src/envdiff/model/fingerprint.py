@@ -19,6 +19,7 @@ from envdiff.model.evidence import Evidence, checked
 Scalar = str | int | float | bool | None
 Value = Scalar | tuple[Scalar, ...]
 """A fact, or the candidates of which it is one."""
+GapKind = Literal["failed", "unknown"]
 
 UNREADABLE = "unknown"
 """The value of a fact that is present, but could not be read or was withheld."""
@@ -34,7 +35,7 @@ class Gap(NamedTuple):
     """Why a fingerprint can't tell a fact."""
 
     pattern: str
-    kind: Literal["failed", "unknown"]
+    kind: GapKind
     reason: str
 
 

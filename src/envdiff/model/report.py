@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypedDict, get_args
 
 from envdiff import __version__, _as_html
 from envdiff.common.text import plural, visible
-from envdiff.model.fingerprint import Scalar, Value
+from envdiff.model.fingerprint import GapKind, Scalar, Value
 
 Level = Literal["none", "low", "medium", "high"]
 Threshold = Literal["high", "medium", "low", "any", "never"]
@@ -17,7 +17,6 @@ Effect = Literal["rounding", "precision", "behaviour", "nondeterminism", "resour
 EvidenceKind = Literal["measured", "documented", "heuristic"]
 Category = Literal["inputs", "hardware", "software", "parallelism"]
 SideName = Literal["a", "b", "both"]
-GapKind = Literal["failed", "unknown"]
 StepKind = Literal["prior", "rule", "reach", "evidence"]
 DivergenceKind = Literal["call", "input", "weights", "forward", "gradient", "watch"]
 Fault = Literal[
@@ -191,6 +190,23 @@ class Report:
     def verdict(self) -> Level:
         """The highest level of any finding."""
         return max((finding.level for finding in self.findings), key=LEVELS.index, default="none")
+
+    @property
+    def failing_symptoms(self) -> list[Symptom]:
+        return [symptom for symptom in self.symptoms if not symptom.within_tolerance]
+
+    @property
+    def has_drifted(self) -> bool:
+        return bool(self.failing_symptoms or self.tests)
+
+    @property
+    def is_tolerated(self) -> bool:
+        """Whether the job's results differ, and all are known to be within the tolerance."""
+        return bool(self.symptoms) and not (self.has_drifted or self.inconclusive)
+
+    @property
+    def failures(self) -> list[NotCompared]:
+        return [gap for gap in self.not_compared if gap.kind == "failed"]
 
     def to_json(self) -> str:
         """The text of ``compare --format json``."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from envdiff.common.patterns import GlobMap
+from envdiff.common.patterns import GlobMap, glob
 from envdiff.knowledge.rules import Rule
 from envdiff.model.report import Threshold
 
@@ -23,11 +23,6 @@ class Acceptance(NamedTuple):
     """The consequences that are accepted with it, and their values. ``None`` is any."""
 
 
-class Tolerance(NamedTuple):
-    rtol: float = 0.0
-    atol: float = 0.0
-
-
 class Policy(NamedTuple):
     fail_on: Threshold = "high"
     uses: Sequence[str] = ()
@@ -40,7 +35,9 @@ class Policy(NamedTuple):
     outputs: Mapping[str, Mapping[str, float]] = {}
     """Each output's own ``rtol`` or ``atol``, by a pattern of keys."""
 
-    def tolerance_for(self, key: str) -> Tolerance | None:
+    def allows_unknown(self, key: str) -> bool:
+        return any(glob(pattern, key) for pattern in self.allow_unknown)
+
+    def tolerance_for(self, key: str) -> tuple[float, float]:
         own = GlobMap(self.outputs).get(key) or {}
-        tolerance = Tolerance(own.get("rtol", self.rtol), own.get("atol", self.atol))
-        return tolerance if any(tolerance) else None
+        return own.get("rtol", self.rtol), own.get("atol", self.atol)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from envdiff.common.documents import blaming, parse_toml, parse_yaml, read_text
@@ -37,29 +36,27 @@ def find_policy() -> str | None:
 def _has_section(text: str) -> bool:
     """A broken file counts if it seems to have one, so that the policy is never passed over."""
     try:
-        return "envdiff" in text and "envdiff" in _tools(parse_toml(text))
+        return "envdiff" in text and _section(parse_toml(text)) is not None
     except EnvdiffError:
         return bool(_SECTION.search(text))
 
 
-def _tools(document: dict[str, Any]) -> dict[str, Any]:
+def _section(document: dict[str, Any], default: object = None) -> object:
     tools = document.get("tool")
-    return tools if isinstance(tools, dict) else {}
+    return tools.get("envdiff", default) if isinstance(tools, dict) else default
 
 
-def _folders_upwards() -> Iterator[str]:
+def _folders_upwards() -> list[str]:
     """Outside a repository, a parent's file may be anyone's, so only this folder counts."""
     try:
         folders = [os.getcwd()]
     except OSError:
-        return
+        return []
     while not os.path.exists(os.path.join(folders[-1], ".git")):
-        parent = os.path.dirname(folders[-1])
-        if parent == folders[-1]:
-            del folders[1:]
-            break
-        folders.append(parent)
-    yield from folders
+        folders.append(os.path.dirname(folders[-1]))
+        if folders[-1] == folders[-2]:
+            return folders[:1]
+    return folders
 
 
 def is_toml(path: str) -> bool:
@@ -74,24 +71,8 @@ def parse_policy(path: str, text: str) -> Policy:
     from envdiff.policy.schema import build_policy
 
     with blaming(path):
-        return build_policy(_toml_section(path, text) if is_toml(path) else parse_yaml(text) or {})
-
-
-def _toml_section(path: str, text: str) -> Any:
-    document = parse_toml(text)
-    tools = _tools(document)
-    if "envdiff" in tools:
-        return tools["envdiff"]
-    return {} if os.path.basename(path) == "pyproject.toml" else document
-
-
-def with_tolerance(policy: Policy, rtol: float | str | None, atol: float | str | None) -> Policy:
-    """Lays a caller's own tolerance, where given, over the file's."""
-    if rtol is None and atol is None:
-        return policy
-    from envdiff.policy.schema import tolerance_value
-
-    return policy._replace(
-        rtol=policy.rtol if rtol is None else tolerance_value(rtol, "rtol"),
-        atol=policy.atol if atol is None else tolerance_value(atol, "atol"),
-    )
+        if not is_toml(path):
+            return build_policy(parse_yaml(text) or {})
+        document = parse_toml(text)
+        is_shared = os.path.basename(path) == "pyproject.toml"
+        return build_policy(_section(document, {} if is_shared else document))

@@ -72,7 +72,7 @@ def entries_for(
     results = differing_results(a, b)
     differences = {**report.differences, **results}
     groups = {finding.key: finding.related for finding in gate.failing_findings(report, policy)}
-    for symptom in gate.failing_symptoms(report):
+    for symptom in report.failing_symptoms:
         if symptom.key.startswith("probe.") and groups:
             first = next(iter(groups))
             groups[first] = [*groups[first], symptom.key]

@@ -47,7 +47,7 @@ def _departure(group: Group) -> str:
         return f"have {top.key} {theirs} instead of {usual}"
     if group.report.drift:
         return "have other measured results"
-    if wording.failures(group.report):
+    if group.report.failures:
         return "could not be measured" + " in full" * bool(group.report.compared)
     return "have no difference in what is recorded of both"
 
@@ -69,7 +69,7 @@ def title(group: Group, most: int = 4) -> str:
 
 def _notes(group: Group) -> list[str]:
     """What a group's findings don't tell."""
-    failed = [gap for gap in wording.failures(group.report) if gap.side == "b"]
+    failed = [gap for gap in group.report.failures if gap.side == "b"]
     symptoms = list(map(wording.symptom, group.report.symptoms))
     return [
         *group.report.opening[:1],
@@ -87,7 +87,7 @@ def _notes(group: Group) -> list[str]:
 def _text(fleet: FleetReport, view: View) -> str:
     page = Page(view.width, view.color)
     most = None if view.everything else 2
-    drifted = any(wording.has_drifted(group.report) for group in fleet.groups)
+    drifted = any(group.report.has_drifted for group in fleet.groups)
     add_heading(page, headline(fleet, view.labels[0]), wording.badge(fleet.verdict, drifted))
     if fleet.suspects is not None:
         page.skip()

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 
 from envdiff.common.text import inert_in_logs, shorten, visible
-from envdiff.model.report import Divergence, Report
+from envdiff.model.report import Report
 from envdiff.policy import gate
 from envdiff.render import View, places, wording
 
@@ -14,19 +14,15 @@ from envdiff.render import View, places, wording
 _MOST = 10
 
 
-def annotate(report: Report, view: View) -> str:
-    return "".join(_commands(report, view))
-
-
-def _commands(report: Report, view: View) -> Iterator[str]:
+def annotate(report: Report, view: View) -> Iterator[str]:
     kind = "warning" if view.policy.fail_on == "never" else "error"
     failing = gate.failing_findings(report, view.policy)
-    if drifted := gate.failing_symptoms(report):
+    if drifted := report.failing_symptoms:
         said = [*report.opening, *map(wording.symptom, drifted[:3])]
-        yield _command(kind, "Results differ", said, *_place(report.first_divergence))
+        yield _command(kind, "Results differ", said, *places.of(report.first_divergence))
     for test in report.tests[:_MOST]:
         said = [wording.changed_test(test)]
-        yield _command(kind, "A test's outcome differs", said, *_place(test.first_divergence))
+        yield _command(kind, "A test's outcome differs", said, *places.of(test.first_divergence))
     for sentence in report.inconclusive[:_MOST]:
         yield _command(kind, "Not compared", [sentence])
     findings = failing[:_MOST] or wording.suspects(report, _MOST)
@@ -35,10 +31,6 @@ def _commands(report: Report, view: View) -> Iterator[str]:
         title = f"{finding.key}: {wording.change(finding.key, finding.a, finding.b, 40)}"
         where = (view.path_of_b, lines[finding.key]) if finding.key in lines else ()
         yield _command(kind if failing else "warning", title, [finding.why, finding.next], *where)
-
-
-def _place(first: Divergence | None) -> tuple[str | None, int | None]:
-    return (first.get("file"), first.get("line")) if first else (None, None)
 
 
 def _command(

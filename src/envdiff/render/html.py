@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 import jinja2
@@ -28,8 +29,6 @@ def report(report: Report, view: View) -> str:
         depth=pictures.depth_plot(report),
         source=view.source,
         results=wording.results(report),
-        symptoms=[(s.key, s.max_relative_error, s.detail) for s in report.symptoms],
-        tests=[(id, a, b, first and wording.place(first)) for id, a, b, first in report.tests],
     )
 
 
@@ -51,8 +50,7 @@ def page(template: str, **values: Any) -> str:
         lstrip_blocks=True,
         finalize=lambda value: value if isinstance(value, Markup) else visible(str(value)),
     )
-    environment.globals.update(
-        wording=wording, pictures=pictures, describe=describe, version=__version__
-    )
+    environment.globals.update(wording=wording, pictures=pictures, version=__version__)
+    environment.globals.update(describe=describe, shared_start=os.path.commonprefix)
     text = environment.get_template(template).render(**values)
     return text.encode("ascii", "xmlcharrefreplace").decode() + "\n"

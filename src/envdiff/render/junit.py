@@ -36,14 +36,8 @@ def suite(name: str, report: Report, policy: Policy) -> ElementTree.Element:
         lines = map(visible, (message, *details))
         ElementTree.SubElement(case, outcome, attributes).text = "\n".join(lines)
 
-    add(
-        "summary",
-        "verdict",
-        "system-out",
-        wording.verdict(report),
-        *report.opening,
-        *report.measured,
-    )
+    measured = (*report.opening, *report.measured)
+    add("summary", "verdict", "system-out", wording.verdict(report), *measured)
     failed = {finding.key for finding in gate.failing_findings(report, policy)}
     for finding in report.findings:
         add(

@@ -45,21 +45,21 @@ def _lines(report: Report, view: View, rows: int | None) -> Iterable[str]:
     if report.next:
         yield f"{escaped(wording.tie(report))} **Next:** {escaped(report.next)}\n".lstrip()
     warnings = [f"Warning on {wording.warning(warning)}" for warning in report.warnings]
-    failed = wording.gaps(wording.failures(report))
+    failed = wording.gaps(report.failures)
     yield from bullets(failed[:_MOST_NOTES] + warnings[: rows and _MOST_NOTES])
     differences = [
         (finding.level, key, *(describe(key, value) for value in report.differences[key]))
         for finding in report.findings
         for key in (finding.key, *finding.related)
     ]
-    yield from folded("Differences", ("Level", "Key", "A", "B"), differences, rows)
-    yield from folded(
-        "Symptoms", ("Key", "Result"), [(s.key, s.detail) for s in report.symptoms], rows
-    )
-    more = [(wording.changed_test(test),) for test in report.tests[_MOST_NOTES:]]
-    yield from folded("More tests", ("Test",), more, rows)
-    yield from folded("Accepted", ("Key", "Reason"), report.accepted, rows)
-    yield from folded("Not compared", ("Key", "Side", "Kind", "Reason"), report.not_compared, rows)
+    tables = {"Differences": (("Level", "Key", "A", "B"), differences), **wording.appendix(report)}
+    for title, (header, listed) in tables.items():
+        if listed:
+            yield f"<details><summary>{title} ({len(listed)})</summary>\n"
+            yield from table(header, listed[:rows])
+            if rows is not None and len(listed) > rows:
+                yield f"{len(listed) - rows} more are left out; `--all` lists them.\n"
+            yield "</details>\n"
 
 
 def escaped(text: str) -> str:
@@ -83,14 +83,3 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterable[str]
         yield f"| {' | '.join(header)} |\n|{'---|' * len(header)}"
         yield from (f"| {' | '.join(map(cell, row))} |" for row in rows)
         yield ""
-
-
-def folded(
-    title: str, header: Sequence[str], rows: Sequence[Sequence[str]], most: int | None
-) -> Iterable[str]:
-    if rows:
-        yield f"<details><summary>{title} ({len(rows)})</summary>\n"
-        yield from table(header, rows[:most])
-        if most is not None and len(rows) > most:
-            yield f"{len(rows) - most} more are left out; `--all` lists them.\n"
-        yield "</details>\n"

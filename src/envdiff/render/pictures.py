@@ -58,12 +58,6 @@ def path_picture(findings: Sequence[Finding]) -> dict[str, Any] | None:
     return {"boxes": boxes, "links": links, "size": (_WIDTH, height), "box": (width, _BOX_HEIGHT)}
 
 
-def shared_start(a: str, b: str) -> int:
-    return next(
-        (n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
-    )
-
-
 def bars(symptom: Symptom) -> list[tuple[int, int, int]]:
     """Each power of ten, its count, and its bar's length in percent."""
     most = max(1, *(count for _, count in symptom.error_counts))

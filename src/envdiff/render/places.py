@@ -15,6 +15,10 @@ from envdiff.model.report import Divergence, Finding
 _TEXT_OR_COMMENT = re.compile(r"""(["'])((?:\\.|(?!\1).)*)(\1|$)|\s*#.*""")
 
 
+def of(first: Divergence | None) -> tuple[str | None, int | None]:
+    return (first.get("file"), first.get("line")) if first else (None, None)
+
+
 def _lines(path: str) -> list[str]:
     """Of a file under the working directory: the path may be a stranger's."""
     with suppress(EnvdiffError, OSError, ValueError):
@@ -26,7 +30,7 @@ def _lines(path: str) -> list[str]:
 
 def source_line(first: Divergence | None) -> str | None:
     """The job's line, less comments and strings that may be private, as reports are passed on."""
-    path, number = (first.get("file"), first.get("line")) if first else (None, None)
+    path, number = of(first)
     lines = (
         _lines(path) if path and os.path.realpath(path.replace("\0", "")).endswith(".py") else []
     )

@@ -142,7 +142,7 @@ def _telling(finding: Finding) -> list[str]:
 
 
 def _add_footer(page: Page, report: Report, shown: int) -> None:
-    for gap in wording.gaps(wording.failures(report))[:_MOST_NOTES]:
+    for gap in wording.gaps(report.failures)[:_MOST_NOTES]:
         page.add(gap, "failed   ", "high", 2)
     rest = report.findings[shown:]
     counts = {

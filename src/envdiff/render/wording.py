@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from envdiff.common.text import describe, plural, shorten
 from envdiff.knowledge.subject import EFFECTS
+from envdiff.measure.scale import error_text
 from envdiff.model.report import (
     LEVELS,
     ChangedTest,
@@ -20,7 +21,6 @@ from envdiff.model.report import (
     Report,
     Symptom,
 )
-from envdiff.policy.gate import failing_symptoms, is_tolerated
 
 Table = tuple[Sequence[str], Sequence[Sequence[str]]]
 """A header and its rows."""
@@ -34,10 +34,6 @@ _OUTLOOKS: dict[Level, str] = {
 _SIDES = {"a": "A", "b": "B", "both": "both"}
 
 
-def has_drifted(report: Report) -> bool:
-    return bool(failing_symptoms(report) or report.tests)
-
-
 def badge(verdict: Level, drifted: bool, unsure: bool = False) -> tuple[str, Level]:
     """The word that a report is headed with, and the level whose colour it takes."""
     if verdict in ("none", "low") and (drifted or unsure):
@@ -46,20 +42,20 @@ def badge(verdict: Level, drifted: bool, unsure: bool = False) -> tuple[str, Lev
 
 
 def badge_of(report: Report) -> tuple[str, Level]:
-    if is_tolerated(report):
+    if report.is_tolerated:
         return "tolerated", "low"
-    if report.drift is False and report.verdict == "none" and not failures(report):
+    if report.drift is False and report.verdict == "none" and not report.failures:
         return "same", "none"
-    return badge(report.verdict, has_drifted(report), bool(report.inconclusive or failures(report)))
+    return badge(report.verdict, report.has_drifted, bool(report.inconclusive or report.failures))
 
 
 def verdict(report: Report) -> str:
     measured = None
-    if has_drifted(report):
+    if report.has_drifted:
         measured = "Drift was measured"
     elif report.inconclusive:
         measured = "The results could not all be compared"
-    elif is_tolerated(report):
+    elif report.is_tolerated:
         measured = "Drift is within the tolerance"
     elif report.drift is False:
         measured = "The measured results agree"
@@ -68,7 +64,7 @@ def verdict(report: Report) -> str:
         return f"{measured or _OUTLOOKS[report.verdict]}: {counts}."
     others = "other " * bool(report.accepted)
     if measured is None:
-        but = ", but some could not be collected" if failures(report) else ""
+        but = ", but some could not be collected" if report.failures else ""
         return f"No {others}differences in {plural(report.compared, 'fact')}{but}."
     return f"{measured}, and no {others}recorded fact differs."
 
@@ -114,21 +110,28 @@ def reasoning(finding: Finding, report: Report) -> str | None:
 
 
 def suspect_table(findings: Sequence[Finding], report: Report) -> Table:
-    def why(finding: Finding) -> str:
-        pair = f" Together with {some(finding.together_with, 3)}."
-        return finding.why + (pair if finding.together_with else "")
+    rows = []
+    for finding in findings:
+        key, paired = finding.key, some(finding.together_with, 3)
+        why = finding.why + f" Together with {paired}." * bool(paired)
+        a, b = describe(key, finding.a), describe(key, finding.b)
+        rows.append((rating(finding, report), key, a, b, why, finding.effect, finding.next))
+    return ("Level", "Difference", "A", "B", "Why", "Effect", "Next"), rows
 
-    return ("Level", "Difference", "A", "B", "Why", "Effect", "Next"), [
-        (
-            rating(f, report),
-            f.key,
-            *(describe(f.key, v) for v in (f.a, f.b)),
-            why(f),
-            f.effect,
-            f.next,
-        )
-        for f in findings
+
+def appendix(report: Report) -> dict[str, Table]:
+    """The tables that close a long report, by their titles."""
+    tests = [
+        (id, a or "not run", b or "not run", place(first) if first else "")
+        for id, a, b, first in report.tests
     ]
+    symptoms = [(s.key, _error(s.max_relative_error), s.detail) for s in report.symptoms]
+    return {
+        "Tests": (("Test", "A", "B", "First difference"), tests),
+        "Symptoms": (("Key", "Relative error", "Result"), symptoms),
+        "Accepted": (("Key", "Reason"), report.accepted),
+        "Not compared": (("Key", "Side", "Kind", "Reason"), report.not_compared),
+    }
 
 
 def evidence(report: Report, most: int = 10) -> list[str]:
@@ -146,7 +149,7 @@ def ruled_out(report: Report) -> list[str]:
     """What the job's record clears, of the differences that one would else suspect."""
     keys: dict[str, list[str]] = {}
     suspected = sorted(report.findings, key=lambda f: -max((s.score for s in f.steps), default=0))
-    for finding in suspected if has_drifted(report) else ():
+    for finding in suspected if report.has_drifted else ():
         if finding.cleared:
             keys.setdefault(finding.cleared, []).append(finding.key)
     return [f"{some(cleared, 3)}: {reason}" for reason, cleared in keys.items()]
@@ -176,7 +179,11 @@ def symptom(entry: Symptom) -> str:
 def value_row(value: DifferingValue) -> tuple[str, str, str, str]:
     """Place, A, B and relative error."""
     a, b = (shorten(describe("", side), 60) for side in (value.a, value.b))
-    return value.place, a, b, "" if value.error is None else f"{value.error:.0e}"
+    return value.place, a, b, _error(value.error)
+
+
+def _error(error: float | None) -> str:
+    return "" if error is None else error_text(error)
 
 
 def place(first: Divergence) -> str:
@@ -195,10 +202,6 @@ def warning(entry: Hazard) -> str:
 
 def gap(entry: NotCompared) -> str:
     return f"{entry.key} {entry.kind} on {_SIDES[entry.side]}: {entry.reason}"
-
-
-def failures(report: Report) -> list[NotCompared]:
-    return [entry for entry in report.not_compared if entry.kind == "failed"]
 
 
 def gaps(entries: Sequence[NotCompared]) -> list[str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from envdiff.common.patterns import glob
 from envdiff.knowledge.facts import package_name
 from envdiff.knowledge.weights import setting
 from envdiff.measure.outputs import (
@@ -83,7 +82,7 @@ def measure(case: Case) -> Measurement:
 
 
 def _tolerance(case: Case, key: str) -> Tolerance:
-    return Tolerance(*(case.policy.tolerance_for(key) or ()))
+    return Tolerance(*case.policy.tolerance_for(key))
 
 
 def _symptom(case: Case, key: str, drift: Drift) -> Symptom:
@@ -111,7 +110,7 @@ def _report_blind(case: Case, key: str, drift: Drift, measurement: Measurement) 
     if key in case.a.failed or key in case.b.failed:
         return  # which the gate knows
     measurement.not_compared.append(NotCompared(key, "both", "unknown", f"it {drift.detail}"))
-    if not any(glob(pattern, key) for pattern in case.policy.allow_unknown):
+    if not case.policy.allows_unknown(key):
         advice = _AT_HAND if "tolerance" in drift.detail else ""
         measurement.inconclusive.append(f"{key} {drift.detail}.{advice}")
 
