@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from envdiff.agent.shared.record import Record
-from envdiff.cli.console import check_output, note, progress
+from envdiff.cli.console import check_output, note, progress, require_posix
 from envdiff.cli.options import job_outputs_option, snapshot_options
 from envdiff.common.errors import EnvdiffError
 
@@ -54,18 +54,11 @@ if TYPE_CHECKING:
 @click.argument("job", nargs=-1, required=True, metavar="-- COMMAND...")
 def command(
     job: tuple[str, ...],
-    destination: str,
-    inputs: tuple[str, ...],
-    configs: tuple[str, ...],
-    outputs: tuple[str, ...],
-    repeat: int,
-    no_calls: bool,
-    trace: bool,
-    trace_steps: int | None,
     ssh: str | None,
     via: str | None,
     python: str | None,
     options: Options,
+    **given: Any,
 ) -> None:
     """Run a job, and record its environment, inputs, calls and results.
 
@@ -74,17 +67,10 @@ def command(
     \b
       envdiff run -o dev.json -- python job.py
     """
-    if os.name != "posix":
-        raise EnvdiffError("run needs Linux or macOS; on Windows, use WSL")
-    from envdiff.jobs.launcher import Recording
-    from envdiff.jobs.run import Plan, conclude, named_paths
-    from envdiff.model.fingerprint import from_document
+    require_posix("run")
+    from envdiff.jobs.run import Plan, conclude
 
-    recording = Recording(not no_calls, trace or trace_steps is not None, trace_steps)
-    given = named_paths(inputs), named_paths(configs)
-    plan = Plan(job, destination, options.request(), *given, outputs, repeat, recording)
-    if destination == "-":
-        raise EnvdiffError("stdout is the job's; give -o a file")
+    plan = Plan.of(request=options.request(), command=job, **given)
     settings = Record()
     if ssh is not None or via is not None:
         document = _run_elsewhere(plan, ssh, via, python, settings)
@@ -92,10 +78,12 @@ def command(
         raise click.UsageError("--python is for --ssh and --via; here, name it in the command")
     else:
         document = _run_here(plan, settings)
+    from envdiff.model.fingerprint import from_document
+
     record = Record.of(document)
     record.merge(settings)
-    from_document(record.document()).save(destination)
-    conclude(record.document(), destination, note)
+    from_document(record.document()).save(plan.destination)
+    conclude(record.document(), plan.destination, note)
 
 
 def _run_here(plan: Plan, settings: Record) -> dict[str, Any]:
@@ -108,7 +96,7 @@ def _run_here(plan: Plan, settings: Record) -> dict[str, Any]:
     for name, path in plan.configs.items():
         _record_config(name, os.path.expanduser(path), settings)
     try:
-        return record_run(plan, progress)
+        return record_run(plan, progress, ["envdiff.model.fingerprint"])
     except NotStartedError as error:
         note(f"error: {error}")
         exit_as(error.status)
@@ -139,8 +127,7 @@ def _run_elsewhere(
 
 
 def _record_config(name: str, path: str, record: Record) -> None:
-    from envdiff.agent.shared.host import Host
     from envdiff.agent.shared.redact import Redactor
     from envdiff.jobs.facts.configs import record_config
 
-    record_config(name, path, record, Redactor(Host({})))
+    record_config(name, path, record, Redactor())

@@ -12,7 +12,6 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from envdiff import __version__
-from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.redact import Redactor
 from envdiff.capture import Options
 from envdiff.common.documents import parse_json, read_text
@@ -116,7 +115,7 @@ def _earlier(path: str) -> Collection[str]:
 def _failure(node: str, reason: str, transport: str, options: Options) -> Fingerprint:
     """The reason quotes ssh or srun, and the file must be as safe to publish as any other."""
     host = re.escape(node.rpartition("@")[2])
-    reason = Redactor(Host({})).text(reason)
+    reason = Redactor().text(reason)
     reason = re.sub(rf"(?<![\w.-]){host}(?![\w-])|\b\d+(\.\d+){{3}}\b", "<node>", reason)
     about = {
         "envdiff": __version__,

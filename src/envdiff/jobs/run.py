@@ -8,41 +8,43 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, NoReturn
 
-from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
-from envdiff.agent.shared.redact import Redactor
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import plural
-from envdiff.jobs import calls
-from envdiff.jobs.facts import lineage, observed
-from envdiff.jobs.facts.results import record_repeats, record_results
+from envdiff.jobs.facts import lineage
 from envdiff.jobs.facts.snapshots import Snapshots
-from envdiff.jobs.launcher import Job, Recording, Run, launch, resources, signals
-from envdiff.jobs.launcher.journals import leaders
+from envdiff.jobs.launcher import Job, Recording, Run, launch, signals
 from envdiff.jobs.launcher.streams import Replay, fill_closed_streams
-from envdiff.measure.outputs import stored_data
 
 
 class Plan(NamedTuple):
-    command: Sequence[str]
-    destination: str
+    """The command line, under the names of its options."""
+
     request: Mapping[str, Any]
     """For the snapshot."""
-    inputs: Mapping[str, str]
-    configs: Mapping[str, str]
+    command: Sequence[str]
+    destination: str
     outputs: Sequence[str]
     repeat: int
-    recording: Recording
+    no_calls: bool
+    trace: bool
+    trace_steps: int | None
+    inputs: Mapping[str, str]
+    configs: Mapping[str, str]
+
+    @classmethod
+    def of(cls, inputs: Sequence[str], configs: Sequence[str] = (), **given: Any) -> Plan:
+        if given["destination"] == "-":
+            raise EnvdiffError("stdout is the job's; give -o a file")
+        return cls(inputs=_named_paths(inputs), configs=_named_paths(configs), **given)
 
     def paths(self) -> list[str]:
         # A shell leaves the ~ after = as it is.
-        return [
-            *self.outputs,
-            *map(os.path.expanduser, [*self.inputs.values(), *self.configs.values()]),
-        ]
+        named = map(os.path.expanduser, [*self.inputs.values(), *self.configs.values()])
+        return [*self.outputs, *named]
 
 
-def named_paths(values: Sequence[str]) -> dict[str, str]:
+def _named_paths(values: Sequence[str]) -> dict[str, str]:
     paths: dict[str, str] = {}
     for value in values:
         name, _, path = value.partition("=")
@@ -65,7 +67,9 @@ def check_destination(plan: Plan) -> None:
 
 
 def record_run(
-    plan: Plan, progress: Callable[[], contextlib.AbstractContextManager[Callable[[str], None]]]
+    plan: Plan,
+    progress: Callable[[], contextlib.AbstractContextManager[Callable[[str], None]]],
+    import_ahead: Sequence[str] = (),
 ) -> dict[str, Any]:
     """``progress`` opens a display. None is open while the job has the terminal."""
     fill_closed_streams()
@@ -75,70 +79,39 @@ def record_run(
             lineage.record_input(name, os.path.expanduser(path), given, on_progress)
     lineage.record_git(given, tracked)
     snapshots = Snapshots(plan.request)
-    runs = _run_all(plan, snapshots)
+    job = Job(
+        plan.command,
+        outputs=plan.outputs,
+        recording=Recording(
+            not plan.no_calls, plan.trace or bool(plan.trace_steps), plan.trace_steps
+        ),
+        import_ahead=["envdiff.jobs.facts.observed", *import_ahead],
+    )
+    runs = _run_all(job, plan.repeat, snapshots)
+    from envdiff.jobs.facts.observed import document
+
     with progress() as on_progress:
-        return _document(runs, snapshots, given, tracked, on_progress)
+        return document(runs, snapshots, given, tracked, on_progress)
 
 
 def document_of(run: Run, request: Mapping[str, Any]) -> dict[str, Any]:
     """The fingerprint of one launch, while the job's interpreter still exists."""
-    return _document([run], Snapshots(request), Record(), [], None)
+    from envdiff.jobs.facts.observed import document
+
+    return document([run], Snapshots(request), Record(), [], None)
 
 
-def _run_all(plan: Plan, snapshots: Snapshots) -> list[Run]:
+def _run_all(job: Job, repeat: int, snapshots: Snapshots) -> list[Run]:
     """Stops at the first run that fails or is told to stop."""
-    job = Job(plan.command, outputs=plan.outputs, recording=plan.recording)
-    if plan.repeat == 1:
+    if repeat == 1:
         return [launch(job, snapshots.taken_early)]
     runs: list[Run] = []
-    with signals.Guard() as spool:
-        replay = Replay(spool.folder)
-        while len(runs) < plan.repeat and not (runs and _is_cut_short(runs[-1])):
-            with replay.stdin() as stdin:
-                watcher = None if runs else snapshots.taken_early
-                runs.append(launch(job._replace(stdin=stdin), watcher))
-            job = job._replace(recording=Recording(calls=False))
+    replay = Replay()
+    while len(runs) < repeat and not (runs and runs[-1].is_cut_short):
+        with replay.stdin() as stdin:
+            runs.append(launch(job._replace(stdin=stdin), None if runs else snapshots.taken_early))
+        job = job._replace(recording=Recording(calls=False))
     return runs
-
-
-def _is_cut_short(run: Run) -> bool:
-    return run.status != 0 or run.interrupted
-
-
-def _document(
-    runs: Sequence[Run],
-    snapshots: Snapshots,
-    given: Record,
-    tracked: Sequence[str],
-    on_progress: Callable[[str], None] | None,
-) -> dict[str, Any]:
-    first, last = runs[0], runs[-1]
-    redactor = Redactor(Host({}))
-    record = observed.observe(first, snapshots, tracked, redactor, on_progress)
-    record.merge(given)
-    results = [run.results for run in runs if run is first or not _is_cut_short(run)]
-    record_results(results, record, redactor)
-    status = record.evidence["exit_status"] = last.results.status
-    if status:
-        which = f"run {len(runs)} of " if len(runs) > 1 else ""
-        record.warn("job-failed", f"{which}the job {signals.describe_status(status)}")
-    resources.record_resources(last.used, status, record.facts.get("limits.memory"), record)
-    if len(runs) > 1:
-        seeds = [observed.seed_facts(leaders(run.processes)[:1]) for run in runs if run.processes]
-        uses_gpu = any(process.gpu for process in first.processes)
-        record_repeats(results, seeds, dict(record.facts), uses_gpu, record)
-    owners = record.evidence.pop("modules", {})
-    if first.calls is not None:
-        record.evidence["calls"] = calls.for_fingerprint(
-            first.calls, owners, snapshots.is_excluded, redactor.text
-        )
-    # A private package may be named by its libraries.
-    loaded = record.evidence.pop("loaded", None)
-    if loaded is not None and not snapshots.request["exclude"]:
-        record.evidence["loaded"] = list(map(redactor.text, loaded))
-    record.warnings = [{**w, "message": redactor.text(w["message"])} for w in record.warnings]
-    record.failed = {key: redactor.text(reason) for key, reason in record.failed.items()}
-    return record.document()
 
 
 def conclude(
@@ -163,6 +136,8 @@ def conclude(
 
 def _user_data(document: Mapping[str, Any]) -> Iterator[str]:
     """What the file holds of the user's own, beyond a snapshot."""
+    from envdiff.measure.outputs import stored_data
+
     evidence = document["evidence"]
     known = {key for key, value in document["facts"].items() if value is not None}
     yield from stored_data(evidence.get("outputs", {}))

@@ -6,7 +6,7 @@ import atexit
 import os
 import sys
 
-from . import children, inputs, native, switches
+from . import children, inputs, procfs, switches
 from .hooks import ImportWatcher, attempt, intercept, namespace
 from .inputs import NUMERIC_MODULES
 from .journal import Journal
@@ -50,7 +50,8 @@ def _change_interpreter(settings: dict[str, Any]) -> None:
     emulator = () if other or is_emulated else settings["emulator"]
     if other or emulator:
         words = getattr(sys, "orig_argv", None) or read("/proc/self/cmdline").split(b"\0")[:-1]
-        variables = dict(e.split(b"=", 1) for e in _start_variables().split(b"\0") if b"=" in e)
+        entries = procfs.start_variables().split(b"\0")
+        variables = dict(entry.split(b"=", 1) for entry in entries if b"=" in entry)
         variables.update({_EMULATED: b"%d" % os.getpid()} if emulator else {})
         command = [*emulator, other or sys.executable, *words[1:]]
         os.execve(command[0], command, variables)
@@ -138,7 +139,7 @@ class Recorder:
             sys.modules["warnings"].simplefilter("ignore")
         self._journal.write(
             facts=switches.read_switches(),
-            libraries=attempt(native.loaded_libraries),
+            libraries=attempt(procfs.loaded_libraries),
             unseeded=self._seeds.drawn_without_seed(),
             gpu=switches.uses_gpu(),
         )
@@ -152,19 +153,9 @@ def _as_started(folder: str) -> dict[str, object]:
         "search_path": list(sys.path),
         "prefix": sys.prefix,
         "parent_pid": os.getppid(),
-        "environ": _start_variables(),
         "recorder": folder,
-        "cwd": attempt(os.getcwd),
-        "affinity": attempt(lambda: sorted(os.sched_getaffinity(0))),
-        "limits": attempt(read, "/proc/self/limits"),
-        "cgroup": attempt(read, "/proc/self/cgroup"),
+        **procfs.conditions(),
     }
-
-
-def _start_variables() -> bytes:
-    """The kernel's copy is without what Python and .pth files have added since."""
-    kernels: bytes | None = attempt(read, "/proc/self/environ")
-    return kernels or b"\0".join(b"=".join(pair) for pair in os.environb.items())
 
 
 def _ranks() -> dict[str, int]:

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Callable
 
 
 class Record:
@@ -52,6 +52,11 @@ class Record:
         self.failed.update(other.failed)
         self.evidence.update(other.evidence)
         self.warnings += other.warnings
+
+    def redact(self, clean: Callable[[str], str]) -> None:
+        """The free text, which may quote an error."""
+        self.failed = {key: clean(reason) for key, reason in self.failed.items()}
+        self.warnings = [{**w, "message": clean(w["message"])} for w in self.warnings]
 
     def document(self) -> dict[str, Any]:
         warnings = {"warnings": self.warnings} if self.warnings else {}

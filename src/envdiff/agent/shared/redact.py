@@ -92,7 +92,8 @@ def looks_random(text: str) -> bool:
 
 
 class Redactor:
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host | None = None) -> None:
+        host = host or Host({})
         homes = {host.environ.get(name, "") for name in ("HOME", "USERPROFILE")}
         names = {
             host.environ.get(name, "")

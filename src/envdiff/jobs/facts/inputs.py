@@ -44,7 +44,7 @@ _STORES = re.compile(
 _UNSEEN = {"config.json": ("../*.safetensors", "../tokenizer.json"), ".parquet": ("**/*.parquet",)}
 
 
-def short_name(path: str, cwd: str, redactor: Redactor) -> str:
+def _short_name(path: str, cwd: str, redactor: Redactor) -> str:
     """From the working directory. Of a file far from it, whose folders tell machines and people
     apart, only the name."""
     relative = os.path.relpath(path, cwd)
@@ -55,21 +55,17 @@ def short_name(path: str, cwd: str, redactor: Redactor) -> str:
 
 
 class Inputs:
+    """Adds to ``record``. The first of the ``processes`` speaks for the job."""
+
     def __init__(
-        self,
-        processes: Sequence[Process],
-        cwd: str,
-        redactor: Redactor,
-        is_excluded: Callable[[str], bool],
+        self, processes: Sequence[Process], is_excluded: Callable[[str], bool], record: Record
     ) -> None:
-        self._is_excluded = is_excluded
-        self._processes = processes
-        self._cwd = cwd
-        self._redactor = redactor
-        self._budget = _BUDGET_BYTES
+        self._processes, self._is_excluded, self._record = processes, is_excluded, record
+        self._cwd: str = processes[0].start["cwd"] or "/"
         self._prefixes = tuple({p.start["prefix"] + os.sep for p in processes})
-        self.record = Record()
-        self.record.evidence["read_at"] = {}
+        self._redactor = Redactor()
+        self._budget = _BUDGET_BYTES
+        record.evidence["read_at"] = {}
 
     def _place(self, place: Any) -> list[Any] | None:
         if place is None or self._is_excluded(place[0].partition("/")[0]):
@@ -77,10 +73,9 @@ class Inputs:
         return [self._redactor.text(place[0]), place[1]]
 
     def _note_place(self, key: str, places: Iterable[Any]) -> None:
-        self.record.evidence["read_at"][key] = self._place(next(filter(None, places), None))
+        self._record.evidence["read_at"][key] = self._place(next(filter(None, places), None))
 
-    def add_variables(self, known: Iterable[str]) -> None:
-        """``known`` are the keys that the snapshot has a value for."""
+    def add_variables(self) -> None:
         reads = defaultdict(list)
         for process in self._processes:
             for name, read in process.variables_read.items():
@@ -92,9 +87,9 @@ class Inputs:
             ):
                 continue
             self._note_place(f"env.{name}", (place for _, place in found))
-            if f"env.{name}" not in known:
+            if f"env.{name}" not in self._record.facts:
                 values = {value and self._setting(name, value) for value, _ in found}
-                self.record.facts[f"env.{name}"] = one_value(values)
+                self._record.facts[f"env.{name}"] = one_value(values)
 
     def _setting(self, name: str, value: str) -> str:
         """An id or a port is withheld even if it is harmless: it differs from run to run."""
@@ -109,8 +104,8 @@ class Inputs:
                     where = ":".join(map(str, self._place(place) or ["library"]))
                     errors[f"runtime.network.{where}"].add(error)
                     self._note_place(f"runtime.network.{where}", [place])
-        self.record.facts.update({key: one_value(names) for key, names in errors.items()})
-        self.record.complete.append("runtime.network.*")
+        self._record.facts.update({key: one_value(names) for key, names in errors.items()})
+        self._record.complete.append("runtime.network.*")
 
     def add_files(self, started_at: int, tracked: Sequence[str]) -> None:
         """``tracked`` are paths that have facts of their own."""
@@ -126,7 +121,7 @@ class Inputs:
         for folder, paths in by_folder.items():
             for path in paths:
                 named = folder if len(paths) > _MOST_IN_A_FOLDER else path
-                name = short_name(named, self._cwd, self._redactor)
+                name = _short_name(named, self._cwd, self._redactor)
                 groups[f"file.{name}" + "/" * (named == folder)].append(path)
         is_whole = all(len(process.read) < MOST_FILES for process in self._processes)
         for key, paths in sorted(groups.items(), key=lambda group: (len(group[1]), group[0])):
@@ -134,9 +129,9 @@ class Inputs:
                 self._note_place(key, (files[path][0] for path in paths))
                 self._digest(key, {path: files[path][1] for path in paths})
         if is_whole:
-            self.record.complete.append("file.*")
+            self._record.complete.append("file.*")
         else:
-            self.record.unknown["file.*"] = f"the job read over {MOST_FILES:,} files; use --input"
+            self._record.unknown["file.*"] = f"the job read over {MOST_FILES:,} files; use --input"
 
     def _data_files(self, started_at: int) -> Iterator[tuple[str, tuple[Any, int | None]]]:
         """Each with its place and its ctime then. What came to be during the run is no input."""
@@ -178,18 +173,18 @@ class Inputs:
                 with contextlib.suppress(OSError):
                     digests.append((os.path.basename(path), self._digest_of(key, path)))
                     continue
-            self.record.unknown[key] = reason
+            self._record.unknown[key] = reason
         if len(digests) < len(files):
             return
         listing = hashlib.sha256(ascii(sorted(digests)).encode()).hexdigest()
-        self.record.facts[key] = f"sha256:{digests[0][1] if len(files) == 1 else listing}"
+        self._record.facts[key] = f"sha256:{digests[0][1] if len(files) == 1 else listing}"
 
     def _digest_of(self, key: str, path: str) -> str:
         size = os.path.getsize(path)
         self._budget -= size if size <= _WHOLE_BYTES else _SAMPLES * _SAMPLE_BYTES
         if size <= _WHOLE_BYTES:
             return file_digest(path)
-        self.record.unknown[key] = "only samples of so large a file are compared; use --input"
+        self._record.unknown[key] = "only samples of so large a file are compared; use --input"
         digest = hashlib.sha256(b"%d" % size)
         with open(path, "rb", 0) as file:
             for number in range(_SAMPLES):

@@ -12,15 +12,16 @@ from collections.abc import Callable, Iterator, Sequence
 from envdiff.agent.shared.record import Record
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import size
-from envdiff.measure.outputs.formats import files_under
 
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 65_536
 _PROGRESS_SECONDS = 2.0
 _GIT_SECONDS = 20
 
 
 def record_input(name: str, path: str, record: Record, on_progress: Callable[[str], None]) -> None:
     """A file's digest is what sha256sum gives. A folder's covers its files' names and bytes."""
+    from envdiff.measure.outputs.formats import files_under
+
     try:
         files = files_under(path)
         total = sum(os.path.getsize(file) for _, file in files)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import functools
 import glob
 import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from envdiff.agent.collectors.conda import CondaPackage, conda_packages
@@ -18,6 +19,7 @@ from envdiff.agent.collectors.installed import Installed
 from envdiff.agent.recorder.sources import is_installed
 from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
+from envdiff.jobs.facts.lineage import file_digest
 from envdiff.jobs.launcher.journals import Process
 
 _CODE = (".py", ".so", ".pyd")
@@ -27,14 +29,20 @@ _VERSION = re.compile(r"\d[\w.+!-]{0,60}")
 
 
 class LoadedCode:
-    def __init__(self, process: Process) -> None:
-        self._process = process
+    def __init__(self, process: Process, processes: Sequence[Process]) -> None:
+        """All that ``processes`` loaded in the environment of ``process``."""
+        group = [other for other in reversed(processes) if other.environment == process.environment]
+        sources = {name: file for other in group for name, file in other.sources.items()}
+        self._versions = {name: text for other in group for name, text in other.versions.items()}
+        read = (file for other in group for file in other.read)
+        self._files = {*sources.values(), *read, *(process.libraries or ())}
+        self._prefix = process.start.get("prefix", "")
         self._conda: dict[str, list[CondaPackage]] = {}
-        self._tops = {name: file for name, file in process.sources.items() if "." not in name}
+        self._tops = {name: file for name, file in sources.items() if "." not in name}
         path = [process.start["cwd"] or "/", *process.start["search_path"]]
         self.changed_path: list[str] | None = None
         """The import path, if the job loaded packages from elsewhere than it started with."""
-        self._distributions = self._scan(path) if process.sources else {}
+        self._distributions = self._scan(path) if sources else {}
         owned = {name for found in self._distributions.values() for name in found.modules}
         # A package's private copies, such as those of setuptools, are part of it.
         packaged = tuple(os.path.realpath(e) + os.sep for e in path if is_installed(e + os.sep))
@@ -49,7 +57,7 @@ class LoadedCode:
 
     def _scan(self, path: list[str]) -> dict[str, Distribution]:
         host = Host({"search_path": path})
-        host.prefix = self._process.start["prefix"]
+        host.prefix = self._prefix
         return Installed(host).distributions
 
     def _root(self, module: str) -> str:
@@ -79,7 +87,7 @@ class LoadedCode:
         """A copy with no metadata has the version that it states itself, and no known build."""
         for name, module in self._strays().items():
             if f"package.{name}" in record.facts:
-                stated = self._process.versions.get(module, "")
+                stated = self._versions.get(module, "")
                 record.facts[f"package.{name}"] = (
                     stated if _VERSION.fullmatch(stated) else "unknown"
                 )
@@ -89,18 +97,26 @@ class LoadedCode:
     def digests(self) -> dict[str, str | None]:
         """Of each distribution that was loaded. None for one that is as it
         was installed, since a snapshot has the digest of its wheel."""
-        process = self._process
-        files = {*process.sources.values(), *process.read, *(process.libraries or ())}
-        folders = {folder: os.path.realpath(folder) for folder in set(map(os.path.dirname, files))}
-        files = {os.path.join(folders[os.path.dirname(f)], os.path.basename(f)) for f in files}
+        resolved = functools.lru_cache(None)(os.path.realpath)
+        files = [
+            f"{resolved(folder)}{os.sep}{name}" for folder, name in map(os.path.split, self._files)
+        ]
         by_folder = {
             folder: {file[len(folder) + 1 :] for file in files if file.startswith(folder + os.sep)}
             for folder in {found.folder for found in self._distributions.values()}
         }
+        tops = {path.partition(os.sep)[0] for paths in by_folder.values() for path in paths}
+        row = re.compile(f'\n"?(?:{"|".join(map(re.escape, tops))})[/,]')
         strays = self._strays()
         digests: dict[str, str | None] = {}
         for name, found in self._distributions.items():
-            if name in strays or found.is_editable or not found.files:
+            is_apart = name in strays or found.is_editable
+            # Most are not loaded, and a search of RECORD is far quicker than parsing it.
+            if not (
+                is_apart or found.modules & self._tops.keys() or row.search("\n" + found.record)
+            ):
+                continue
+            if is_apart or not found.files:
                 modules = [strays[name]] if name in strays else self._modules_of(found)
                 if hashes := dict(pair for m in modules for pair in _hashes(self._root(m))):
                     digests[name] = _digest(hashes)
@@ -125,14 +141,16 @@ class LoadedCode:
 
     def _edits(self, found: Distribution, loaded: set[str]) -> dict[str, str]:
         expected = {**found.files, **self._as_conda_installed(found)}
-        edits = {}
+        record, edits = os.path.join(found.path, "RECORD"), {}
         for path in loaded:
             file = os.path.join(found.folder, path)
             with contextlib.suppress(OSError):
-                status, record = os.stat(file), os.stat(os.path.join(found.path, "RECORD"))
-                is_untouched = status.st_size > _LARGE_BYTES and status.st_mtime <= record.st_mtime
+                status = os.stat(file)
+                is_untouched = (
+                    status.st_size > _LARGE_BYTES and status.st_mtime <= os.path.getmtime(record)
+                )
                 if not (is_untouched and found.is_on_disk(path)):
-                    edits[path] = _hash(file)
+                    edits[path] = _spelled(file_digest(file))
         return {path: digest for path, digest in edits.items() if digest != expected[path]}
 
     def _as_conda_installed(self, found: Distribution) -> dict[str, str]:
@@ -151,7 +169,7 @@ class LoadedCode:
                     for entry in entries:
                         digest = entry.get("sha256_in_prefix") or entry.get("sha256") or ""
                         path = entry["_path"].partition("site-packages/")[2]
-                        hashes[path] = _spelled(bytes.fromhex(digest))
+                        hashes[path] = _spelled(digest)
         return hashes
 
 
@@ -161,20 +179,12 @@ def _hashes(root: str) -> Iterator[tuple[str, str]]:
     files = [os.path.join(folder, name) for folder, names in walk for name in names] or [root]
     for file in [file for file in files if file.endswith(_CODE)][:_MOST_FILES]:
         with contextlib.suppress(OSError):
-            yield os.path.relpath(file, os.path.dirname(root)), _hash(file)
+            yield os.path.relpath(file, os.path.dirname(root)), _spelled(file_digest(file))
 
 
-def _hash(file: str) -> str:
-    digest = hashlib.sha256()
-    with open(file, "rb") as stream:
-        while chunk := stream.read(_LARGE_BYTES):
-            digest.update(chunk)
-    return _spelled(digest.digest())
-
-
-def _spelled(digest: bytes) -> str:
+def _spelled(digest: str) -> str:
     """As a wheel's RECORD has it."""
-    return "sha256=" + base64.urlsafe_b64encode(digest).decode().rstrip("=")
+    return "sha256=" + base64.urlsafe_b64encode(bytes.fromhex(digest)).decode().rstrip("=")
 
 
 def _digest(hashes: dict[str, str]) -> str:

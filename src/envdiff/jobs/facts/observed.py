@@ -1,8 +1,7 @@
-"""From the journals of a job's processes to facts."""
+"""From the runs of a job, and the journals of their processes, to one fingerprint."""
 
 from __future__ import annotations
 
-import dataclasses
 import hashlib
 import re
 from collections import Counter
@@ -11,16 +10,17 @@ from typing import Any
 
 from envdiff.agent.recorder.seeds import GENERATORS
 from envdiff.agent.recorder.trace.gather import add_traces
-from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
 from envdiff.common.text import shorten
+from envdiff.jobs import calls
 from envdiff.jobs.facts import workers
 from envdiff.jobs.facts.inputs import Inputs
 from envdiff.jobs.facts.loaded_code import LoadedCode
+from envdiff.jobs.facts.results import record_repeats, record_results
 from envdiff.jobs.facts.snapshots import Snapshots
-from envdiff.jobs.launcher import Run
+from envdiff.jobs.launcher import Run, resources, signals
 from envdiff.jobs.launcher.journals import Process, leaders
 from envdiff.jobs.process import libraries, variables
 
@@ -32,18 +32,50 @@ _UNREACHED = (
     "something overwrote PYTHONPATH, so a Python of the job was only seen from outside, without "
     "its calls, seeds and inputs; add to the variable instead: PYTHONPATH=src:$PYTHONPATH"
 )
-_MOST_ENVIRONMENTS = 10
 _LONGEST_TEST_NAME = 300
 
 
-def observe(
+def document(
+    runs: Sequence[Run],
+    snapshots: Snapshots,
+    given: Record,
+    tracked: Sequence[str],
+    on_progress: Callable[[str], None] | None,
+) -> dict[str, Any]:
+    """``given`` was known before the start, and ``tracked`` are paths with facts of their own."""
+    first, last, redactor = runs[0], runs[-1], Redactor()
+    record = _observe(first, snapshots, tracked, on_progress)
+    record.merge(given)
+    results = [run.results for run in runs if run is first or not run.is_cut_short]
+    record_results(results, record, redactor)
+    status = record.evidence["exit_status"] = last.results.status
+    if status:
+        which = f"run {len(runs)} of " if len(runs) > 1 else ""
+        record.warn("job-failed", f"{which}the job {signals.describe_status(status)}")
+    resources.record_resources(last.used, status, record.facts.get("limits.memory"), record)
+    if len(runs) > 1:
+        seeds = [_seed_facts(leaders(run.processes)[:1]) for run in runs if run.processes]
+        uses_gpu = any(process.gpu for process in first.processes)
+        record_repeats(results, seeds, dict(record.facts), uses_gpu, record)
+    owners = record.evidence.pop("modules", {})
+    if first.calls is not None:
+        record.evidence["calls"] = calls.for_fingerprint(
+            first.calls, owners, snapshots.is_excluded, redactor.text
+        )
+    # A private package may be named by its libraries.
+    loaded = record.evidence.pop("loaded", None)
+    if loaded is not None and not snapshots.request["exclude"]:
+        record.evidence["loaded"] = list(map(redactor.text, loaded))
+    record.redact(redactor.text)
+    return record.document()
+
+
+def _observe(
     run: Run,
     snapshots: Snapshots,
     tracked: Sequence[str],
-    redactor: Redactor,
     on_progress: Callable[[str], None] | None,
 ) -> Record:
-    """``tracked`` are paths that have facts of their own."""
     processes = run.processes
     if not processes:
         record = snapshots.of_machine("no Python process of the job reported")
@@ -51,8 +83,7 @@ def observe(
         return record
     lead, *other_ranks = leaders(processes)
     processes = [lead, *(process for process in processes if process is not lead)]
-    environments = _environments(processes)
-    loaded = environments[workers.environment_of(lead)][1]
+    loaded = LoadedCode(lead, processes)
     record = snapshots.of_job(lead, loaded, on_progress)
     if unreached := [process for process in processes if process.unreached]:
         record.warn("unreached", _UNREACHED)
@@ -67,7 +98,7 @@ def observe(
         record.unknown["runtime.*"] = "the job's process had no chance to report"
     if lead.libraries is not None:
         libraries.record_libraries(lead.libraries, record)
-    workers.record_workers(lead, environments, processes, snapshots, record)
+    workers.record_workers(lead, processes, snapshots, record)
     _disagreements(lead, other_ranks, record)
     if run.recording.trace:
         add_traces([(process.rank, process.trace) for process in processes], record)
@@ -76,45 +107,19 @@ def observe(
     if not lead.unreached:
         _seeds(peers, record)
         variables.record_late(lead.set_late, snapshots.request, record)
-        inputs = Inputs(
-            [p for p in processes if not p.unreached],
-            lead.start["cwd"] or "/",
-            redactor,
-            snapshots.is_excluded,
-        )
+        inputs = Inputs([p for p in processes if not p.unreached], snapshots.is_excluded, record)
         inputs.add_files(run.started_at, tracked)
-        inputs.add_variables(record.facts)
+        inputs.add_variables()
         inputs.add_connections()
-        record.merge(inputs.record)
     if any(process.tests for process in processes):
         record.evidence["tests"] = safe_tests(processes)
     return record
 
 
-def _environments(
-    processes: Sequence[Process],
-) -> dict[tuple[object, ...], tuple[Process, LoadedCode]]:
-    """The first process of each, and all that was loaded in it."""
-    groups: dict[tuple[object, ...], list[Process]] = {}
-    for process in processes:
-        groups.setdefault(workers.environment_of(process), []).append(process)
-    return {
-        key: (group[0], LoadedCode(dataclasses.replace(group[0], **_united(group))))
-        for key, group in list(groups.items())[:_MOST_ENVIRONMENTS]
-    }
-
-
-def _united(group: Sequence[Process]) -> dict[str, Any]:
-    return {
-        name: {key: value for p in reversed(group) for key, value in getattr(p, name).items()}
-        for name in ("sources", "versions", "read")
-    }
-
-
 def safe_tests(processes: Sequence[Process]) -> dict[str, str]:
     """Each test's outcome. Parameters in its name that can't be kept give way to a number."""
     tests = {name: outcome for process in processes for name, outcome in process.tests.items()}
-    redactor = Redactor(Host({}))
+    redactor = Redactor()
     safe = {}
     counts: Counter[str] = Counter()
     for name in sorted(tests):
@@ -128,7 +133,7 @@ def safe_tests(processes: Sequence[Process]) -> dict[str, str]:
     return safe
 
 
-def seed_facts(processes: Sequence[Process]) -> dict[str, Any]:
+def _seed_facts(processes: Sequence[Process]) -> dict[str, Any]:
     facts: dict[str, Any] = {}
     for generator in GENERATORS:
         lists = (process.seeds.get(generator, ()) for process in processes)
@@ -150,7 +155,7 @@ def _seed(seed: int | str) -> int | str:
 
 
 def _seeds(processes: Sequence[Process], record: Record) -> None:
-    record.facts.update(seed_facts(processes))
+    record.facts.update(_seed_facts(processes))
     unseeded = {name for process in processes for name in process.unseeded}
     unseeded |= {name for p in processes for name, seeds in p.seeds.items() if None in seeds}
     record.evidence["unseeded"] = sorted(unseeded)

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
 from envdiff.measure.outputs import Output, Results, compare, to_document
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 
 def record_results(runs: Sequence[Results], record: Record, redactor: Redactor) -> None:
     for run in runs:
-        record.failed.update((key, redactor.text(why)) for key, why in run.missing.items())
+        record.failed.update(run.missing)
     for key, outputs in by_output(runs).items():
         output = usual(outputs)
         record.facts[key] = None if output.is_empty else output.digest
@@ -60,7 +59,7 @@ def record_repeats(
         unstable[key] = {
             "digests": sorted({output.digest for output in outputs}),
             "max_relative_error": worst.max_relative_error,
-            "parts": sorted(map(Redactor(Host({})).text, names)),
+            "parts": sorted(map(Redactor().text, names)),
         }
         sources = _sources(moving, worst.size, {**base_facts, **record.facts}, uses_gpu, record)
         record.warn(

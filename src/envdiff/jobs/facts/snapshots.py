@@ -8,18 +8,20 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from envdiff.agent.shared.host import Host, start_environment
 from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.patterns import glob
-from envdiff.jobs.facts.loaded_code import LoadedCode
 from envdiff.jobs.launcher.injection import Injection
 from envdiff.jobs.launcher.journals import Process, leaders, read_journals
 from envdiff.jobs.process.conditions import Conditions, snapshot_under
 from envdiff.jobs.process.variables import with_changes
+
+if TYPE_CHECKING:
+    from envdiff.jobs.facts.loaded_code import LoadedCode
 
 _CGROUP_KEYS = ("limits.memory", "limits.swap", "limits.cpu_quota", "limits.cpuset")
 _INTERPRETER_KEYS = ("python.*", "package.*", "build.*", "library.*", "blas.*", "cuda.*", "probe.*")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from envdiff.agent.shared.record import Record
@@ -19,18 +19,8 @@ _MOST_ENVIRONMENTS = 8
 _MOST_VARIANTS = 200
 
 
-def environment_of(process: Process) -> tuple[object, ...]:
-    """Alike for processes that load the same packages."""
-    start = process.start
-    return start["executable"], *start["search_path"]
-
-
 def record_workers(
-    lead: Process,
-    environments: Mapping[tuple[object, ...], tuple[Process, LoadedCode]],
-    processes: Sequence[Process],
-    snapshots: Snapshots,
-    record: Record,
+    lead: Process, processes: Sequence[Process], snapshots: Snapshots, record: Record
 ) -> None:
     # What only started the job, as conda and poetry do, computes nothing.
     workers = [
@@ -39,7 +29,7 @@ def record_workers(
     values: dict[str, set[object]] = defaultdict(set)
     for key, value in (
         *_variables(lead, workers, snapshots),
-        *_software(lead, workers, environments, snapshots, record),
+        *_software(lead, workers, processes, snapshots, record),
         *(fact for worker in workers for fact in (worker.facts or {}).items()),
     ):
         # Two values that differ may have been withheld alike.
@@ -70,15 +60,16 @@ def _variables(
 def _software(
     lead: Process,
     workers: Sequence[Process],
-    environments: Mapping[tuple[object, ...], tuple[Process, LoadedCode]],
+    processes: Sequence[Process],
     snapshots: Snapshots,
     record: Record,
 ) -> Iterator[tuple[str, Any]]:
     """The interpreter of each other environment, and the packages that were loaded from it."""
-    used = set(map(environment_of, workers)) - {environment_of(lead)}
-    others = [pair for key, pair in environments.items() if key in used]
-    for process, loaded in others[:_MOST_ENVIRONMENTS]:
+    used = {worker.environment for worker in workers} - {lead.environment}
+    firsts = {p.environment: p for p in reversed(processes) if p.environment in used}
+    for process in sorted(firsts.values(), key=lambda p: p.name)[:_MOST_ENVIRONMENTS]:
         with contextlib.suppress(EnvdiffError):
+            loaded = LoadedCode(process, processes)
             snapshot = snapshots.plain(process, snapshots.computed_under(process, loaded))
             loaded.correct_versions(snapshot)
             digests = loaded.digests()
@@ -89,6 +80,6 @@ def _software(
                     yield key, value
             names = (name for name in digests if f"package.{name}" in snapshot.facts)
             yield from ((f"code.{name}", digests[name]) for name in names)
-            used.remove(environment_of(process))
+            used.remove(process.environment)
     if used:
         record.unknown["worker.package.*"] = "not every environment of the job could be read"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import importlib
 import os
 import signal
 import subprocess
@@ -24,9 +25,9 @@ from envdiff.jobs.launcher.journals import Process, leaders, read_journals
 from envdiff.jobs.launcher.monitor import Monitor
 from envdiff.jobs.launcher.outputs import Capture
 from envdiff.jobs.launcher.streams import fill_closed_streams
-from envdiff.measure.outputs import Results
 
 if TYPE_CHECKING:
+    from envdiff.measure.outputs import Results
     from envdiff.model.evidence.calls import Calls
 
 _NOT_STARTED = 127
@@ -62,6 +63,8 @@ class Job(NamedTuple):
     recording: Recording = Recording()
     instead: Mapping[str, str] = {}
     """By the real path of an environment, the Python to run wherever the job starts that one's."""
+    import_ahead: Sequence[str] = ()
+    """Modules of ours to load while it runs, so that they delay neither its start nor the end."""
 
 
 class Run(NamedTuple):
@@ -80,6 +83,10 @@ class Run(NamedTuple):
     """A file whose ctime is later was changed while the job ran."""
     calls: Calls | None
     recording: Recording
+
+    @property
+    def is_cut_short(self) -> bool:
+        return self.status != 0 or self.interrupted
 
     @property
     def exception(self) -> str | None:
@@ -157,10 +164,12 @@ def _run(
                 )
             )
             job_guard.follow(child.pid)
+            monitor = Monitor(child.pid, injection)
+            stack.callback(monitor.finish)
         finally:
             capture.start()
-        monitor = Monitor(child.pid, injection)
-        stack.callback(monitor.finish)
+        for module in job.import_ahead:
+            importlib.import_module(module)
         if job.timeout is not None:
 
             def expire() -> None:

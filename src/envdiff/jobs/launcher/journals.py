@@ -70,6 +70,11 @@ class Process:
         elif not known:
             setattr(self, name, value)
 
+    @property
+    def environment(self) -> tuple[str, ...]:
+        """Alike for processes that load the same packages."""
+        return self.start["executable"], *self.start["search_path"]
+
     def started_under(self) -> Conditions:
         """As they would have been without envdiff."""
         start = self.start

@@ -7,16 +7,16 @@ import os
 import threading
 import time
 
+from envdiff.agent.recorder import procfs
 from envdiff.agent.recorder.children import VARIABLE
 from envdiff.agent.recorder.inputs import NUMERIC_MODULES
 from envdiff.agent.recorder.journal import Journal
-from envdiff.agent.recorder.native import mapped_libraries
 from envdiff.agent.shared.host import Host
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs.launcher import guard
 from envdiff.jobs.launcher.injection import Injection
 from envdiff.jobs.process import libraries
-from envdiff.jobs.process.service import PYTHON, LiveProcess
+from envdiff.jobs.process.live import PYTHON, LiveProcess
 
 # A script's Python may be gone in a moment. A recorded Python hands the recorder on by itself.
 _SHORTEST_PAUSE, _PAUSE_IF_RECORDED, _LONGEST_PAUSE = 0.003, 0.1, 0.25
@@ -76,11 +76,10 @@ class Monitor:
                 return
             self._journals[pid] = Journal(self._injection.journals, pid)
             self._journals[pid].write(start=start, unreached=True)
-        if pid not in self._numeric:
-            loaded = mapped_libraries(self._host.read(f"/proc/{pid}/maps") or "")
-            if libraries.owners(loaded).intersection(NUMERIC_MODULES):
-                self._numeric.add(pid)
-                self._journals[pid].write(numeric=self._journals[pid].now())
+        loaded = () if pid in self._numeric else procfs.loaded_libraries(pid)
+        if libraries.owners(loaded).intersection(NUMERIC_MODULES):
+            self._numeric.add(pid)
+            self._journals[pid].write(numeric=self._journals[pid].now())
 
     def _unreached_start(self, process: LiveProcess) -> dict[str, object] | None:
         """A Python that ignores its variables is asking to be left alone."""
@@ -95,10 +94,6 @@ class Monitor:
             "executable": process.interpreter()[0],
             "flags": flags,
             "search_path": [],
-            "environ": os.fsencode("\0".join(map("=".join, process.environ.items()))),
             "recorder": folder,
-            "cwd": process.cwd,
-            "affinity": process.affinity,
-            "limits": process.limits.encode(),
-            "cgroup": self._host.read_bytes(f"/proc/{process.pid}/cgroup"),
+            **procfs.conditions(process.pid),
         }

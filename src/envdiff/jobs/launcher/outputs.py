@@ -7,23 +7,24 @@ import os
 import time
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.redact import Redactor
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs.launcher.streams import Relay
-from envdiff.measure.outputs import STDERR, STDOUT, Output, Results, is_inside
-from envdiff.measure.outputs.formats import files_under, from_path
-from envdiff.measure.outputs.formats.logs import Log
 
-_KEPT_ERROR_BYTES = 65_536
+if TYPE_CHECKING:
+    from envdiff.measure.outputs import Output, Results
+    from envdiff.measure.outputs.formats.logs import Log
+
 _COARSE_CLOCK_SECONDS = 2
 
 
 class Capture:
     """The outputs of one run: the files in ``paths``, or else what it prints.
 
-    Make it before the job starts. It never moves or deletes a file.
+    Make it before the job starts. It never moves or deletes a file. The readers of outputs take
+    long to import, which therefore waits until the job has started.
     """
 
     def __init__(
@@ -33,39 +34,35 @@ class Capture:
         self._stamps = {key: _stamps(path) for key, path in self._paths.items()}
         _outwait([stamp[0] for stamps in self._stamps.values() for stamp in stamps.values()])
         self._keep_all = keep_all
-        self._logs = (
-            {} if paths else {key: Log(key == STDERR, keep_all) for key in (STDOUT, STDERR)}
-        )
-        self._errors = b""
-        self._relays: dict[str, Relay] = {}
-        if quiet or not paths:
-            self._relays[STDOUT] = Relay(1, self._hear_stdout, scratch, quiet)
-            self._relays[STDERR] = Relay(2, self._hear_stderr, scratch, quiet)
-        self.stdout = self._relays[STDOUT].job_end if self._relays else None
-        self.stderr = self._relays[STDERR].job_end if self._relays else None
+        self._logs: list[tuple[str, Log, Relay]] = []
+        self._relays = [Relay(ours, scratch, quiet) for ours in (1, 2) if quiet or not paths]
+        ends: list[int | None] = [relay.job_end for relay in self._relays]
+        self.stdout, self.stderr = ends or [None, None]
 
     @property
     def errors(self) -> str:
         """The end of stderr, as it was. It may hold secrets."""
-        return self._errors.decode("utf-8", "replace")
+        return self._relays[-1].tail.decode("utf-8", "replace") if self._relays else ""
 
     def start(self) -> None:
-        for relay in self._relays.values():
-            relay.start()
+        from envdiff.measure.outputs import STDERR, STDOUT
+        from envdiff.measure.outputs.formats.logs import Log
+
+        for key, relay in zip((STDOUT, STDERR), self._relays):
+            if not self._paths:
+                self._logs.append((key, Log(key == STDERR, self._keep_all), relay))
+            relay.start(self._logs[-1][1].add if self._logs else None)
 
     def finish(
         self, status: int, several_ranks: bool = False, python: str | None = None
     ) -> Results:
         """``python`` is the job's, whose libraries can read what it wrote."""
-        for relay in self._relays.values():
+        from envdiff.measure.outputs import Results
+
+        for relay in self._relays:
             relay.finish()
-        outputs: dict[str, Output] = {}
-        missing = {}
-        for key, log in self._logs.items():
-            if trouble := self._relays[key].trouble:
-                missing[key] = trouble
-            else:
-                outputs[key] = log.output(several_ranks)
+        outputs = {key: log.output(several_ranks) for key, log, r in self._logs if not r.trouble}
+        missing = {key: relay.trouble for key, _, relay in self._logs if relay.trouble}
         for key in self._paths:
             try:
                 outputs[key] = self._written(key, status, python)
@@ -73,16 +70,9 @@ class Capture:
                 missing[key] = str(error)
         return Results(status, outputs, missing)
 
-    def _hear_stdout(self, data: bytes) -> None:
-        if self._logs:
-            self._logs[STDOUT].add(data)
-
-    def _hear_stderr(self, data: bytes) -> None:
-        self._errors = (self._errors + data)[-_KEPT_ERROR_BYTES:]
-        if self._logs:
-            self._logs[STDERR].add(data)
-
     def _written(self, key: str, status: int, python: str | None) -> Output:
+        from envdiff.measure.outputs import formats, is_inside
+
         path = self._paths[key]
         stamps = _stamps(path)
         stale = {name for name, stamp in stamps.items() if self._stamps[key].get(name) == stamp}
@@ -94,7 +84,7 @@ class Capture:
             )
             raise EnvdiffError(why + "; what is there is older" * bool(stale))
         relative = os.path.relpath(path)
-        output = from_path(path, self._keep_all, stale, python)
+        output = formats.from_path(path, self._keep_all, stale, python)
         return output._replace(path=relative if is_inside(relative) else "")
 
 
@@ -103,13 +93,15 @@ def _by_key(paths: Sequence[str]) -> dict[str, str]:
     seen: Counter[str] = Counter()
     keyed = {}
     for path in dict.fromkeys(map(os.path.abspath, paths)):
-        name = Redactor(Host({})).text(os.path.basename(path))
+        name = Redactor().text(os.path.basename(path))
         seen[name] += 1
         keyed[f"output.{name}" + (f"#{seen[name]}" if seen[name] > 1 else "")] = path
     return keyed
 
 
 def _stamps(path: str) -> dict[str, tuple[int, int, int]]:
+    from envdiff.measure.outputs.formats import files_under
+
     with contextlib.suppress(OSError):
         states = {name: os.stat(file) for name, file in files_under(path)}
         return {name: (s.st_ctime_ns, s.st_ino, s.st_size) for name, s in states.items()}

@@ -32,16 +32,6 @@ def handled_by(handle: Callable[[int], None]) -> Iterator[None]:
             signal.signal(number, handler)
 
 
-@contextlib.contextmanager
-def held_back() -> Iterator[None]:
-    """A process that is started inside has these signals blocked."""
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, PASSED_ON)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-
-
 class Guard:
     """Within it, the job goes if envdiff is killed. ``folder``, a new one unless given, goes
     either way."""
@@ -50,13 +40,16 @@ class Guard:
         self.received: list[int] = []
         self.folder = folder or os.path.abspath(tempfile.mkdtemp(prefix="envdiff-"))
         listen, self._orders = os.pipe()
-        with held_back(), open(listen, "rb") as orders:
+        # It starts with these blocked, and so can tell later which of them came.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, PASSED_ON)
+        try:
+            command = [sys.executable, "-I", "-S", guard.__file__, self.folder]
             self._process = subprocess.Popen(
-                [sys.executable, "-I", "-S", guard.__file__, self.folder],
-                stdin=orders,
-                stdout=subprocess.DEVNULL,
-                start_new_session=own_session,
+                command, stdin=listen, stdout=subprocess.DEVNULL, start_new_session=own_session
             )
+        finally:
+            os.close(listen)
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def follow(self, pid: int) -> None:
         """Name the job, or 0 once it has ended. A signal that came before it goes to it now."""

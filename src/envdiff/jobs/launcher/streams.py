@@ -142,14 +142,13 @@ class _File(_Pipe):
 
 
 class Relay:
-    """Copies a stream of the job's to ``listener``, and to ours unless it is ``quiet``."""
+    """Copies a stream of the job's to a listener, and to ours unless it is ``quiet``."""
 
-    def __init__(
-        self, ours: int, listener: Callable[[bytes], None], scratch: str, quiet: bool
-    ) -> None:
+    def __init__(self, ours: int, scratch: str, quiet: bool) -> None:
+        self.tail = b""
         self.trouble: str | None = None
         """Why it could not be passed on or heard, as on a full disk."""
-        self._ours, self._listener = None if quiet else ours, listener
+        self._ours = None if quiet else ours
         if stat.S_ISREG(os.fstat(ours).st_mode):
             self._stream: _Pipe = _File(scratch)
         else:
@@ -158,7 +157,8 @@ class Relay:
         self._job_ended = threading.Event()
         self._thread = threading.Thread(target=self._copy, daemon=True)
 
-    def start(self) -> None:
+    def start(self, listener: Callable[[bytes], None] | None) -> None:
+        self._listener = listener
         os.close(self.job_end)
         self._thread.start()
 
@@ -197,8 +197,9 @@ class Relay:
                 name = "stdout" if self._ours == 1 else "stderr"
                 self.trouble = f"cannot write to {name}: {str(error.strerror).lower()}"
             return False
+        self.tail = (self.tail + data)[-CHUNK_BYTES:]
         try:
-            if self.trouble is None:
+            if self._listener and self.trouble is None:
                 self._listener(data)
         except Exception as error:  # a fault of ours must not cut the job off
             self.trouble = f"envdiff could not read it ({type(error).__name__})"
@@ -216,7 +217,7 @@ def write_all(descriptor: int, data: bytes) -> None:
 class Replay:
     """Stdin for each of several runs. A pipe is read only as far as a run takes it."""
 
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: str | None = None) -> None:
         self._scratch = scratch
         self._lock = threading.Lock()
         self._spool: int | None = None
@@ -232,7 +233,8 @@ class Replay:
             yield None
             return
         if self._spool is None:
-            self._spool = tempfile.mkstemp(dir=self._scratch)[0]
+            self._spool, path = tempfile.mkstemp(dir=self._scratch)
+            os.unlink(path)
         job_end, our_end = os.pipe()
         threading.Thread(target=self._feed, args=(self._spool, our_end), daemon=True).start()
         try:

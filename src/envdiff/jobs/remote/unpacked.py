@@ -14,9 +14,9 @@ from envdiff.agent.launch.unpack import REQUEST_FILE
 from envdiff.agent.shared import atomic, canonical
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import visible
-from envdiff.jobs.launcher import NotStartedError, Recording, signals
+from envdiff.jobs.launcher import NotStartedError, signals
 from envdiff.jobs.remote import far_end
-from envdiff.jobs.run import Plan, check_destination, conclude, named_paths, record_run
+from envdiff.jobs.run import Plan, check_destination, conclude, record_run
 
 _TROUBLE = 125
 
@@ -31,8 +31,7 @@ def main() -> NoReturn:
             _run_by_hand(request, folder)
         if sys.argv[1:] != [far_end.RECORD]:
             far_end.serve(request, folder)
-        *fields, recording = request["plan"]
-        plan = Plan(*fields, Recording(*recording))  # type: ignore[call-arg]
+        plan = Plan(*request["plan"])
         atomic.write(os.path.join(folder, far_end.RESULT), json.dumps(_record(plan)))
         sys.exit(0)
     except EnvdiffError as error:
@@ -61,27 +60,24 @@ class _Parser(argparse.ArgumentParser):
 def _parse(request: dict[str, Any]) -> Plan:
     parser = _Parser("SCRIPT run", description="Run a job, and fingerprint it.", allow_abbrev=False)
     add = parser.add_argument
-    add("-o", required=True, metavar="FILE", help="write the fingerprint here")
-    add("--input", action="append", default=[], metavar="NAME=PATH", help="digest a file or folder")
-    add("--output", action="append", default=[], metavar="PATH", help="compare what it writes here")
+    add("-o", dest="destination", required=True, metavar="FILE", help="write the fingerprint here")
+    many: dict[str, Any] = {"action": "append", "default": []}
+    add("--input", dest="inputs", metavar="NAME=PATH", help="digest a file or folder", **many)
+    add("--output", dest="outputs", metavar="PATH", help="compare what it writes here", **many)
     add("--repeat", type=int, default=1, metavar="N", help="see whether the job repeats itself")
     add("--no-calls", action="store_true", help="don't record the calls that the job's code makes")
     add("--trace", action="store_true", help="sketch the values in a model's layers")
     add("--trace-steps", type=int, metavar="N", help="trace the first N steps")
     add("--label", metavar="TEXT", help="a name for this machine in reports")
-    add("command", nargs=argparse.REMAINDER, metavar="-- COMMAND")
-    given = parser.parse_args(sys.argv[2:])
-    command = given.command[given.command[:1] == ["--"] :]
-    if not command or given.repeat < 1:
+    add("job", nargs=argparse.REMAINDER, metavar="-- COMMAND")
+    given = vars(parser.parse_args(sys.argv[2:]))
+    job, label = given.pop("job"), given.pop("label") or request["label"]
+    command = job[job[:1] == ["--"] :]
+    if not command or given["repeat"] < 1:
         raise EnvdiffError("--repeat takes 1 or more" if command else "give the job after --")
-    if given.o == "-":
-        raise EnvdiffError("stdout is the job's; give -o a file")
-    request = {**request, "task": "snapshot", "label": given.label or request["label"]}
-    recording = Recording(
-        not given.no_calls, given.trace or bool(given.trace_steps), given.trace_steps
+    return Plan.of(
+        request={**request, "task": "snapshot", "label": label}, command=command, **given
     )
-    inputs = named_paths(given.input)
-    return Plan(command, given.o, request, inputs, {}, given.output, given.repeat, recording)
 
 
 def _record(plan: Plan) -> dict[str, Any]:
