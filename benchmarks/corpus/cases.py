@@ -11,8 +11,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
 
+import click
+
 from . import jobs, lines
-from .design import DESIGN, PAIRS, Pair, Setup, digest, keys_of, part_of_job
+from .design import DESIGN, PAIRS, PARTS, Pair, Setup, digest, keys_of
 from .work import Work
 
 # A job with no long fraction in its output is still tried if it may depend on order or on a clock.
@@ -62,9 +64,20 @@ def load(work: Work, part: str | None = None) -> list[Case]:
     return sorted((c for c in cases if part in (None, c.part)), key=lambda case: digest(case.id))
 
 
+def _jobs_of(work: Work, part: str) -> list[str]:
+    """A hash halves the jobs. The held-out part gets all that became no case of either half."""
+    if part != "held-out":
+        return [name for name in jobs.gather(work) if PARTS[int(digest(name), 16) % 2] == part]
+    others = [case for case in load(work) if case.part != part]
+    if {case.pair for case in others} != {p.name for p in PAIRS.values() if p.part != part}:
+        raise click.ClickException("establish the other parts first")
+    taken = {case.job for case in others}
+    return [name for name in jobs.gather(work) if name not in taken]
+
+
 def admitted(work: Work, part: str) -> list[str]:
     """The jobs of a part that run quickly in the reference environment, and could drift."""
-    names = [name for name in jobs.gather(work) if part_of_job(name) == part]
+    names = _jobs_of(work, part)
     return [
         name
         for name, long_fractions in work.forked(DESIGN["reference"], names, "admission").items()

@@ -68,9 +68,9 @@ values:
   - &no-fma glibc.cpu.hwcaps=-AVX2,-FMA
 
 # A list holds the values of A and B. A conda package takes the place of the wheel of its name.
-# Of the two pairs of a family, a hash of their names picks the one that is held out.
-families:
-  upgrade:
+# Each part has an upgrade, another machine, and another BLAS from conda.
+pairs:
+  fit:
     upgrade:
       python: ["3.11", "3.12"]
       package.numpy: ["1.26.4", "2.2.6"]
@@ -80,16 +80,6 @@ families:
       env.OPENBLAS_CORETYPE: [Haswell, Sandybridge]
       env.OMP_NUM_THREADS: [null, "1"]
       env.GLIBC_TUNABLES: [null, *no-fma]
-    downgrade:
-      python: ["3.12", "3.11"]
-      package.numpy: ["2.3.5", "2.0.2"]
-      package.scipy: ["1.16.3", "1.15.3"]
-      package.scikit-learn: ["1.7.2", "1.5.2"]
-      package.networkx: ["3.4.2", "3.2.1"]
-      env.OPENBLAS_CORETYPE: [SkylakeX, Haswell]
-      env.NPY_DISABLE_CPU_FEATURES: [null, *no-avx512]
-      env.TZ: [America/Chicago, UTC]
-  machine:
     older-server:
       package.scipy: ["1.15.3", "1.14.1"]
       package.pandas: ["2.3.3", "2.2.3"]
@@ -99,25 +89,6 @@ families:
       env.GLIBC_TUNABLES: [null, *no-fma]
       env.OPENBLAS_NUM_THREADS: [null, "1"]
       env.TZ: [UTC, Asia/Tokyo]
-    newer-server:
-      package.numpy: ["2.1.3", "2.2.6"]
-      package.scikit-learn: ["1.5.2", "1.7.2"]
-      package.bottleneck: ["1.5.0", null]
-      env.OPENBLAS_CORETYPE: [Sandybridge, SkylakeX]
-      env.NPY_DISABLE_CPU_FEATURES: [*no-avx2, null]
-      env.GLIBC_TUNABLES: [*no-fma, null]
-      cpus: [1, 2]
-      env.TZ: [Europe/Berlin, UTC]
-  conda:
-    conda-mkl:
-      conda.numpy: "2.2.6"
-      conda.scipy: "1.15.2"
-      conda.libblas: ["*=*openblas", "*=*mkl"]
-      package.scikit-learn: ["1.6.1", "1.4.2"]
-      package.bottleneck: [null, "1.5.0"]
-      env.NPY_DISABLE_CPU_FEATURES: [null, *no-avx512]
-      env.GLIBC_TUNABLES: [null, *no-fma]
-      env.OMP_NUM_THREADS: ["1", "2"]
     conda-blis:
       conda.numpy: "2.2.6"
       package.scipy: "1.15.2"
@@ -128,6 +99,63 @@ families:
       env.NPY_DISABLE_CPU_FEATURES: [*no-avx512, null]
       env.OMP_NUM_THREADS: ["2", "1"]
       env.TZ: [UTC, Australia/Sydney]
+  validation:
+    downgrade:
+      python: ["3.12", "3.11"]
+      package.numpy: ["2.3.5", "2.0.2"]
+      package.scipy: ["1.16.3", "1.15.3"]
+      package.scikit-learn: ["1.7.2", "1.5.2"]
+      package.networkx: ["3.4.2", "3.2.1"]
+      env.OPENBLAS_CORETYPE: [SkylakeX, Haswell]
+      env.NPY_DISABLE_CPU_FEATURES: [null, *no-avx512]
+      env.TZ: [America/Chicago, UTC]
+    newer-server:
+      package.numpy: ["2.1.3", "2.2.6"]
+      package.scikit-learn: ["1.5.2", "1.7.2"]
+      package.bottleneck: ["1.5.0", null]
+      env.OPENBLAS_CORETYPE: [Sandybridge, SkylakeX]
+      env.NPY_DISABLE_CPU_FEATURES: [*no-avx2, null]
+      env.GLIBC_TUNABLES: [*no-fma, null]
+      cpus: [1, 2]
+      env.TZ: [Europe/Berlin, UTC]
+    conda-mkl:
+      conda.numpy: "2.2.6"
+      conda.scipy: "1.15.2"
+      conda.libblas: ["*=*openblas", "*=*mkl"]
+      package.scikit-learn: ["1.6.1", "1.4.2"]
+      package.bottleneck: [null, "1.5.0"]
+      env.NPY_DISABLE_CPU_FEATURES: [null, *no-avx512]
+      env.GLIBC_TUNABLES: [null, *no-fma]
+      env.OMP_NUM_THREADS: ["1", "2"]
+  held-out:
+    new-image:
+      python: ["3.11", "3.12"]
+      package.numpy: ["2.0.2", "2.3.5"]
+      package.scipy: ["1.14.1", "1.16.3"]
+      package.scikit-learn: ["1.5.2", "1.6.1"]
+      package.scikit-image: ["0.24.0", "0.25.2"]
+      env.OPENBLAS_CORETYPE: [Sandybridge, Haswell]
+      env.GLIBC_TUNABLES: [*no-fma, null]
+      env.OMP_NUM_THREADS: ["1", null]
+      env.TZ: [UTC, Europe/London]
+    small-machine:
+      package.scipy: ["1.15.3", "1.13.1"]
+      package.pandas: ["2.2.3", "2.3.3"]
+      package.bottleneck: ["1.5.0", null]
+      env.OPENBLAS_CORETYPE: [SkylakeX, Nehalem]
+      env.NPY_DISABLE_CPU_FEATURES: [null, *no-avx2]
+      env.GLIBC_TUNABLES: [null, *no-fma]
+      cpus: [2, 1]
+      env.TZ: [America/New_York, UTC]
+    conda-switch:
+      conda.numpy: "2.2.6"
+      conda.scipy: "1.15.2"
+      conda.libblas: ["*=*blis", "*=*mkl"]
+      package.scikit-learn: ["1.4.2", "1.7.2"]
+      package.bottleneck: [null, "1.5.0"]
+      env.NPY_DISABLE_CPU_FEATURES: [*no-avx512, null]
+      env.GLIBC_TUNABLES: [*no-fma, null]
+      env.OMP_NUM_THREADS: ["1", "2"]
 
 # The jobs for `pin` come from these too. Its checks use CPUs that `pin` itself does not emulate.
 pin:

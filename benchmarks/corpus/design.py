@@ -1,4 +1,4 @@
-"""The environments that corpus.yaml describes, and the split into a fit and a held-out part."""
+"""The environments that corpus.yaml describes, and their split into parts."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ import yaml
 
 HERE = Path(__file__).parent
 DESIGN = yaml.safe_load((HERE / "corpus.yaml").read_text())
-PARTS = ("fit", "held-out")
+PARTS = tuple(DESIGN["pairs"])
 
 Setup = dict[str, Any]
 """Where a job runs: ``python``, ``cpus``, ``emulated``, ``package.*``, ``conda.*``, ``env.*``."""
@@ -30,10 +30,6 @@ def section(setup: Setup, name: str) -> dict[str, str]:
         for key, value in setup.items()
         if key.startswith(f"{name}.") and value is not None
     }
-
-
-def part_of_job(name: str) -> str:
-    return PARTS[int(digest(name), 16) % 2]
 
 
 def keys_of(difference: str) -> list[str]:
@@ -66,7 +62,7 @@ def _pair(name: str, part: str, entry: dict[str, Any]) -> Pair:
 
 
 PAIRS = {
-    name: _pair(name, part, family[name])
-    for family in DESIGN["families"].values()
-    for name, part in zip(sorted(family, key=digest), PARTS, strict=True)
+    name: _pair(name, part, entry)
+    for part, entries in DESIGN["pairs"].items()
+    for name, entry in entries.items()
 }
