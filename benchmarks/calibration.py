@@ -1,6 +1,6 @@
 """How often the cause is first, and whether scores are probabilities, on a part of the corpus.
 
-    python -m benchmarks.calibration fit|held-out [--plot FILE] [--misses]
+    python -m benchmarks.calibration PART [--plot FILE] [--misses]
 
 A cause counts only as a finding's own key. The plot needs Matplotlib.
 """
@@ -11,6 +11,7 @@ from collections import defaultdict
 from statistics import mean
 
 from benchmarks.corpus import cases, scoring
+from benchmarks.corpus.design import PARTS
 from benchmarks.corpus.work import Work
 from benchmarks.timing import judge
 
@@ -47,7 +48,7 @@ def plot(findings, path):
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("part", choices=["fit", "held-out"])
+    parser.add_argument("part", choices=PARTS)
     parser.add_argument("--plot")
     parser.add_argument("--misses", action="store_true")
     arguments = parser.parse_args()

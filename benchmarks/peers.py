@@ -1,6 +1,6 @@
 """envdiff beside other tools, on the same jobs in one run.
 
-    python -m benchmarks.peers ranking fit|held-out
+    python -m benchmarks.peers ranking PART
     python -m benchmarks.peers cost [--torch PYTHON] [--pytracer PYTHON]
 
 `ranking` installs mlenv-cli and envfixer, and scores them on the corpus's recorded cases. `cost`
@@ -21,7 +21,7 @@ from uv import find_uv_bin
 
 from benchmarks import calls_overhead
 from benchmarks.corpus import cases, scoring
-from benchmarks.corpus.design import PAIRS
+from benchmarks.corpus.design import PAIRS, PARTS
 from benchmarks.corpus.work import Work, checked
 from benchmarks.timing import ENVDIFF
 
@@ -152,7 +152,7 @@ def costs(torch, pytracer, rounds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("ranking").add_argument("part", choices=["fit", "held-out"])
+    commands.add_parser("ranking").add_argument("part", choices=PARTS)
     timed = commands.add_parser("cost")
     timed.add_argument("--torch", type=os.path.abspath)
     timed.add_argument("--pytracer", type=os.path.abspath)

@@ -68,9 +68,9 @@ z = y
     assert lines.agreeing_lines(source, 7) == {1, 2, 6, 7, 8}
 
 
-def test_each_family_gives_a_pair_to_each_part_and_each_pair_differs_in_five_ways():
-    for family in design.DESIGN["families"].values():
-        assert sorted(design.PAIRS[name].part for name in family) == sorted(design.PARTS)
+def test_no_pair_is_in_two_parts_and_each_differs_in_five_ways():
+    named = sum(len(pairs) for pairs in design.DESIGN["pairs"].values())
+    assert len({design.digest(pair.a, pair.b) for pair in design.PAIRS.values()}) == named
     for pair in design.PAIRS.values():
         assert sum(pair.a[key] != pair.b[key] for key in pair.differences) >= 5
 

@@ -85,7 +85,7 @@ def record(work: Work, part: str, first: int | None, refresh: bool, again: bool)
 @part_option
 @click.pass_obj
 def score(work: Work, part: str) -> None:
-    """Score the line, and that `run` changes nothing. For the fit part, also print each miss."""
+    """Score the line, and that `run` changes nothing. Misses are shown, unless held out."""
     tally = defaultdict(list)
     for case in recorded(work, part):
         a, b, again = (case.run_file(work, side) for side in ("a", "b", "again"))
@@ -107,7 +107,7 @@ def score(work: Work, part: str) -> None:
         }
         for label, (hit, detail) in checks.items():
             tally[label].append(hit)
-            if not hit and part == "fit":
+            if not hit and part != "held-out":
                 click.echo(f"miss, {label}: {case.id}: {detail}")
     print_shares(tally)
 
