@@ -150,6 +150,12 @@ NAMED = [
     ("driver", "{}", "ip-10-0-3-17"),
     ("headers", {"X-Mode": "{}"}, "k3y-abc"),
     ("users", {"{}": {"lr": 1}}, "alice.wong"),
+    ("backend", "{}", "scoring.andesbank.py"),
+    ("provider", "{}/v2", "api.lusofin.com.pt"),
+    ("data_dir", "/srv/customers/{}", "globex-merger"),
+    ("output", "/{}/", "initech"),
+    ("lat", float, "48.85837"),
+    ("home", [float], "-33.8568"),
 ]
 
 

@@ -215,6 +215,10 @@ HARMLESS = {
     "optimizer": {"name": "lion", "betas": [0.9, 0.999], "_target_": "torch.optim.AdamW"},
     "seed": 1337,
     "train_file": "data/train.csv",
+    "checkpoint": "model.best.pt",
+    "script_file": "train.py",
+    "fudge": [1.0001, 0.99999, 9.81, 2.5e-07],
+    "learning_rate": 0.00031622776,
     "objective": "binary:logistic",
     "args": ["--lr", "0.1", "--epochs=3", "model.depth=12"],
     "anything": ["relu", 12, "cuda:0", True],
@@ -227,6 +231,12 @@ def test_harmless_settings_are_kept_and_compared():
     assert report.differences["config.c.model"] == ("bert-base", "bert-large")
     own = {"APP_MODE": "turbo", "SMOOTHING": "0.5", "FEATURE_X": "on", "CHUNK_ROWS": "12345"}
     assert {name: Redactor(Host({})).setting(name, value) for name, value in own.items()} == own
+
+
+def test_a_folder_keeps_its_name_if_that_names_a_choice():
+    paths = {"MODEL_DIR": "llama-7b", "DATA_DIR": "v2", "DATA_PATH": "rows.csv"}
+    kept = {name: Redactor().setting(name, f"/mnt/team/{last}") for name, last in paths.items()}
+    assert kept == {name: f".../{last}" for name, last in paths.items()}
 
 
 def test_two_withheld_urls_are_not_called_the_same():

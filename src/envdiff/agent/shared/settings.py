@@ -37,6 +37,8 @@ _CHOICES = _set(
 )
 # These say too little of a word, but enough of a file's name.
 _HOLDERS = _set("config data env environment input output")
+# These say where something lies, and not what it is.
+_PLACES = _set("cache dir directory file filename folder path")
 # Any word of a name whose value is a number.
 _AMOUNTS = _set(
     """alpha batch beta bias bin bit block budget buffer byte capacity chunk clip coef coefficient
@@ -70,6 +72,8 @@ _EXTENSIONS = _set(
     npz onnx parquet pb pickle pkl png pt pth py safetensors sqlite tar tif toml tsv txt wav xlsx
     xml yaml yml zarr zip"""
 )
+_ALSO_DOMAINS = _set("nc pt py zip")
+_IN_FILE_NAMES = _WORDS | _EXTENSIONS | _QUANTITIES | _set("best ema final latest")
 _LIBRARIES = _set("flax jax keras nn np numpy optax scipy sklearn tf torch torchvision")
 _REVISIONS = _set("checksum commit revision sha sha1 sha256")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][-+]?\d{1,3})?", re.ASCII)
@@ -116,7 +120,13 @@ def is_harmless(path: Sequence[str], value: object) -> bool:
         return False
     if last == "OBJECTIVE":
         text = text.replace(":", "-")
-    is_file = "/" in text or text.rpartition(".")[2].upper() in _EXTENSIONS
+    is_file = text.rpartition(".")[2].upper() in _EXTENSIONS
+    # A folder of this machine may be named after a customer or a project. A model's says which.
+    if text.startswith((".../", "~", "/")) and not is_file:
+        names_a_choice = not (_CHOICES - _PLACES).isdisjoint(map(_singular, words_of(own)))
+        if not (names_a_choice or _is_made_of_known_words(text.rpartition("/")[2])):
+            return False
+    is_file = is_file or "/" in text
     is_special = own == "_target_" or own.lower().endswith("_token")
     is_choice = last in _CHOICES or (last in _HOLDERS and is_file) or is_special
     return is_choice and all(map(_looks_like_a_choice, re.split(", ?", text)))
@@ -142,9 +152,11 @@ def _singular(word: str) -> str:
 
 
 def _is_simple(number: float) -> bool:
-    """Small, round, or a power of two: nobody's PIN or account number."""
+    """Small and short, round, or a power of two: nobody's PIN, account number or latitude."""
     size = abs(number)
-    if size < 1000 or float(f"{size:.2g}") == size:
+    # 1.0001 and 0.99999 are as short as 1.1 and 0.9.
+    digits = re.sub(r"e.*|0|99+|\.", "", f"{size:.12g}")
+    if (size < 1000 and len(digits) < 5) or float(f"{size:.2g}") == size:
         return True
     return size < 2**64 and size.is_integer() and int(size) & int(size) - 1 == 0
 
@@ -164,8 +176,13 @@ def _looks_like_a_choice(text: str) -> bool:
     long_words = re.findall("[a-z]{14,}|[A-Z]{14,}", text)
     if any(len(re.findall("(?i)[aeiou]", word)) < 0.3 * len(word) for word in long_words):
         return False
-    labels = text.partition("/")[0].partition(":")[0].split(".")
-    could_be_a_host = len(labels) > 1 and re.fullmatch("[a-z]{2,}", labels[-1]) is not None
-    return (
-        not could_be_a_host or labels[-1].upper() in _EXTENSIONS or labels[0].upper() in _LIBRARIES
-    )
+    return not _may_be_a_host(text.partition("/")[0].partition(":")[0])
+
+
+def _may_be_a_host(name: str) -> bool:
+    *labels, ending = name.upper().split(".")
+    if not labels or not re.search(r"\.[a-z]{2,}$", name) or labels[0] in _LIBRARIES:
+        return False
+    # db.acme.py is no script, but model.best.pt and data.tar.zip are files.
+    has_a_domain = len(labels) > 1 and labels[-1].isalpha() and labels[-1] not in _IN_FILE_NAMES
+    return ending not in _EXTENSIONS or (ending in _ALSO_DOMAINS and has_a_domain)

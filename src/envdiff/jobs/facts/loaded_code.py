@@ -98,9 +98,8 @@ class LoadedCode:
         """Of each distribution that was loaded. None for one that is as it
         was installed, since a snapshot has the digest of its wheel."""
         resolved = functools.lru_cache(None)(os.path.realpath)
-        files = [
-            f"{resolved(folder)}{os.sep}{name}" for folder, name in map(os.path.split, self._files)
-        ]
+        splits = (file.rpartition(os.sep) for file in self._files)
+        files = [resolved(folder) + os.sep + name for folder, _, name in splits]
         by_folder = {
             folder: {file[len(folder) + 1 :] for file in files if file.startswith(folder + os.sep)}
             for folder in {found.folder for found in self._distributions.values()}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 import os
 import sys
 import threading
@@ -60,10 +59,11 @@ class Snapshots:
                     return
 
     def plain(self, process: Process, conditions: Conditions) -> Record:
-        """Without probes."""
+        """Without probes. The caller gets a copy of its own."""
         if all(under != conditions for under, _ in self._taken):
             self._taken.append((conditions, _take(process, conditions, self._plain, None)))
-        return copy.deepcopy(next(taken for under, taken in self._taken if under == conditions))
+        taken = next(taken for under, taken in self._taken if under == conditions)
+        return Record.of(taken.document())
 
     def of_job(
         self, lead: Process, loaded: LoadedCode, on_progress: Callable[[str], None] | None
