@@ -52,28 +52,24 @@ def collect(
     _make_folder(folder)
     for node in asked:
         check_writable(paths[node])
-    pending, failed = set(asked), []
+    failed = []
 
-    def record(node: str, outcome: Outcome) -> None:
+    def save(node: str, outcome: Outcome) -> None:
         if isinstance(outcome, str):
             failed.append(stems[node])
-            _failure(node, outcome, engine.transport, options).save(paths[node])
-        else:
-            outcome.save(paths[node])
-        pending.discard(node)
-
-    def deliver(node: str, outcome: Outcome) -> None:
-        record(node, outcome)
-        on_arrival(stems[node], outcome, len(asked) - len(pending), len(asked))
+            outcome = _failure(node, outcome, engine.transport, options)
+        outcome.save(paths[node])
 
     try:
-        if asked:
-            engine.collect(asked, options, parallel, deliver)
+        with contextlib.closing(engine.collect(asked, options, parallel)) as arrivals:
+            for done, (node, outcome) in enumerate(arrivals if asked else (), 1):
+                save(node, outcome)
+                on_arrival(stems[node], outcome, done, len(asked))
     finally:
         # Half a fleet must not pass for a whole one.
         with contextlib.suppress(EnvdiffError):
             for node in [node for node in asked if not os.path.exists(paths[node])]:
-                record(node, "the collection ended before it answered")
+                save(node, "the collection ended before it answered")
     present = {name.removesuffix(".json") for name in os.listdir(folder) if name.endswith(".json")}
     strangers = sorted(present - set(stems.values()))
     return Tally([stems[n] for n in asked], sorted(stems[n] for n in kept), failed, strangers)

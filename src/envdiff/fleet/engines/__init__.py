@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Protocol
 
@@ -13,7 +13,8 @@ from envdiff.model.fingerprint import Fingerprint
 
 Outcome = Fingerprint | str
 """A node's fingerprint, or the reason why there is none."""
-Deliver = Callable[[str, Outcome], None]
+Arrivals = Generator[tuple[str, Outcome], None, None]
+"""Each node and its outcome, as it arrives. Closing it ends whatever is still under way."""
 
 
 class Engine(Protocol):
@@ -22,15 +23,10 @@ class Engine(Protocol):
     transport: str
     nodes: list[str]
 
-    def collect(
-        self, nodes: Sequence[str], options: Options, parallel: int, deliver: Deliver
-    ) -> None:
-        """Deliver each node's outcome as it arrives, one at a time."""
+    def collect(self, nodes: Sequence[str], options: Options, parallel: int) -> Arrivals: ...
 
 
-def fetch_each(
-    routes: Mapping[str, Route], options: Options, parallel: int, deliver: Deliver
-) -> None:
+def fetch_each(routes: Mapping[str, Route], options: Options, parallel: int) -> Arrivals:
     stop = threading.Event()
 
     def visit(route: Route) -> Outcome:
@@ -43,7 +39,7 @@ def fetch_each(
     try:
         visits = {pool.submit(visit, route): node for node, route in routes.items()}
         for done in as_completed(visits):
-            deliver(visits.pop(done), done.result())
+            yield visits.pop(done), done.result()
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)

@@ -10,7 +10,7 @@ from envdiff.capture import Options, remote
 from envdiff.common.documents import blaming, parse_yaml, read_text
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import shorten
-from envdiff.fleet.engines import Deliver, fetch_each
+from envdiff.fleet.engines import Arrivals, fetch_each
 
 _PLACEHOLDER = re.compile(r"\{(?:host)?\}")
 # MPI's `slots=4` and Ansible's variables follow a name.
@@ -31,10 +31,8 @@ class Hosts:
             self.nodes = parse_hosts(text)
         self._routes = {host: _route(host, words, python) for host in self.nodes}
 
-    def collect(
-        self, nodes: Sequence[str], options: Options, parallel: int, deliver: Deliver
-    ) -> None:
-        fetch_each({node: self._routes[node] for node in nodes}, options, parallel, deliver)
+    def collect(self, nodes: Sequence[str], options: Options, parallel: int) -> Arrivals:
+        return fetch_each({node: self._routes[node] for node in nodes}, options, parallel)
 
 
 def parse_hosts(text: str) -> list[str]:

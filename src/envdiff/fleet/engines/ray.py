@@ -20,7 +20,7 @@ from envdiff.agent.launch.bundle import agent_sources
 from envdiff.capture import Options, remote
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import shorten
-from envdiff.fleet.engines import Deliver, Outcome
+from envdiff.fleet.engines import Arrivals, Outcome
 
 _DASHBOARD = ("http://", "https://")
 _START_UP_SECONDS = 30.0
@@ -48,9 +48,7 @@ class Ray:
         self._ids = name_nodes(list(self._drive({}, self._patience)))
         self.nodes = sorted(self._ids)
 
-    def collect(
-        self, nodes: Sequence[str], options: Options, parallel: int, deliver: Deliver
-    ) -> None:
+    def collect(self, nodes: Sequence[str], options: Options, parallel: int) -> Arrivals:
         silence = remote.patience(options.timeout)
         order = {
             "nodes": {name: self._ids[name] for name in nodes},
@@ -67,7 +65,7 @@ class Ray:
         # The driver keeps a deadline for each node, and its pulse shows that it still does.
         with contextlib.closing(self._drive(order, float("inf"))) as messages:
             for said in messages:
-                deliver(said["node"], self._outcome(said))
+                yield said["node"], self._outcome(said)
 
     def _outcome(self, message: dict[str, Any]) -> Outcome:
         if "trouble" in message:

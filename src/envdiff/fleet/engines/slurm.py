@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import os
 import re
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from envdiff.agent.shared.host import start_environment
 from envdiff.capture import Options, remote
 from envdiff.common.errors import EnvdiffError
-from envdiff.fleet.engines import Deliver, Outcome, fetch_each
+from envdiff.fleet.engines import Arrivals, fetch_each
 
 _QUERY_SECONDS = 60
 _LAUNCH_SECONDS = 15.0
@@ -22,6 +23,7 @@ _SEEING_EVERYTHING = ("--overlap", "--whole", "--cpu-bind=none", "--mpi=none")
 _TAKES_JOBS = re.compile(r"(idle|mixed|allocated|completing|planned|reserved|maint)[+$-]?")
 # salloc reports the end of its --immediate wait as if the network had failed.
 _NOT_GRANTED = re.compile(r"allocate resources: (Connection timed out|Requested nodes are busy)")
+_BUSY = "it is busy; retry later, or run inside an allocation"
 # srun reads these as options. They describe the tasks of the user's job, not our one.
 _TASK_SHAPE = re.compile(
     r"S(LURM|RUN)_(NTASKS.*|NPROCS|NNODES|JOB_NUM_NODES|\w+_PER_TASK|CPUS_PER_GPU|\w+_BIND.*"
@@ -49,16 +51,17 @@ class Slurm:
         if not self.nodes:
             raise EnvdiffError("Slurm lists no nodes; check sinfo and SALLOC_PARTITION")
 
-    def collect(
-        self, nodes: Sequence[str], options: Options, parallel: int, deliver: Deliver
-    ) -> None:
+    def collect(self, nodes: Sequence[str], options: Options, parallel: int) -> Arrivals:
         routes = {}
         for name in nodes:
             if obstacle := self._nodes[name].obstacle:
-                deliver(name, obstacle)
+                yield name, obstacle
             else:
                 routes[name] = self._route(name, options)
-        fetch_each(routes, options, parallel, lambda node, said: deliver(node, _reworded(said)))
+        with contextlib.closing(fetch_each(routes, options, parallel)) as arrivals:
+            for name, outcome in arrivals:
+                is_busy = isinstance(outcome, str) and _NOT_GRANTED.search(outcome)
+                yield name, _BUSY if is_busy else outcome
 
     def _route(self, name: str, options: Options) -> remote.Route:
         silence = math.ceil(remote.patience(options.timeout))
@@ -76,12 +79,6 @@ class Slurm:
         return remote.Route(
             "slurm", [command], self._python, queue_seconds=_LAUNCH_SECONDS, environment=environment
         )
-
-
-def _reworded(outcome: Outcome) -> Outcome:
-    if isinstance(outcome, str) and _NOT_GRANTED.search(outcome):
-        return "it is busy; retry later, or run inside an allocation"
-    return outcome
 
 
 def _allocated_nodes() -> dict[str, Node]:
