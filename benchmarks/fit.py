@@ -2,7 +2,7 @@
 
     python -m benchmarks.fit [--corpus] [--dry-run] [--signals]
 
-It fits on the public incidents and on the corpus's "fit" part; it never reads the held-out part.
+It fits on the public incidents and on the corpus, whose held-out part it never reads.
 Without --corpus, the weights that only runs show stay as judged. --signals prints what each
 family of clues adds, by cross-validation. docs/ranking.md has the method. Needs SciPy.
 """
@@ -23,6 +23,7 @@ from benchmarks import ranking as incidents
 from envdiff import knowledge
 from envdiff.knowledge.loader import load_yaml
 from envdiff.knowledge.weights import log_odds, setting, weights
+from envdiff.model.report import LEVEL_FLOORS
 from envdiff.policy import Policy
 from envdiff.ranking import examine
 from envdiff.ranking.scoring import weigh
@@ -32,6 +33,8 @@ NAMES = list(JUDGED)
 START = np.array([*JUDGED.values(), 1.0])
 SHARPNESS, SHIFT = NAMES.index("drift.sharpness"), NAMES.index("drift.shift")
 UNRECORDED = log_odds(setting("unrecorded_prior"))
+# An incident's cause has to beat this too, so that the fit sets the levels as well as the order.
+MEDIUM = log_odds(LEVEL_FLOORS["medium"])
 # Incidents are hidden among changes of our choosing, so they get a sharpness that is not shipped.
 INCIDENT_SHARPNESS = len(NAMES)
 # It sets the unit.
@@ -100,7 +103,7 @@ def from_corpus():
     from benchmarks.corpus.work import Work
 
     work = Work()
-    found = scoring.recorded(work, cases.load(work, "fit"))
+    found = scoring.recorded(work, [case for case in cases.load(work) if case.part != "held-out"])
     for case in found:
         sides = [envdiff.load(case.run_file(work, side)) for side in "ab"]
         fold = int(digest(case.job), 16) % FOLDS
@@ -127,10 +130,11 @@ def loss(example, values):
     odds, amounts = findings(example, values)
     if example.kind in ("web", "ml"):
         # A thread may name several faces of one cause, of which any will do.
+        odds, is_cause = np.append(odds, MEDIUM), np.append(example.is_cause, False)
         logits = values[INCIDENT_SHARPNESS] * odds
-        total, right = map(np.logaddexp.reduce, (logits, logits[example.is_cause]))
-        slopes = np.exp(logits - total) - np.exp(np.minimum(logits - right, 0)) * example.is_cause
-        gradient = values[INCIDENT_SHARPNESS] * slopes @ amounts
+        total, right = map(np.logaddexp.reduce, (logits, logits[is_cause]))
+        slopes = np.exp(logits - total) - np.exp(np.minimum(logits - right, 0)) * is_cause
+        gradient = values[INCIDENT_SHARPNESS] * slopes[:-1] @ amounts
         gradient[INCIDENT_SHARPNESS] = slopes @ odds
         return total - right, gradient
     # Independent causes, given that there is at least one: ranking/scoring.py's given_drift.

@@ -14,6 +14,12 @@ import os
 DRIFT = float(os.environ.get("DRIFT", "0"))
 def scaled(x, step=None):
     return x * (1 + DRIFT) if step is None or step >= 5000 else x
+def third(x):
+    return x / 3
+def seventh(x):
+    return x / (7 + DRIFT)
+def pipeline(x):
+    return third(seventh(third(x)))
 def search(function, start):
     return min(function(start * (1 + DRIFT * n)) for n in range(5))
 def names():

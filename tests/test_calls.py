@@ -2,6 +2,8 @@
 
 import json
 import math
+import os
+import subprocess
 import sys
 
 import pytest
@@ -40,6 +42,41 @@ def test_a_blas_kernel_is_seen_to_run_inside_an_operator():
     assert first.executed.libraries["openblas"] == "numpy"
     assert opening(first)[0] == "Values first differ at job.py:3, in the operator @."
     assert opening(first)[1].startswith("It got the same bits on both sides, and its result")
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/pagemap"), reason="needs Linux's page tables")
+def test_a_library_that_only_another_process_runs_is_not_seen():
+    head, work = "import math, numpy as np\n", "math.exp(0.3), np.dot(*np.ones((2, 9, 9)))"
+    write(f"{head}np.add(np.ones(9), 2.5)\n{work}")
+    busy = f"{head}print(flush=True)\nwhile True: {work}"
+    with subprocess.Popen([sys.executable, "-c", busy], stdout=subprocess.PIPE) as neighbour:
+        try:
+            neighbour.stdout.readline()
+            places = record("job.py", OPENBLAS_NUM_THREADS="1")["places"]
+        finally:
+            neighbour.kill()
+    ran = {place["name"]: list(place["ran"]["libraries"]) for place in places if place["ran"]}
+    assert (ran["numpy.add"], ran["math.exp"], ran["numpy.dot"]) == ([], ["libm"], ["openblas"])
+
+
+def test_the_function_inside_a_library_at_which_values_part_is_found():
+    [first] = differences("import drifty\ndrifty.pipeline(0.123)", drift="1e-13")
+    origin = first.executed.origin
+    assert (origin.function, origin.package, origin.is_same_code) == (
+        "drifty.seventh",
+        "drifty",
+        True,
+    )
+
+
+def test_values_inside_a_call_are_kept_without_their_digits_or_magnitude():
+    small, large = (
+        record(write(f"import drifty\ndrifty.pipeline({x})"))["places"][0]["ran"]["steps"]
+        for x in (0.123, 0.123 * 1024)
+    )
+    likenesses = [[marks.partition(":")[0] for *_, marks in steps] for steps in (small, large)]
+    assert likenesses[0] and likenesses[0] == likenesses[1] and small != large
+    assert all(len(mark) <= 14 for *_, marks in small for mark in marks.split())
 
 
 @pytest.mark.parametrize(("method", "line"), [("fit", 3), ("hide", 3)])

@@ -93,6 +93,22 @@ def test_a_variable_that_fed_nothing_does_not_hide_the_kernel():
     assert "env.VERBOSE" in found.differences
 
 
+CHAOS = """
+rate = 3.9 if os.environ["MODE"] == "fast" else RATE
+y = x @ x @ x / 20
+for step in range(400):
+    y = rate * y * (1 - y)
+print(y.tolist())
+"""
+
+
+@pytest.mark.parametrize(("rate", "cause"), [("3.9", "env.OPENBLAS_CORETYPE"), ("3.8", "env.MODE")])
+def test_a_variable_is_blamed_for_a_jump_and_not_for_rounding_that_grows(rate, cause):
+    found = report(CHAOS.replace("RATE", rate), A | {"MODE": "fast"}, B | {"MODE": "slow"})
+    assert max(symptom.max_relative_error for symptom in found.symptoms) > 0.01
+    assert found.findings[0].key == cause
+
+
 def test_without_calls_nothing_is_measured_and_no_advice_names_a_function():
     found = report(PRODUCT, flags=["--no-calls"])
     assert not any(f.evidence == "measured" or "KMeans" in f.why + f.next for f in found.findings)

@@ -38,7 +38,6 @@ _RUN_FILES = (
     "common/patterns.py",
     "common/text.py",
     "jobs/__init__.py",
-    "jobs/calls.py",
     "jobs/run.py",
     *(f"jobs/{room}/*.py" for room in ("facts", "launcher", "process", "remote")),
     "measure/outputs/**/*.py",

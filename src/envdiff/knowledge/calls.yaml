@@ -42,6 +42,7 @@ mechanisms:
   libm:
     keys: [env.GLIBC_TUNABLES, "libc.*", os.release, runtime.library.libm, library.glibc]
     node: libm
+    operations: [elementary]
     hints: [special, random, rvs]
     rounds: only
     calls: [math, cmath, exp, exp2, expm1, log, log2, log10, log1p, pow, power, sin, cos, tan, sinh,
@@ -52,6 +53,7 @@ mechanisms:
     keys: ["env.NPY_*_CPU_FEATURES"]
     node: package.numpy
     replaces: libm
+    operations: [elementary, sorting]
     calls: &simd [exp, exp2, expm1, log, log2, log10, log1p, power, cbrt, sin, cos, tan, sinh, cosh,
       tanh, "arcsin*", "arccos*", "arctan*", "*sort", sort_values, "*partition",
       "*softmax", logsumexp, geomspace, logspace]
@@ -59,10 +61,12 @@ mechanisms:
   processor:
     keys: [cpu.simd, cpu.features, cpu.model, cpu.vendor, cpu.arch]
     calls: *simd
+    operations: [elementary, sorting]
     note: it could act through any compiled code
   blas_version:
     keys: [blas.version, "build.*.blas", "runtime.library.*blas*", "runtime.library.mkl*", runtime.library.blis]
     node: blas
+    operations: [linear algebra]
     rounds: only
     note: BLAS ran
 

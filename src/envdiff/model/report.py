@@ -37,11 +37,11 @@ Fault = Literal[
 
 LEVELS: tuple[Level, ...] = get_args(Level)
 THRESHOLDS: tuple[Threshold, ...] = get_args(Threshold)
-_LEVEL_FLOORS: dict[Level, float] = {"high": 0.6, "medium": 0.3, "low": 0.08, "none": 0.0}
+LEVEL_FLOORS: dict[Level, float] = {"high": 0.6, "medium": 0.3, "low": 0.08, "none": 0.0}
 
 
 def level_of(score: float) -> Level:
-    return next(level for level, floor in _LEVEL_FLOORS.items() if score >= floor)
+    return next(level for level, floor in LEVEL_FLOORS.items() if score >= floor)
 
 
 class Difference(NamedTuple):

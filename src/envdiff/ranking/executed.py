@@ -7,9 +7,10 @@ import sys
 from collections.abc import Sequence
 from functools import cached_property
 
+from envdiff.agent.shared.operations import operations_in
 from envdiff.common.patterns import glob
 from envdiff.knowledge.loader import load_yaml
-from envdiff.measure.calls import CallDifference, Executed
+from envdiff.measure.calls import CallDifference, executed_around
 from envdiff.model.evidence.calls import Place
 from envdiff.ranking.case import Case
 from envdiff.ranking.graph import EVERY_JOB, PACKAGE
@@ -24,7 +25,7 @@ class Execution:
         self.case = case
         self.call = call
         self.is_exact = not around and bool(call.same_inputs)
-        self.ran = merged(around) if around else call.executed
+        self.ran = executed_around(around) if around else call.executed
         if (
             call.place["kind"] == "operator"
             and not call.place["ran"]
@@ -59,23 +60,26 @@ class Execution:
         return {name for name in self.ran.libraries if any(glob(p, name) for p in patterns)}
 
     @cached_property
+    def operations(self) -> set[str]:
+        """The kinds of operation where values first differ, or else those in the callee's name."""
+        origin = self.ran.origin
+        named = operations_in(f"_ {self.call.place['name']}(")
+        return {*(origin.operations if origin and origin.function else named)}
+
+    @property
+    def rarity(self) -> float:
+        """From 0 where most elements differ, to 1 where under one in some hundreds does."""
+        origin = self.ran.origin
+        return math.log(max(origin.agreeing, 4) / 4, 64) if origin else 0.0
+
+    @property
+    def unexplained_growth(self) -> float:
+        return 0.0 if self.ran.origin else self.growth
+
+    @cached_property
     def growth(self) -> float:
         """From 0 for an error in the last bit to 1 for one in the first."""
         if self.call.error is None:
             return 1.0
         last_bit = _LAST_BIT.get(self.call.types[0], sys.float_info.epsilon)
         return 1 - math.log(min(max(self.call.error, last_bit), 1)) / math.log(last_bit)
-
-
-def merged(places: Sequence[Place]) -> Executed:
-    seen = [place["ran"] for place in places if place["ran"]]
-    compiled = {name for ran in seen for name in ran["compiled"]}
-    packages = {name for ran in seen for name in ran["code"]} | {p["package"] for p in places}
-    return Executed(
-        packages=dict.fromkeys(sorted((packages | compiled) - {""})),
-        compiled=compiled,
-        libraries={name: owner for ran in seen for name, owner in (ran["libraries"] or {}).items()},
-        one_sided=set(),
-        all_packages_seen=bool(seen),
-        all_libraries_seen=any(ran["libraries"] is not None for ran in seen),
-    )

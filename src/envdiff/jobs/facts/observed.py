@@ -14,13 +14,12 @@ from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
 from envdiff.common.text import shorten
-from envdiff.jobs import calls
 from envdiff.jobs.facts import workers
 from envdiff.jobs.facts.inputs import Inputs
 from envdiff.jobs.facts.loaded_code import LoadedCode
 from envdiff.jobs.facts.results import record_repeats, record_results
 from envdiff.jobs.facts.snapshots import Snapshots
-from envdiff.jobs.launcher import Run, resources, signals
+from envdiff.jobs.launcher import Run, calls, resources, signals
 from envdiff.jobs.launcher.journals import Process, leaders
 from envdiff.jobs.process import libraries, variables
 

@@ -18,8 +18,8 @@ from envdiff.agent.recorder.recorder import CALLS
 from envdiff.agent.shared.host import Host, start_environment
 from envdiff.common import log
 from envdiff.common.errors import EnvdiffError
-from envdiff.jobs.calls import read_calls
 from envdiff.jobs.launcher import guard, resources, signals
+from envdiff.jobs.launcher.calls import read_calls
 from envdiff.jobs.launcher.injection import Injection
 from envdiff.jobs.launcher.journals import Process, leaders, read_journals
 from envdiff.jobs.launcher.monitor import Monitor

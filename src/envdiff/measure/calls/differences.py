@@ -5,29 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from envdiff.agent.recorder.calls.digests import short_digest
+from envdiff.agent.recorder.calls.digests import FIRST_ROUNDS, short_digest
 from envdiff.measure.calls import leaves
 from envdiff.measure.calls.alignment import Pair, align, read
+from envdiff.measure.calls.executed import Executed, executed_in
 from envdiff.measure.scale import Size, size_of
-from envdiff.model.evidence.calls import Calls, Place, Ran
+from envdiff.model.evidence.calls import Calls, Place
 
 _MOST = 20
 _LIBRARY_CALLS = ("call", "comprehension")
-
-
-class Executed(NamedTuple):
-    """What ran inside a call, on either side."""
-
-    packages: dict[str, bool | None]
-    """Each with whether its Python code that ran is the same on both sides; None if unknown."""
-    compiled: set[str]
-    """The packages whose extension modules ran."""
-    libraries: dict[str, str]
-    """Native libraries, such as ``openblas`` and ``libm``, each with the package it came in."""
-    one_sided: set[str]
-    """The packages and libraries that surely ran on one side only."""
-    all_packages_seen: bool
-    all_libraries_seen: bool
 
 
 class CallDifference(NamedTuple):
@@ -44,6 +30,8 @@ class CallDifference(NamedTuple):
     executed: Executed
     agreed_until: str | None
     """The last round in which this place gave the same bits."""
+    has_grown: bool = False
+    """Rounding was seen to grow from here into more, with nothing else coming in."""
 
 
 def group_of_test(node_id: str) -> str:
@@ -67,7 +55,20 @@ def differing_calls(a: Calls, b: Calls, group: str | None = None) -> list[CallDi
     for pair in (first, *(p for p in sources if _same_inputs(p, origins))):
         if pair is first or pair.a.place["kind"] != "own":
             chosen.setdefault(pair.a.place["key"], pair)
-    return [_describe(pair, pairs, origins) for pair in list(chosen.values())[:_MOST]]
+    found = [_describe(pair, pairs, origins) for pair in list(chosen.values())[:_MOST]]
+    return [found[0]._replace(has_grown=_has_grown(pairs, origins)), *found[1:]]
+
+
+def _has_grown(pairs: list[Pair], origins: dict[str, Pair]) -> bool:
+    """Whether the first error beyond rounding came from earlier ones, or from skipped rounds."""
+    has_skipped = False
+    for pair in pairs:
+        rounds = (int(n) for n in pair.a.round.split(".") if n.isdecimal() and len(n) < 19)
+        has_skipped |= max(rounds, default=0) > FIRST_ROUNDS
+        if leaves.public(pair.other_outputs) and _error(pair)[1] != "rounding":
+            fed = _fed(pair, origins)
+            return bool(fed) and (has_skipped or all(_origin(pair, n, origins) for n in fed))
+    return False
 
 
 def _change(a: leaves.Leaves, b: leaves.Leaves, name: str) -> str:
@@ -139,13 +140,18 @@ def _same_inputs(pair: Pair, origins: dict[str, Pair]) -> bool | None:
     return None if is_in_doubt else True
 
 
+def _error(pair: Pair) -> tuple[float | None, Size | None, tuple[str, str]]:
+    """Of the output that changed most, with its type on each side."""
+    a, b = pair.a.outputs, pair.b.outputs
+    names = leaves.public(pair.other_outputs) or pair.other_outputs or leaves.retyped(a, b)
+    sized = [(leaves.relative_error(a[n], b[n]), (a[n].type, b[n].type)) for n in names]
+    error, types = max(sized, key=lambda found: found[0] or 0.0, default=(None, ("", "")))
+    widths = ("float64" if name == "float" else name for name in types)
+    return error, None if error is None else size_of(error, *widths), types
+
+
 def _describe(pair: Pair, pairs: list[Pair], origins: dict[str, Pair]) -> CallDifference:
     a, b = pair.a, pair.b
-    names = leaves.public(pair.other_outputs) or pair.other_outputs
-    names = names or leaves.retyped(a.outputs, b.outputs)
-    changes = [(a.outputs[name], b.outputs[name]) for name in names]
-    sized = [(leaves.relative_error(x, y), (x.type, y.type)) for x, y in changes]
-    error, types = max(sized, key=lambda found: found[0] or 0.0, default=(None, ("", "")))
     agreed = [
         other.a.round
         for other in pairs
@@ -156,31 +162,8 @@ def _describe(pair: Pair, pairs: list[Pair], origins: dict[str, Pair]) -> CallDi
         a.group,
         a.round,
         _same_inputs(pair, origins),
-        error,
-        None
-        if error is None
-        else size_of(error, *(t if t != "float" else "float64" for t in types)),
-        types,
+        *_error(pair),
         max(a.elements, b.elements),
-        _executed(a.place, b.place),
+        executed_in(a.place, b.place),
         agreed[-1] if agreed and not a.is_concurrent else None,
     )
-
-
-def _executed(a: Place, b: Place) -> Executed:
-    unseen: Ran = {"code": {}, "compiled": [], "libraries": None}
-    first, second = a["ran"] or unseen, b["ran"] or unseen
-    is_whole = all(p["ran"] and None not in p["ran"]["code"].values() for p in (a, b))
-    compiled = {*first["compiled"], *second["compiled"]}
-    libraries = {**(second["libraries"] or {}), **(first["libraries"] or {})}
-    names = {*first["code"], *second["code"], *compiled, a["package"]} - {""}
-    packages = {
-        name: first["code"].get(name) == second["code"].get(name) if is_whole else None
-        for name in sorted(names)
-    }
-    natively_seen = any(side["libraries"] is not None for side in (first, second))
-    one_sided = first["code"].keys() ^ second["code"].keys() if is_whole else set()
-    if first["libraries"] is not None and second["libraries"] is not None:
-        natives = [{*ran["compiled"], *(ran["libraries"] or ())} for ran in (first, second)]
-        one_sided |= (natives[0] ^ natives[1]) - (first["code"].keys() & second["code"].keys())
-    return Executed(packages, compiled, libraries, one_sided, is_whole, natively_seen)

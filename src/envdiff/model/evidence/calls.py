@@ -7,6 +7,11 @@ CallKind = Literal["call", "own", "operator", "comprehension", "result", "loop"]
 and a variable that a loop changes."""
 
 
+Step = tuple[str, str, str, list[str], str]
+"""A library's function, its package, a digest of its code, the kinds of operation that it had come
+to, and the marks of the values that it had made by then."""
+
+
 class Ran(TypedDict):
     """What ran inside the first call at a place."""
 
@@ -16,6 +21,9 @@ class Ran(TypedDict):
     """The packages whose extension modules ran."""
     libraries: dict[str, str] | None
     """The native libraries that ran, each with the package that bundles it. None if unknown."""
+    libm_pages: int
+    """How much of libm ran."""
+    steps: list[Step]
 
 
 class Place(TypedDict):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 
 from envdiff.common.patterns import GlobMap
@@ -50,6 +50,20 @@ class CallReach:
     def _seen(self, name: str, note: str = "", amount: float = 1.0) -> Clue:
         return Clue(self.key, f"calls.{name}", note and f"{note} {self.where}", amount, "measured")
 
+    def _signs(self, signs: Mapping[str, object]) -> Iterator[Clue]:
+        for name, amount in signs.items():
+            if amount:
+                yield self._seen(name, "", amount if isinstance(amount, float) else 1.0)
+
+    def _by_operations(self, kinds: Collection[str]) -> Iterator[Clue]:
+        done = self.inside.operations
+        yield from self._signs(
+            {
+                "operation": done & {*kinds},
+                "other_operation": kinds and done and done.isdisjoint(kinds),
+            }
+        )
+
     def _unreached(self, reason: str, is_sure: bool = True) -> Clue:
         if is_sure and self.inside.is_exact:
             return self._seen("unreached", reason)._replace(clears=True)
@@ -57,7 +71,8 @@ class CallReach:
 
     def _by_code(self, name: str) -> Iterator[Clue]:
         ran, is_callee = self.ran, name == self.call.place["package"]
-        is_compiled = name in ran.compiled
+        is_compiled, origin = name in ran.compiled, ran.origin
+        is_origin = origin and name == (origin.package or self.call.place["package"])
         if name not in ran.packages:
             yield self._by_library(name)
         elif name in ran.one_sided and None in self.case.values(self.key):
@@ -72,8 +87,17 @@ class CallReach:
                 "compiled": is_compiled,
                 "edited_elsewhere": self.key.startswith("code.") and ran.packages[name] is True,
                 "callee_growth": is_callee and self.inside.growth,
+                "unexplained_growth": is_callee and self.inside.unexplained_growth,
+                "began_in_it": is_origin,
+                "began_in_new_code": is_origin and origin and not origin.is_same_code,
+                "began_in_compiled": is_origin and is_compiled and not self.inside.operations,
+                "began_elsewhere": origin and not is_origin,
+                "code_rare": self.inside.rarity,
+                "code_changed": ran.packages[name] is False,
+                "bundles": name in ran.libraries.values()
+                and "linear algebra" in self.inside.operations,
             }
-            yield from (self._seen(sign, "", amount) for sign, amount in signs.items() if amount)
+            yield from self._signs(signs)
             is_other = ran.packages[name] is False
             which = "other code of it ran on each side" if is_other else "its code ran"
             yield self._seen("code", which)
@@ -101,8 +125,13 @@ class CallReach:
         label, size = self._label(entered[0]), self.call.elements
         if inside.is_one_sided(*entered):
             yield self._seen("library_one_sided")
+        is_of_blas = inside.entered("blas") and "blas" in case.graph.walk(entered)
+        if is_of_blas:
+            yield from self._by_operations(["linear algebra"])
+            yield from self._signs(
+                {"blas_rare": inside.rarity, "blas_growth": inside.unexplained_growth}
+            )
         if case.subject(self.key).category != "parallelism":
-            is_of_blas = inside.entered("blas") and "blas" in case.graph.walk(entered)
             kind = (
                 "entered"
                 if not is_of_blas
@@ -141,7 +170,21 @@ class CallReach:
             "rounding_growth": entry.get("rounds") == "only" and inside.growth,
             "plain_python": "plain" in entry and is_plain,
         }
-        yield from (self._seen(sign, "", amount) for sign, amount in signs.items() if amount)
+        origin = self.ran.origin
+        if name == "libm":
+            signs |= {
+                "libm_rare": inside.rarity,
+                "libm_common": origin and origin.is_large and origin.agreeing < 16,
+                "libm_imbalance": self.ran.libm_imbalance,
+            }
+        if name == "simd":
+            signs |= {
+                "complex": origin and origin.is_complex,
+                "simd_imbalance": self.ran.libm_imbalance,
+                "simd_rare": inside.rarity,
+            }
+        yield from self._by_operations(entry.get("operations", ()))
+        yield from self._signs(signs)
         note = f"{entry['note']} {self.where}"
         yield Clue(
             self.key,

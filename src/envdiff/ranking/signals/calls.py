@@ -5,11 +5,11 @@ from __future__ import annotations
 from envdiff.common.text import describe
 from envdiff.knowledge.loader import load_yaml
 from envdiff.knowledge.weights import weights
-from envdiff.measure.calls import CallDifference, as_divergence, opening
+from envdiff.measure.calls import CallDifference, as_divergence, executed_around, opening
 from envdiff.model.evidence.calls import Place
 from envdiff.model.report import Hazard
 from envdiff.ranking.case import Case
-from envdiff.ranking.executed import Execution, merged
+from envdiff.ranking.executed import Execution
 from envdiff.ranking.signal import Clue, Measurement
 from envdiff.ranking.signals.call_reach import CallReach
 
@@ -69,7 +69,8 @@ def _best(sources: list[Execution], key: str) -> list[Clue]:
 
 def _never_ran(case: Case, places: list[Place]) -> list[Clue]:
     """Where no call began the drift, what never ran in the whole job is still the less likely."""
-    call = CallDifference(places[0], "", "", None, None, None, ("", ""), 0, merged(places), None)
+    ran = executed_around(places)
+    call = CallDifference(places[0], "", "", None, None, None, ("", ""), 0, ran, None)
     whole = Execution(case, call, places)
     return [
         Clue(key, "calls.unlikely", "nothing that it acts on was seen to run")

@@ -23,9 +23,13 @@ def _clue(case: Case, key: str) -> Clue | None:
     if calls and calls[0].same_inputs is False:
         note = "values already differ on their way into the first differing call"
         return Clue(key, "inputs.upstream", note, float(key in reads) + 1, "measured")
-    if calls and calls[0].same_inputs and calls[0].size == "rounding" and _only_rounds(case):
-        note = "the first differing call got the same bits, and the results differ only by rounding"
-        return Clue(key, "inputs.bypassed", note, evidence="measured")
+    if calls and calls[0].same_inputs and calls[0].size == "rounding":
+        if _only_rounds(case):
+            note = "the first differing call got the same bits, and results differ only by rounding"
+            return Clue(key, "inputs.bypassed", note, evidence="measured")
+        if calls[0].has_grown and all(call.size == "rounding" for call in calls):
+            note = "rounding was seen to grow into the drift without it"
+            return Clue(key, "inputs.not_needed", note, evidence="measured")
     if key in reads:
         return Clue(key, "inputs.read", "the job's own code depends on it", evidence="measured")
     return None

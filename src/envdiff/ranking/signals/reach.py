@@ -7,7 +7,7 @@ from functools import cached_property
 from envdiff.knowledge.facts import package_name
 from envdiff.model.report import Hazard
 from envdiff.ranking.case import Case
-from envdiff.ranking.graph import EVERY_JOB, PACKAGE
+from envdiff.ranking.graph import EVERY_JOB, PACKAGE, Graph
 from envdiff.ranking.signal import Clue, Measurement
 
 
@@ -17,7 +17,7 @@ def measure(case: Case) -> Measurement:
         if (obstacle := reach.obstacle(key)) is not None:
             clues.append(Clue(key, "reach.none", obstacle, clears=True))
             continue
-        clues += _along(key, reach.path(key))
+        clues += _along(case.graph, key, reach.path(key))
         if (node := case.subject(key).details.get("likelier_with")) and case.graph.exists(node):
             clues.append(Clue(key, "reach.device", f"there is a {node.upper()} for it to act on"))
     unfound = "the job is said to use {}, which neither side has, so nothing was ruled out"
@@ -25,11 +25,13 @@ def measure(case: Case) -> Measurement:
     return Measurement(clues, warnings=warnings)
 
 
-def _along(key: str, path: list[str]) -> list[Clue]:
+def _along(graph: Graph, key: str, path: list[str]) -> list[Clue]:
     """One clue for each edge. Those out of one node share a weight, as do all dependencies."""
     names = ("edge.package" if node.startswith(PACKAGE) else f"edge.{node}" for node in path[:-1])
     clues = [Clue(key, name, "") for name in names]
-    note = "it acts through " + " -> ".join(node.removeprefix(PACKAGE) for node in path)
+    # Where no package is known to be there, any one would only be a guess.
+    named = (n for n in path if graph.exists(n) or not n.startswith(PACKAGE))
+    note = "it acts through " + " -> ".join(node.removeprefix(PACKAGE) for node in named)
     return [*clues[:-1], *(last._replace(note=note) for last in clues[-1:])]
 
 

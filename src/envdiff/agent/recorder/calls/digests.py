@@ -20,6 +20,8 @@ EXACT = "i"
 PRIVATE = "_"
 """Starts the name of a leaf that a library keeps to itself, and may lay out anew."""
 SAMPLE = 16_384
+FIRST_ROUNDS = 16
+"""How many rounds of a function or a loop are watched before any is skipped."""
 NORM_BITS = 55
 """All of the fraction and three bits of the exponent: no magnitude can be read from them."""
 _FEW = 8

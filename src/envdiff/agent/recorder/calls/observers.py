@@ -14,7 +14,7 @@ from ..hooks import attempt
 from . import callees, libraries, noise
 from .builtin import partial
 from .digests import short_digest
-from .inside import Inside, stop_tracing
+from .inside import Inside, place_of, stop_tracing
 from .log import log
 from .scopes import Loop, Observer, Scope
 from .values import Reading
@@ -64,10 +64,11 @@ class Visit:
             self.inside = Inside(self.kind != "comprehension" and not log.leaves_functions_alone)
             self.inside.start()
 
-    def stop_looking(self) -> None:
+    def stop_looking(self, result: object) -> None:
         if self.inside is not None:
             self.inside.stop()
             self.native = self.inside.native_files()
+            self.inside.note([result])
 
     def __del__(self) -> None:
         """If the call raises, nothing else stops the look inside it."""
@@ -91,8 +92,8 @@ class Visit:
             source = place.source.name, place.line, place.scope.name
             log.write(place=(place.key, *source, self.name, self.kind, self.package))
         if self.inside is not None:
-            functions = [(c.co_filename, c.co_firstlineno) for c in self.inside.functions]
-            log.write(ran=(place.key, functions, self.inside.is_cut, self.native))
+            inside, functions = self.inside, list(map(place_of, self.inside.functions))
+            log.write(ran=(place.key, functions, inside.is_cut, self.native, inside.values))
         log.write(
             event=(
                 monotonic_ns(),
@@ -191,7 +192,7 @@ class Call(Place):
     def _finish(
         self, visit: Visit, function: Any, arguments: Any, keywords: Any, result: Any
     ) -> Any:
-        attempt(visit.stop_looking)
+        attempt(visit.stop_looking, result)
         self.safely(self._after, visit, function, arguments, keywords, result)
         return result
 
@@ -274,7 +275,7 @@ class Operator(Place):
     def result(self, value: object) -> object:
         visit = self._waiting.pop(id(sys._getframe(1)), None)
         if isinstance(visit, Visit):
-            attempt(visit.stop_looking)
+            attempt(visit.stop_looking, value)
             self.safely(self._after, visit, value)
         elif self._is_noise and type(value) in (int, float):
             noise.mark("", [value])

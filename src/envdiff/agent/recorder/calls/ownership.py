@@ -6,7 +6,7 @@ import os
 import sys
 
 from ..hooks import attempt
-from ..sources import is_own_code
+from ..sources import installed_place, is_own_code
 
 # Packages that are run in order to run something else.
 _LAUNCHERS = frozenset(
@@ -22,15 +22,9 @@ _local_packages: dict[str, set[str]] = {}
 _entry: list[str] = []
 
 
-def _split(path: str) -> tuple[str, str]:
-    """An installed file's site-packages, and its path from there."""
-    folder, found, rest = path.rpartition(f"-packages{os.sep}")
-    return (folder + found, rest) if found else ("", path)
-
-
 def is_users(path: str) -> bool:
     """Installed code counts if it came from a local folder, or if the job is to run it."""
-    folder, rest = _split(path)
+    folder, rest = installed_place(path)
     if not folder:
         return is_own_code(path)
     package = rest.partition(os.sep)[0].partition(".")[0]
@@ -80,7 +74,7 @@ def display_name(path: str) -> str:
     """The same on both sides, and with no folder above the job's: those name people."""
     if path in CELLS:
         return CELLS[path]
-    folder, rest = _split(path)
+    folder, rest = installed_place(path)
     if folder:
         return rest
     path = os.path.abspath(path)

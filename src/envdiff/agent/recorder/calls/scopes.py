@@ -6,7 +6,7 @@ import sys
 from itertools import chain, count, islice, repeat
 
 from .builtin import partial
-from .digests import short_digest
+from .digests import FIRST_ROUNDS, short_digest
 from .inside import stop_tracing
 from .log import log
 
@@ -15,22 +15,21 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any, Callable, Iterable, Iterator
 
-_FIRST_ROUNDS = 16
-_LAST_COUNTED_CALL = 100_000
+_LAST_COUNTED = 100_000
 _FULLY_WATCHED_ENTRIES = 2
 
 
 def _schedule(last: int) -> list[int]:
     """The first rounds, then each half as late again."""
-    rounds = list(range(1, _FIRST_ROUNDS + 1))
+    rounds = list(range(1, FIRST_ROUNDS + 1))
     while rounds[-1] * 3 // 2 <= last:
         rounds.append(rounds[-1] * 3 // 2)
     return rounds
 
 
-_LOOP_ROUNDS = _schedule(2**40)
-_CALLS = _schedule(_LAST_COUNTED_CALL)
-_is_watched_call = frozenset(_CALLS).__contains__
+_RANGE_ROUNDS = _schedule(2**40)
+_COUNTED_ROUNDS = _schedule(_LAST_COUNTED)
+_is_watched_call = frozenset(_COUNTED_ROUNDS).__contains__
 
 
 class Source:
@@ -129,11 +128,11 @@ class Body(Scope):
         super().__init__(source, name, parent)
         # With no frame of ours, it is quick, and no RecursionError ends here.
         self.is_due = map(_is_watched_call, count(1)).__next__
-        self._rounds = iter(_CALLS)
+        self._rounds = iter(_COUNTED_ROUNDS)
 
     def begin(self) -> bool:
         self.round = next(self._rounds, 0)
-        self.strip = self.round in (0, _CALLS[-1]) or not log.is_open
+        self.strip = self.round in (0, _COUNTED_ROUNDS[-1]) or not log.is_open
         return not self.strip
 
 
@@ -156,7 +155,7 @@ class Loop(Scope):
         if not iterable:
             return turns(_repeated, None)
         if type(iterable[0]) is range:
-            return turns(partial(_sliced, iterable[0]), len(iterable[0][: _LOOP_ROUNDS[-1]]))
+            return turns(partial(_sliced, iterable[0]), len(iterable[0][: _RANGE_ROUNDS[-1]]))
         return chain.from_iterable(map(partial(_of_iterator, turns), map(iter, iterable)))
 
     def watched(self) -> Iterable[Any]:
@@ -177,10 +176,10 @@ class Loop(Scope):
         self._entries += 1
         self.has_skipped = False
         # Only a range can be cut into stretches at no cost. Any other loop is let go at last.
-        rounds = _CALLS if length is None else _LOOP_ROUNDS
+        rounds = _COUNTED_ROUNDS if length is None else _RANGE_ROUNDS
         watched = rounds if self._entries <= _FULLY_WATCHED_ENTRIES else [1]
-        if _FULLY_WATCHED_ENTRIES < self._entries <= _FIRST_ROUNDS:
-            watched = _LOOP_ROUNDS[:4]
+        if _FULLY_WATCHED_ENTRIES < self._entries <= FIRST_ROUNDS:
+            watched = _RANGE_ROUNDS[:4]
         if length is not None:
             watched = [*(number for number in watched if number < length), length or 1]
         try:
