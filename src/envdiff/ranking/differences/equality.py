@@ -11,6 +11,7 @@ from envdiff.knowledge.facts import fact
 from envdiff.model.fingerprint import Scalar
 
 _MEMORY_TOLERANCE = 0.02
+_MAKERS = re.compile(r"\b(?:nvidia|amd|intel)\b")
 _FILLER = frozenset({"nvidia", "geforce", "tesla", "amd", "intel", "r", "tm", "cpu", "processor"})
 # Words that make a card another model, where others only add its form or memory.
 _MODEL_SUFFIXES = {"d", "ti", "super", "ada", "xt", "xtx", "gre", "laptop", "pro", "max", "ultra"}
@@ -59,10 +60,13 @@ def _starts_alike(a: str, b: str) -> bool:
 
 
 def _each(same: Callable[[str, str], bool]) -> Callable[[str, str], bool]:
-    """For a machine that may hold several kinds of core or card."""
+    """For a machine that may hold several kinds of core or card. One side may omit the maker."""
 
     def compare(a: str, b: str) -> bool:
         firsts, seconds = a.split(" + "), b.split(" + ")
+        makers = [set(_MAKERS.findall(text.lower())) for text in (a, b)]
+        if all(makers) and makers[0].isdisjoint(makers[1]):
+            return False
         return len(firsts) == len(seconds) and all(map(same, firsts, seconds))
 
     return compare
