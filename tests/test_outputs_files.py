@@ -4,6 +4,7 @@ import json
 import os
 import struct
 import subprocess
+import tarfile
 import time
 import zipfile
 from pathlib import Path
@@ -186,12 +187,18 @@ def test_torch_files_are_read_by_value(torch_python):
         plain = {name: view.contiguous().clone() for name, view in views.items()}
         torch.save({**plain, "loss": 0.5, "model": model.state_dict()}, "b.pt", pickle_protocol=4)
         torch.save(model, "whole.pt")
+        for step in (0, 1):
+            quantised = torch.quantize_per_tensor(x + step, 1.0, 0, torch.qint8)
+            torch.save({"w": quantised}, f"quantised{step}.pt")
+            torch.save({"w": x, "train_time": step}, f"timed{step}.pt")
         views["model.weight"] = model.weight
         print(json.dumps({name: view.flatten().tolist() for name, view in views.items()}))"""
     expected = json.loads(subprocess.check_output([torch_python, "-c", source]))
     parts = stored("a.pt").parts
     assert {name: list(parts[name].numbers) for name in expected} == expected
     assert drift(stored("a.pt"), stored("b.pt")) is None
+    assert answer(stored("quantised0.pt"), stored("quantised1.pt")) == "differs"
+    assert drift(stored("timed0.pt"), stored("timed1.pt")) is None
     assert list(stored("whole.pt").parts["_parameters.weight"].numbers) == expected["model.weight"]
 
 
@@ -226,6 +233,8 @@ def test_hdf5_is_read_by_value():
     assert drift(a, output(VALUES.astype(">f8"), compression="gzip", track_times=True)) is None
     assert "(layer/w)" in drift(a, output(VALUES * 2)).detail
     assert answer(a, output(VALUES, note="b")) == "differs"
+    ragged = [np.array([np.array([x, 1]), np.ones(1)], object) for x in (0.1, 0.1 + 1e-12)]
+    assert answer(*(output(rows, dtype=h5py.vlen_dtype(float)) for rows in ragged)) == "differs"
 
 
 def test_images_are_read_by_value_or_else_by_their_bytes():
@@ -257,6 +266,7 @@ def test_long_json_is_streamed_to_the_same_digest(monkeypatch):
     monkeypatch.setattr(tables, "_MAX_LINE", 100)
     monkeypatch.setattr(tables, "_WINDOW", 100)
     assert written("a.json", text).digest == whole.digest
+    assert answer(written("a.json", text + "\n[1]"), written("a.json", text + "\n[2]")) == "differs"
 
 
 def test_csv_as_people_save_it():
@@ -290,6 +300,79 @@ def test_compressed_tables_are_read_by_value(suffix):
 
     assert drift(output(0.5, 2000), output(0.5, 2001)) is None
     assert drift(output(0.5, 2000), output(0.25, 2000)).max_relative_error == 0.5
+
+
+@pytest.mark.parametrize("suffix", ["tar", "tar.gz", "tgz"])
+def test_a_tar_file_is_what_it_holds(suffix):
+    def output(score, modified):
+        Path("a.csv").write_text(f"{score}\n")
+        os.utime("a.csv", (modified, modified))
+        with tarfile.open(f"a.{suffix}", "w:gz" if "gz" in suffix else "w") as archive:
+            archive.add("a.csv")
+        return stored(f"a.{suffix}")
+
+    assert drift(output(0.5, 1000), output(0.5, 2000)) is None
+    assert drift(output(0.5, 1000), output(0.25, 1000)).max_relative_error == 0.5
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "svg", "mat"])
+def test_the_day_on_which_a_document_was_written_is_not_drift(suffix, monkeypatch):
+    def output(value, now):
+        monkeypatch.setenv("SOURCE_DATE_EPOCH", str(now))
+        monkeypatch.setattr(time, "asctime", lambda *_: time.ctime(now))
+        if suffix == "mat":
+            pytest.importorskip("scipy.io").savemat("a.mat", {"x": value})
+        else:
+            figure = pytest.importorskip("matplotlib.figure").Figure()
+            figure.add_axes((0, 0, 1, 1), xticks=[], yticks=[]).plot([0, value, 1], "o")
+            figure.savefig(f"a.{suffix}")
+        return stored(f"a.{suffix}")
+
+    a, later = output(0.5, 10**9), output(0.5, 2 * 10**9)
+    assert a.file_digests != later.file_digests
+    assert (answer(a, later), answer(a, output(0.6, 10**9))) == ("same", "differs")
+
+
+def test_tensorboard_s_events_count_without_their_times():
+    def output(now, loss):
+        event = b"\t" + struct.pack("<d", now) + b"*\x05\x15" + struct.pack("<f", loss)
+        record = struct.pack("<Q", len(event)) + b"crc1" + event + os.urandom(4)
+        return written(f"events.out.tfevents.{now}.host", record)
+
+    assert answer(output(1, 0.5), output(2, 0.5)) == "same"
+    assert answer(output(1, 0.5), output(2, 0.6)) == "differs"
+
+
+def test_every_array_that_was_saved_to_one_file_counts():
+    def output(last):
+        with open("a.npy", "wb") as file:
+            np.save(file, np.asfortranarray(VALUES))
+            np.save(file, [last])
+        return stored("a.npy")
+
+    assert drift(output(0.5), output(0.25)).worst[0][:3] == ("array 2[0]", 0.5, 0.25)
+
+
+def notebook(data):
+    return json.dumps({"cells": [{"cell_type": "code", "outputs": [{"data": data}]}]})
+
+
+@pytest.mark.parametrize(
+    ("name", "a", "b"),
+    [
+        ("a.jsonl", '{"a": 1}\n{"b": 2}\n{"a": 1, "b": 2}', '{"a": 1}\n{"a": 1, "b": 2}\n{"b": 2}'),
+        ("a.csv", "1,2\n1\n1,2\n", "1,2\n1,2\n1\n"),
+        ("a.csv", "loss train_time\n0.5 1.2\n", "loss train_time\n0.6 1.2\n"),
+        ("a.txt", b"\0 \1", b"\0\t\1"),
+        (
+            "a.ipynb",
+            notebook({"text/plain": "<Markdown object>", "text/markdown": ["loss 0.5"]}),
+            notebook({"text/plain": "<Markdown object>", "text/markdown": ["loss 0.6"]}),
+        ),
+    ],
+)
+def test_files_that_a_careless_reader_would_take_for_the_same(name, a, b):
+    assert answer(written(name, a), written(name, b)) == "differs"
 
 
 def test_in_a_text_file_every_word_counts():

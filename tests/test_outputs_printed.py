@@ -55,6 +55,16 @@ NOISE = [
     ("\x1b[32mok\x1b[0m\r", "ok"),
     ("[np.float64(0.5), np.True_]", "[0.5, True]"),
     ("[1.   2.25]", "[1.0 2.25]"),
+    ("t.py::a PASSED [ 50%]", "t.py::a PASSED [100%]"),
+    ("1.20user 0.10system 0:01.31elapsed 99%CPU", "2.00user 0.30system 0:02.40elapsed 97%CPU"),
+    (
+        "1.2 ms ± 10 µs per loop (mean ± std. dev. of 7 runs, 100 loops each)",
+        "980 µs ± 4 µs per loop (mean ± std. dev. of 7 runs, 1,000 loops each)",
+    ),
+    (
+        "[LightGBM] [Info] Auto-choosing row-wise multi-threading, the overhead was 0.01 seconds.",
+        "[LightGBM] [Info] Auto-choosing col-wise multi-threading, the overhead was 0.02 seconds.",
+    ),
 ]
 MAY_BE_NOISE = [
     "RSS = {}2.5",
@@ -78,6 +88,13 @@ MAY_BE_NOISE = [
     "at 180000000{}",
     "accuracy ████████ 9{}%",
     "loss 0.{}\rloss 0.9",
+    "accuracy [ 9{}%]",
+    "predicted step_time=0.{}",
+    "mean /0.{}/0.3",
+    "Time 0.{}12 (0.150)\tData 0.001 (0.002)",
+    "run_id: 4{}",
+    "logs/version_{}",
+    "mfu 3{}.5%",
 ]
 RESULTS = [
     ("mean 0.5 min 0.1 max 0.9", "mean 0.6 min 0.1 max 0.9"),
@@ -110,6 +127,7 @@ RESULTS = [
     ),
     ("[[1, 2], [3]]", "[[1], [2, 3]]"),
     ("1:12.5 2:13.5", "1:12.6 2:13.5"),
+    ("<pad>:12 0.5", "<pad>:13 0.5"),
 ]
 
 
@@ -149,6 +167,18 @@ def test_what_merely_may_be_noise_is_shown_and_left_open(line):
     assert (same(a, a), same(a, b)) == (True, None)
     (value,) = drift(a, b).worst
     assert value.place.startswith("line 2") and value.a < value.b
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [("new york 0.5", "newyork 0.5"), ("/data/cat.jpg 0.5", "/data/dog.jpg 0.5")],
+)
+def test_other_word_breaks_or_file_names_are_not_sameness(a, b):
+    assert (same(a, a), same(a, b)) == (True, None)
+
+
+def test_a_checksum_is_no_time_although_it_could_be_one():
+    assert same("crc 2300000001", "crc 2300000002") is False
 
 
 def test_where_an_array_wraps_is_not_drift():

@@ -146,17 +146,22 @@ def test_without_its_values_an_equal_digest_proves_nothing():
     assert rank(a, bare("echo 0.6 RSS = 1.5"), Policy()).drift is True
 
 
-VERSION_1 = json.loads((HERE / "output_jobs" / "version-1.json").read_text())
+EARLIER = [
+    pytest.param(case, id=f"{path.stem} {case['script'][:40]}")
+    for path in sorted(HERE.glob("output_jobs/version-*.json"))
+    for case in json.loads(path.read_text())
+]
 
 
-@pytest.mark.parametrize("case", VERSION_1, ids=lambda case: case["script"][:40])
-def test_a_baseline_of_version_1_invents_no_drift_and_hides_none(case):
-    """Each was recorded by the first release, with V=1."""
+@pytest.mark.parametrize("case", EARLIER)
+def test_a_baseline_of_an_earlier_version_invents_no_drift_and_hides_none(case):
+    """Each was recorded by that version, with V=1. Only bytes with a time in them can't tell."""
     baseline = from_document({"format": 1, "facts": case["facts"], "evidence": case["evidence"]})
-    same, other = (recorded(f"V={v}; {case['script']}", outputs=case["outputs"]) for v in (1, 2))
-    result = rank(baseline, same)
-    assert (result.drift, result.inconclusive) == (case["same"], [])
-    assert rank(baseline, other).drift is case["other"]
+    scripts = (f"V={v}; {case['script']}" for v in (1, 2))
+    same, other = (rank(baseline, recorded(each, outputs=case["outputs"])) for each in scripts)
+    assert (same.drift, other.drift) == (case["same"], case["other"])
+    assert other.drift or "take that run again" in other.inconclusive[0]
+    assert not same.inconclusive or same.drift is other.drift is None
 
 
 def started(source, **streams):

@@ -29,6 +29,9 @@ class Tolerance(NamedTuple):
     atol: float = 0.0
 
 
+EXACT = Tolerance()
+
+
 class Value(NamedTuple):
     place: str
     a: float

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple, get_args
 
 from envdiff.common.text import plural, shorten
 from envdiff.measure.outputs.drift import (
+    EXACT,
     Answer,
     Drift,
     Tolerance,
     compare_numbers,
     compare_parts,
 )
-from envdiff.measure.outputs.model import Output, Part
+from envdiff.measure.outputs.model import Output, Part, suffix_of
 
-_OLDER = "but an earlier envdiff read it otherwise; take that run again"
+READ_OTHERWISE = Drift(
+    "may be the same, but an earlier envdiff read it otherwise; take that run again",
+    answer="uncertain",
+)
 
 
 class Pair(NamedTuple):
@@ -29,173 +32,97 @@ class Pair(NamedTuple):
 class Comparison(NamedTuple):
     drifts: list[Drift]
     """One for each answer that some part got, the gravest first. None if all agree."""
-    pairs: list[Pair]
+    pairs: Sequence[Pair] = ()
     """The parts that were set side by side."""
-    changed: dict[str, Answer]
+    changed: Mapping[str, Answer] = {}
     """The parts that did not agree."""
 
 
+class _Found(NamedTuple):
+    name: str
+    drift: Drift | None
+    pair: Pair | None = None
+
+
 def compare(
-    a: Output, b: Output, tolerance: Tolerance | None = None, ignored: Container[str] = ()
+    a: Output, b: Output, tolerance: Tolerance = EXACT, ignored: Container[str] = ()
 ) -> Comparison:
     if 0 in (a.version, b.version):
-        return Comparison([_by_digest(a, b)], [], {})
-    is_across_versions = a.version != b.version
-    pairs, found = [], []
-    for item in _matched(a, b):
-        if isinstance(item, Pair):
-            pairs.append(item)
-            drift = _judged(item, tolerance or Tolerance(), is_across_versions)
-            name, label = item.name, _label(item)
-        else:
-            (name, drift), label = item, ""
-        if drift and name not in ignored:
-            found.append((name, label, drift))
-    if (a.is_cut or b.is_cut) and a.digest != b.digest and not ignored:
-        found += [("", "", drift) for drift in _beyond_the_cut(a, b, found, tolerance)]
-    answers: tuple[Answer, ...] = get_args(Answer)
-    groups = ([each[1:] for each in found if each[2].answer == answer] for answer in answers)
-    changed = {name: drift.answer for name, _, drift in found}
+        same = Drift("has the same digest, but its values are not in the file", answer="uncertain")
+        return Comparison([same if a.digest == b.digest else Drift("differs")])
+    found = list(_in_files(a, b, tolerance))
+    changed = {name: drift.answer for name, drift, _ in found if drift and name not in ignored}
+    is_open = (a.is_cut or b.is_cut) and a.digest != b.digest and not ignored
+    if is_open and "differs" not in changed.values():
+        found.append(_Found("", drift := _beyond_the_cut(a, b, tolerance)))
+        changed[""] = drift.answer
+    drifts = [(_label(p), drift) for name, drift, p in found if drift and name not in ignored]
+    groups = ([each for each in drifts if each[1].answer == answer] for answer in get_args(Answer))
+    pairs = [each.pair for each in found if each.pair]
     return Comparison([_merged(group) for group in groups if group], pairs, changed)
 
 
-def _by_digest(a: Output, b: Output) -> Drift:
-    if a.digest == b.digest:
-        return Drift("has the same digest, but its values are not in the file", answer="uncertain")
-    return Drift("differs")
+def paired(a: Mapping[str, str], b: Mapping[str, str]) -> Iterator[tuple[str | None, str | None]]:
+    """Files by name. Of those whose names hold a side, a date or chance: by their contents, which
+    are the values, and else in order, if both sides have as many of the kind."""
+    yield from ((name, name) for name in a if name in b)
+    kinds: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for name in sorted(a.keys() ^ b.keys()):
+        kinds[suffix_of(name)][name in b].append(name)
+    for firsts, seconds in kinds.values():
+        if len(firsts) != len(seconds):
+            yield from ((name, None) for name in firsts)
+            yield from ((None, name) for name in seconds)
+            continue
+        for first in firsts[:]:
+            if twin := next((second for second in seconds if b[second] == a[first]), None):
+                firsts.remove(first)
+                seconds.remove(twin)
+                yield first, twin
+        yield from zip(firsts, seconds)
 
 
-def _beyond_the_cut(
-    a: Output, b: Output, found: list[tuple[str, str, Drift]], tolerance: Tolerance | None
-) -> Iterator[Drift]:
-    parts = [*a.parts.values(), *b.parts.values()]
-    reads_anew = a.file_digests or b.file_digests or a.stale or b.stale
-    if a.version != b.version and (
-        reads_anew or any(p.revised or p.role != "result" for p in parts)
-    ):
-        yield Drift(f"has more parts than were kept, {_OLDER}", answer="uncertain")
-    elif not any(drift.answer == "differs" for _, _, drift in found):
-        detail = "differs, and has more parts than were kept"
-        is_open = tolerance and any(tolerance)
-        yield (
-            Drift(f"{detail}, so its tolerance can't be told", answer="blind")
-            if is_open
-            else Drift(detail)
-        )
-
-
-def _label(pair: Pair) -> str:
-    """A log's parts are told by their lines."""
-    part = pair.b if pair.b.heading or pair.b.file else pair.a
-    if part.heading or part.kind == "printed":
-        return ":".join(filter(None, (part.file, part.heading)))
-    return pair.name
-
-
-def _merged(found: list[tuple[str, Drift]]) -> Drift:
-    label, worst = max(found, key=lambda each: each[1].max_relative_error or 0.0)
-    others = f"and {plural(len(found) - 1, 'other part')}" if len(found) > 1 else ""
-    where = ", ".join(filter(None, (shorten(label, 80), others)))
-    values = [
-        value._replace(place=_joined(shorten(name, 80), value.place))
-        for name, drift in found
-        for value in drift.worst
-    ]
-    if len(found) > 1:
-        values.sort(key=lambda value: -(3.0 if value.error is None else value.error))
-    counts: Counter[int] = Counter()
-    for _, drift in found:
-        counts.update(dict(drift.error_counts))
-    return worst._replace(
-        detail=worst.detail + f" ({where})" * bool(where),
-        worst=values[:5],
-        error_counts=sorted(counts.items()),
-    )
-
-
-def _joined(name: str, place: str) -> str:
-    return (name + place if place[:1] in ("", "[") or not name else f"{name}, {place}") or "value"
-
-
-def _judged(pair: Pair, tolerance: Tolerance, is_across_versions: bool) -> Drift | None:
-    _, a, b = pair
-    roles = {a.role, b.role}
-    if "noise" in roles or (drift := compare_parts(a, b, tolerance)) is None:
-        return None
-    if roles & {"uncertain", "warning"}:
-        return None if drift.answer == "tolerated" else drift._replace(answer="uncertain")
-    if drift.answer != "differs":
-        return drift
-    if is_across_versions and (a.revised or b.revised):
-        if _numbers_differ(a, b, drift):
-            return drift
-        return Drift(f"may be the same, {_OLDER}", answer="uncertain")
-    if roles == {"result"}:
-        return drift
-    # Workers log in any order, and a library may repeat a remark more often on one side.
-    numbers = compare_numbers(a, b, tolerance)
-    is_reordered = sorted(map(repr, a.numbers)) == sorted(map(repr, b.numbers)) and numbers
-    is_comparable = a.form == b.form or (roles == {"message"} and numbers)
-    is_prefix = a.length != b.length and not (numbers and numbers.answer == "differs")
-    if (
-        is_reordered
-        or is_prefix
-        or not is_comparable
-        or ("fleeting" in roles and a.length != b.length)
-    ):
-        return drift._replace(answer="uncertain")
-    return drift
-
-
-def _numbers_differ(a: Part, b: Part, drift: Drift) -> bool:
-    """Whether, though one side's rules left more numbers out than the other's."""
-    if a.length == b.length:
-        return bool(drift.worst)
-    fewer, more = sorted((a, b), key=lambda part: part.length)
-    rest = map(repr, more.numbers)
-    return a.stride == b.stride == 1 and not all(repr(x) in rest for x in fewer.numbers)
-
-
-def _matched(a: Output, b: Output) -> Iterator[Pair | tuple[str, Drift]]:
+def _in_files(a: Output, b: Output, tolerance: Tolerance) -> Iterator[_Found]:
+    """Where parts were cut off, one that seems to be on one side only may be on both."""
     of_a, of_b = _by_file(a, b), _by_file(b, a)
-    is_cut = a.is_cut or b.is_cut
+    is_whole, is_mixed = not (a.is_cut or b.is_cut), a.version != b.version
     contents = ({name: _content(parts) for name, parts in files.items()} for files in (of_a, of_b))
     for first, second in paired(*contents):
         if first is None or second is None:
-            if not is_cut:
-                name = first or second or ""
-                yield name, _lone_file(name, a, b)
+            name = first or second or ""
+            yield _Found(name, _lone_file(name, a, b) if is_whole else None)
             continue
         if first != second:
             detail = f"has {shorten(first, 80)} on A and {shorten(second, 80)} on B"
-            yield first, Drift(detail, answer="uncertain")
-        digest_a, digest_b = _bytes(a, first, of_a[first]), _bytes(b, second, of_b[second])
-        if digest_a and digest_a == digest_b:
-            yield Pair(first, Part("bytes", "", digest_a), Part("bytes", "", digest_b))
-        elif digest_a and digest_b and (first in a.file_digests) != (second in b.file_digests):
-            revised = any(part.revised for part in (*of_a[first].values(), *of_b[second].values()))
-            yield Pair(
-                first, *(Part("bytes", "", d, revised=revised) for d in (digest_a, digest_b))
-            )
-        else:
-            ours, theirs = of_a[first], of_b[second]
-            for inner, part in sorted({**ours, **theirs}.items()):
-                name = ":".join(filter(None, (first, inner)))
-                if inner in ours and inner in theirs:
-                    yield Pair(name, ours[inner], part)
-                elif not is_cut and part.role not in ("noise", "warning"):
-                    yield name, _lone_part(name, part, a.version != b.version)
-            one, other = _lone_lines(ours, theirs), _lone_lines(theirs, ours)
-            if one.length == other.length and not all(x.is_integer() for x in one.numbers):
-                yield Pair(f"{first} reworded lines", one, other)
-
-
-def _lone_lines(parts: Mapping[str, Part], others: Container[str]) -> Part:
-    """Lines in other words, such as with a run's name or a label, may hold the same quantities."""
-    lone = (p for name, p in parts.items() if name not in others and p.role == "message")
-    found = [each for p in lone if p.stride == 1 for each in zip(p.lines, p.numbers)]
-    lines, numbers = zip(*sorted(found, key=lambda each: each[0])) if found else ((), ())
-    return Part("printed", "", repr(numbers), len(numbers), numbers, 1, lines, role="message")
+            yield _Found(first, Drift(detail, answer="uncertain"))
+        ours, theirs = of_a[first], of_b[second]
+        newer = theirs if b.version > a.version else ours
+        is_revised = is_mixed and any(part.revised for part in newer.values())
+        digests = _bytes(a, first, ours), _bytes(b, second, theirs)
+        if digests[0] and digests[0] == digests[1]:  # whatever each side made of them
+            ours = theirs = newer = ours if first in a.file_digests else theirs
+        elif all(digests) and (first in a.file_digests) != (second in b.file_digests):
+            roles = {part.role for part in (*ours.values(), *theirs.values())}
+            if roles & {"noise", "uncertain"} or (is_revised and {a.version, b.version} == {1, 2}):
+                side = "AB"[first in a.file_digests]
+                detail = f"has other bytes, perhaps only a time, and {side} kept nothing else"
+                detail += f" of {shorten(first, 80)}" * bool(first) + "; take that run again"
+                yield _Found(first, Drift(detail, answer="blind"))
+                continue
+            ours, theirs = ({"": Part("bytes", "", str(digest))} for digest in digests)
+        for inner, part in sorted({**ours, **theirs}.items()):
+            name = ":".join(filter(None, (first, inner)))
+            if inner in ours and inner in theirs:
+                pair = Pair(name, ours[inner], part)
+                yield _Found(
+                    name, _judged(pair, tolerance, is_revised and newer[inner].revised), pair
+                )
+            elif is_whole and part.role not in ("noise", "warning"):
+                is_doubtful = is_revised or (is_mixed and part.role != "result")
+                yield _Found(name, READ_OTHERWISE if is_doubtful else _lone_part(name, part))
+        pair = Pair(f"{first} reworded lines", _lone_lines(ours, theirs), _lone_lines(theirs, ours))
+        if pair.a.length == pair.b.length and not all(x.is_integer() for x in pair.a.numbers):
+            yield _Found(pair.name, _judged(pair, tolerance, False), pair)
 
 
 def _by_file(output: Output, other: Output) -> dict[str, dict[str, Part]]:
@@ -220,44 +147,108 @@ def _bytes(output: Output, file: str, parts: Mapping[str, Part]) -> str | None:
     return output.file_digests.get(file, parts[""].digest if is_opaque else None)
 
 
-def paired(a: Mapping[str, str], b: Mapping[str, str]) -> Iterator[tuple[str | None, str | None]]:
-    """Files by name. Of those whose names hold a side, a date or chance: by their contents, which
-    are the values, and else in order, if both sides have as many of the kind."""
-    yield from ((name, name) for name in a if name in b)
-    kinds: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    for name in sorted(a.keys() ^ b.keys()):
-        kinds[os.path.splitext(name)[1]][name in b].append(name)
-    for firsts, seconds in kinds.values():
-        if len(firsts) != len(seconds):
-            yield from ((name, None) for name in firsts)
-            yield from ((None, name) for name in seconds)
-            continue
-        for first in firsts[:]:
-            if twin := next((second for second in seconds if b[second] == a[first]), None):
-                firsts.remove(first)
-                seconds.remove(twin)
-                yield first, twin
-        yield from zip(firsts, seconds)
+def _judged(pair: Pair, tolerance: Tolerance, is_revised: bool) -> Drift | None:
+    """By the parts' roles. ``is_revised`` if two versions may have read them by other rules."""
+    _, a, b = pair
+    roles = {a.role, b.role}
+    if "noise" in roles or (drift := compare_parts(a, b, tolerance)) is None:
+        return None
+    if roles & {"uncertain", "warning"}:
+        return None if drift.answer == "tolerated" else drift._replace(answer="uncertain")
+    if drift.answer != "differs":
+        return drift
+    if is_revised and not _numbers_differ(a, b, drift):
+        return READ_OTHERWISE
+    if roles == {"result"}:
+        return drift
+    # Workers log in any order, and a library may repeat a remark more often on one side.
+    numbers = compare_numbers(a, b, tolerance)
+    is_reordered = sorted(map(repr, a.numbers)) == sorted(map(repr, b.numbers)) and numbers
+    is_comparable = a.form == b.form or (roles == {"message"} and numbers)
+    starts_apart = numbers and numbers.answer == "differs" and "fleeting" not in roles
+    if is_comparable and not is_reordered and (a.length == b.length or starts_apart):
+        return drift
+    return drift._replace(answer="uncertain")
+
+
+def _numbers_differ(a: Part, b: Part, drift: Drift) -> bool:
+    """Whether, though one side's rules left more numbers out than the other's."""
+    if a.length == b.length:
+        return bool(drift.worst)
+    fewer, more = sorted((a, b), key=lambda part: part.length)
+    rest = map(repr, more.numbers)
+    return a.stride == b.stride == 1 and not all(repr(x) in rest for x in fewer.numbers)
 
 
 def _lone_file(name: str, a: Output, b: Output) -> Drift:
-    if name in a.stale or name in b.stale:
-        detail = f"has {shorten(name, 80)}, which the job did not write on {'AB'[name in b.stale]}"
-        # Version 1 counted the files that an earlier run had left.
-        return Drift(detail, answer="blind" if a.version == b.version else "uncertain")
+    if name not in (*a.stale, *b.stale):
+        return _on_one_side(name)
+    detail = f"has {shorten(name, 80)}, which the job did not write on {'AB'[name in b.stale]}"
+    # Version 1 counted the files that an earlier run had left.
+    return Drift(detail, answer="uncertain" if 1 in (a.version, b.version) else "blind")
+
+
+def _lone_part(name: str, part: Part) -> Drift:
+    if part.role == "result":
+        return _on_one_side(name)
+    if part.kind == "printed":
+        name = f"line {part.lines[0]}" if part.lines else "text"
+    return _on_one_side(name)._replace(answer="uncertain")
+
+
+def _on_one_side(name: str) -> Drift:
     return Drift(f"has {shorten(name, 80)} on one side only" if name else "is empty on one side")
 
 
-def _lone_part(name: str, part: Part, is_across_versions: bool) -> Drift:
-    if part.role == "result":
-        return Drift(
-            f"has {shorten(name, 80)} on one side only" if name else "is empty on one side"
-        )
-    if is_across_versions:
-        detail = "has values that an earlier envdiff left out; take that run again"
-    elif part.kind == "printed":
-        detail = f"has line {part.lines[0]}" if part.lines else "has text"
-        detail += " on one side only"
-    else:
-        detail = f"has {shorten(name, 80)} on one side only"
-    return Drift(detail, answer="uncertain")
+def _lone_lines(parts: Mapping[str, Part], others: Container[str]) -> Part:
+    """Lines in other words, such as with a run's name or a label, may hold the same quantities."""
+    lone = (p for name, p in parts.items() if name not in others and p.role == "message")
+    found = [each for p in lone if p.stride == 1 for each in zip(p.lines, p.numbers)]
+    lines, numbers = zip(*sorted(found, key=lambda each: each[0])) if found else ((), ())
+    return Part("printed", "", repr(numbers), len(numbers), numbers, 1, lines, role="message")
+
+
+def _beyond_the_cut(a: Output, b: Output, tolerance: Tolerance) -> Drift:
+    """For outputs whose digests differ, though no part that was kept does."""
+    parts = [*a.parts.values(), *b.parts.values()]
+    reads_anew = a.file_digests or b.file_digests or a.stale or b.stale
+    if a.version != b.version and (
+        reads_anew or any(p.revised or p.role != "result" for p in parts)
+    ):
+        return READ_OTHERWISE
+    detail = "differs, and has more parts than were kept"
+    if any(tolerance):
+        return Drift(f"{detail}, so its tolerance can't be told", answer="blind")
+    return Drift(detail)
+
+
+def _label(pair: Pair | None) -> str:
+    """A log's parts are told by their lines."""
+    if pair is None:
+        return ""
+    part = pair.b if pair.b.heading or pair.b.file else pair.a
+    is_named = not part.heading and part.kind != "printed"
+    return shorten(pair.name if is_named else ":".join(filter(None, (part.file, part.heading))), 80)
+
+
+def _merged(found: list[tuple[str, Drift]]) -> Drift:
+    label, worst = max(found, key=lambda each: each[1].max_relative_error or 0.0)
+    if worst is READ_OTHERWISE:
+        return worst
+    others = f"and {plural(len(found) - 1, 'other part')}" if len(found) > 1 else ""
+    where = ", ".join(filter(None, (label, others)))
+    values = [v._replace(place=_joined(name, v.place)) for name, each in found for v in each.worst]
+    if len(found) > 1:
+        values.sort(key=lambda value: -(3.0 if value.error is None else value.error))
+    counts: Counter[int] = Counter()
+    for _, drift in found:
+        counts.update(dict(drift.error_counts))
+    return worst._replace(
+        detail=worst.detail + f" ({where})" * bool(where),
+        worst=values[:5],
+        error_counts=sorted(counts.items()),
+    )
+
+
+def _joined(name: str, place: str) -> str:
+    return (name + place if place[:1] in ("", "[") or not name else f"{name}, {place}") or "value"

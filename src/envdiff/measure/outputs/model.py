@@ -6,6 +6,7 @@ import hashlib
 import itertools
 import json
 import math
+import os
 import sys
 import zlib
 from array import array
@@ -57,7 +58,11 @@ class Part(NamedTuple):
     labels: bytes = b""
     """One byte of a hash for each word of a column: enough to count changes, and no more."""
     revised: bool = False
-    """Whether version 1 of the outputs' format would have read it otherwise."""
+    """Whether an earlier version may have read the same values otherwise."""
+
+
+DATED = "time of writing", Part("bytes", "", "", role="noise")
+"""A reader's last part, where the same values need not give the same bytes again."""
 
 
 class Output(NamedTuple):
@@ -72,8 +77,9 @@ class Output(NamedTuple):
     """The files of the folder that the job did not write."""
     path: str = ""
     """From the job's working directory, if it lies there."""
-    version: int = 2
-    """Of the format that it was stored in, or 0 if only its digest was."""
+    version: int = 3
+    """Of the rules that it was read by, or 0 if only its digest was stored. Raise it, and mark the
+    parts as ``revised``, with each change to what a reader keeps."""
 
     @property
     def is_empty(self) -> bool:
@@ -87,6 +93,11 @@ class Results(NamedTuple):
     outputs: Mapping[str, Output]
     missing: Mapping[str, str]
     """Why an output could not be recorded, by its key."""
+
+
+def suffix_of(name: str) -> str:
+    """TensorBoard puts the time and the host after its own."""
+    return ".tfevents" if ".out.tfevents." in name else os.path.splitext(name)[1].lower()
 
 
 def little_endian(numbers: array[Any]) -> array[Any]:
@@ -188,6 +199,8 @@ def assemble(parts: Iterable[tuple[str, Part]], room: int | None) -> Output:
     kept: dict[str, Part] = {}
     is_cut = False
     for name, part in bounded(parts, room):
+        while name in kept:  # as the key "a.b" is, beside the key "b" under "a"
+            name += "'"
         is_cut = room is not None and len(kept) == MAX_PARTS
         # With no room for an uncertain part, only the digest can keep it from passing unseen.
         if part.role in _DIGESTED_ROLES or (is_cut and part.role == "uncertain"):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from envdiff.measure.outputs.drift import Drift, Tolerance
-from envdiff.measure.outputs.matching import Comparison, Pair, compare, paired
+from envdiff.measure.outputs.drift import EXACT, Drift, Tolerance
+from envdiff.measure.outputs.matching import READ_OTHERWISE, Comparison, Pair, compare, paired
 from envdiff.measure.outputs.model import STDERR, STDOUT, Results
 from envdiff.measure.scale import Size
 
@@ -25,7 +25,7 @@ class Verdict(NamedTuple):
 
 
 def compare_results(
-    a: Results, b: Results, tolerance: Tolerance | Callable[[str], Tolerance] | None = None
+    a: Results, b: Results, tolerance: Tolerance | Callable[[str], Tolerance] = EXACT
 ) -> Verdict:
     """``tolerance`` may be a function of an output's key."""
     compared = dict(_comparisons(a, b, tolerance))
@@ -52,14 +52,14 @@ def compare_results(
 
 
 def _comparisons(
-    a: Results, b: Results, tolerance: Tolerance | Callable[[str], Tolerance] | None
+    a: Results, b: Results, tolerance: Tolerance | Callable[[str], Tolerance]
 ) -> Iterator[tuple[str, Comparison]]:
     if a.status != b.status:
-        yield "output.exit_status", _only(Drift(f"is {a.status} on A and {b.status} on B"))
+        yield "output.exit_status", Comparison([Drift(f"is {a.status} on A and {b.status} on B")])
     missing = {**b.missing, **a.missing}
     for key, reason in missing.items():
         sides = " and ".join(name for name, side in (("A", a), ("B", b)) if key in side.missing)
-        yield key, _only(Drift(f"is missing on {sides}: {reason}", answer="blind"))
+        yield key, Comparison([Drift(f"is missing on {sides}: {reason}", answer="blind")])
     digests = ({k: o.digest for k, o in s.outputs.items() if k not in missing} for s in (a, b))
     for first, second in paired(*digests):
         if first is not None and second is not None:
@@ -70,14 +70,9 @@ def _comparisons(
         key, side, other = (first, a, b) if first is not None else (str(second), b, a)
         if key != STDERR:
             detail = f"is recorded on {'AB'[side is b]} only; name the same outputs on both sides"
-            yield key, _only(Drift(detail, answer="blind"))
+            yield key, Comparison([Drift(detail, answer="blind")])
         elif STDOUT in other.outputs and not side.outputs[key].is_empty:
-            detail = "has numbers, which an earlier envdiff left out; take that run again"
-            yield key, _only(Drift(detail, answer="uncertain"))
-
-
-def _only(drift: Drift) -> Comparison:
-    return Comparison([drift], [], {})
+            yield key, Comparison([READ_OTHERWISE])
 
 
 def _vouches(pair: Pair) -> bool:
@@ -86,7 +81,7 @@ def _vouches(pair: Pair) -> bool:
     if {part.role, pair.b.role} & {"noise", "warning"}:
         return False
     if part.role in ("message", "fleeting"):
-        return not all(number.is_integer() for number in part.numbers)
+        return not all(number.is_integer() and number < 1e9 for number in part.numbers)
     return bool(part.length) or part.kind != "printed"
 
 

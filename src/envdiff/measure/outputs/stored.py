@@ -35,7 +35,9 @@ def to_document(output: Output, redact: Callable[[str], str] = str) -> StoredOut
     return {
         "version": output.version,
         "digest": output.digest,
-        "parts": [_part_to(name, part, redact) for name, part in output.parts.items()],
+        "parts": [
+            _part_to(name, part, output.version, redact) for name, part in output.parts.items()
+        ],
         "is_cut": output.is_cut,
         "file_digests": {redact(name): digest for name, digest in output.file_digests.items()},
         "stale": [redact(name) for name in output.stale],
@@ -61,12 +63,12 @@ def _codes(kind: str, version: int) -> dict[str, str]:
     return {"numbers": numbers, "lines": "I", "blocks": "d", "labels": "B"}
 
 
-def _part_to(name: str, part: Part, redact: Callable[[str], str]) -> StoredPart:
+def _part_to(name: str, part: Part, version: int, redact: Callable[[str], str]) -> StoredPart:
     is_long = part.stride > 1 or part.length > SAMPLE_NUMBERS
     fields = part._asdict()
     fields.update(name=redact(name), file=redact(part.file), heading=redact(part.heading))
     fields["blocks"] = [total for totals in part.blocks for total in totals] if is_long else []
-    for field, code in _codes(part.kind, version=2).items():
+    for field, code in _codes(part.kind, version).items():
         fields[field] = base64.b64encode(little_endian(array(code, iter(fields[field])))).decode()
     return cast("StoredPart", fields)
 

@@ -148,7 +148,8 @@ def _is_scatter(
         was_seen_here = other.facts[key] in scatter["digests"]
         if was_seen_here or own is None or (drift.max_relative_error or 0) <= _SCATTER_MARGIN * own:
             sides.append(name)
-            has_steady_parts = len(scatter.get("parts", ())) < len(a.outputs[key].parts)
+            parts = sum(p.role not in ("warning", "noise") for p in a.outputs[key].parts.values())
+            has_steady_parts = len(scatter.get("parts", ())) < parts
             is_sized &= was_seen_here or own is not None or has_steady_parts
     if not sides:
         return False

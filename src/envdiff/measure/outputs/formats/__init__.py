@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import io
 import os
 import zipfile
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
+from functools import partial
 from typing import IO
 
 from envdiff.common.errors import EnvdiffError
-from envdiff.measure.outputs.formats import arrays, checkpoints, tables
+from envdiff.measure.outputs.formats import arrays, checkpoints, tables, texts
 from envdiff.measure.outputs.formats.libraries import Libraries
 from envdiff.measure.outputs.model import (
+    DATED,
     MAX_PARTS,
     WHOLE_FILE_NUMBERS,
     Output,
@@ -21,6 +24,7 @@ from envdiff.measure.outputs.model import (
     assemble,
     bounded,
     opaque,
+    suffix_of,
 )
 
 _ALWAYS_BY_VALUE = {
@@ -32,12 +36,14 @@ _ALWAYS_BY_VALUE = {
     ".csv": tables.read_csv,
     ".tsv": tables.read_csv,
 }
-_READERS = {
+_READERS: dict[str, Callable[[IO[bytes], int | None], Parts]] = {
     **_ALWAYS_BY_VALUE,
     **dict.fromkeys((".pt", ".pth", ".ckpt", ".bin"), checkpoints.read_torch),
-    ".txt": tables.read_text,
-    ".log": tables.read_log,
-    ".ipynb": tables.read_notebook,
+    **{suffix: partial(texts.read_stamped, stamp) for suffix, stamp in texts.STAMPS.items()},
+    ".txt": texts.read_text,
+    ".log": texts.read_log,
+    ".ipynb": texts.read_notebook,
+    ".tfevents": texts.read_events,
 }
 _LIBRARY_READERS = {
     ".parquet": "parquet",
@@ -45,7 +51,6 @@ _LIBRARY_READERS = {
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp"), "image"),
 }
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_HOLD_THE_TIME = (".gz", ".zip", ".log", ".ipynb")
 _LITTER = frozenset({".git", "__pycache__", ".ipynb_checkpoints", ".DS_Store"})
 
 
@@ -68,15 +73,14 @@ def from_path(
             if name in stale:
                 left_out.append(name)
                 continue
-            found = _by_value(file, room, libraries)
-            suffix = os.path.splitext(file)[1].lower()
-            if not found or suffix not in _ALWAYS_BY_VALUE:
-                with open(file, "rb") as data:
+            with open(file, "rb") as data:
+                found = _by_value(file, data, room, libraries)
+                if not found or suffix_of(file) not in _ALWAYS_BY_VALUE:
+                    data.seek(0)
                     whole = opaque(arrays.chunks_of(data))
-                if found and len(digests) < MAX_PARTS:
-                    digests[name] = whole.digest
-                found = [(n, p._replace(revised=suffix in _HOLD_THE_TIME)) for n, p in found]
-                found = found or [("", whole)]
+                    if found and len(digests) < MAX_PARTS:
+                        digests[name] = whole.digest
+                    found = found or [("", whole)]
             for inner, part in found:
                 yield ":".join(filter(None, (name, inner))), part._replace(file=name)
 
@@ -111,30 +115,52 @@ def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str
             yield prefix + name, path
 
 
-def _by_value(path: str, room: int | None, libraries: Libraries) -> list[tuple[str, Part]]:
+def _by_value(
+    path: str, file: IO[bytes], room: int | None, libraries: Libraries
+) -> list[tuple[str, Part]]:
     """Nothing if the file is of no known kind, or damaged."""
-    suffix = os.path.splitext(path)[1].lower()
-    with open(path, "rb") as file:
-        try:
-            if suffix in _LIBRARY_READERS:
-                return list(bounded(libraries.read(_LIBRARY_READERS[suffix], path, room), room))
-            return list(bounded(_parts(path, file, room), room))
-        except Exception:  # each decoder and archive has errors of its own
-            return []
+    reader = _LIBRARY_READERS.get(suffix_of(path))
+    parts = libraries.read(reader, path, room) if reader else _parts(path, file, room)
+    try:
+        return list(bounded(parts, room))
+    except Exception:  # each decoder and archive has errors of its own
+        return []
 
 
 def _parts(name: str, file: IO[bytes], room: int | None, is_packed: bool = False) -> Parts:
-    stem, suffix = os.path.splitext(name.lower())
-    if suffix in _COMPRESSIONS:
-        with importlib.import_module(_COMPRESSIONS[suffix]).open(file) as inner:
-            yield from _parts(stem, inner, room, is_packed=True)
-    elif suffix == ".zip":
-        with zipfile.ZipFile(file) as archive:
-            for member in sorted(archive.namelist()):
-                with archive.open(member) as inner:
-                    for field, part in _parts(member, inner, room, is_packed=True):
-                        yield f"{member}:{field}", part
-    elif suffix in _READERS:
-        yield from _READERS[suffix](file, room)
+    kind = suffix_of(name)
+    if kind in _READERS:
+        yield from _READERS[kind](file, room)
+    elif kind in _COMPRESSIONS:
+        with importlib.import_module(_COMPRESSIONS[kind]).open(file) as inner:
+            yield from _parts(name[: -len(kind)], inner, room, is_packed=True)
+            if getattr(inner, "mtime", None):
+                yield DATED
+    elif kind in _ARCHIVES:
+        is_dated = False
+        for member, inner, has_date in _ARCHIVES[kind](file):
+            is_dated |= has_date
+            yield from ((f"{member}:{n}", part) for n, part in _parts(member, inner, room, True))
+        if is_dated:
+            yield DATED
     elif is_packed:
         yield "", opaque(arrays.chunks_of(file))
+
+
+def _in_zip(file: IO[bytes]) -> Iterator[tuple[str, IO[bytes], bool]]:
+    with zipfile.ZipFile(file) as archive:
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            with archive.open(member) as inner:
+                yield member.filename, inner, member.date_time[0] > 1980
+
+
+def _in_tar(file: IO[bytes]) -> Iterator[tuple[str, IO[bytes], bool]]:
+    import tarfile
+
+    with tarfile.open(fileobj=file) as archive:
+        for member in archive:  # in their own order: each step back would unpack it anew
+            inner = archive.extractfile(member) if member.isfile() else None
+            yield member.name, inner or io.BytesIO(member.linkname.encode()), bool(member.mtime)
+
+
+_ARCHIVES = {".zip": _in_zip, ".xlsx": _in_zip, ".tar": _in_tar, ".tgz": _in_tar}

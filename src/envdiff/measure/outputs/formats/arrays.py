@@ -22,6 +22,7 @@ CHUNK_BYTES = 1 << 20
 _SLAB_BYTES, _READ_BYTES = 32 << 20, 1 << 16
 _MAX_HEADER_BYTES = 16 << 20
 _MAX_NPY_HEADER_BYTES = 65_535
+_NPY_MAGIC = b"\x93NUMPY"
 
 
 class Element(NamedTuple):
@@ -61,22 +62,32 @@ ELEMENTS = {name: row[-1] for row in _TYPES for name in (*row[:-1], row[-1].name
 
 
 def read_npy(file: IO[bytes], room: int | None) -> Parts:
-    if file.read(6) != b"\x93NUMPY":
+    if file.read(6) != _NPY_MAGIC:
         raise ValueError("not an .npy file")
+    yield "", _npy_array(file, room)
+    for number, magic in enumerate(iter(lambda: file.read(6), b""), 2):  # saved to one open file
+        is_array = magic == _NPY_MAGIC
+        part = _npy_array(file, room) if is_array else opaque(chunks_of(file), magic.hex())
+        yield f"array {number}", part._replace(revised=True)
+
+
+def _npy_array(file: IO[bytes], room: int | None) -> Part:
     size = int.from_bytes(file.read(2 if file.read(2)[0] == 1 else 4), "little")
     header = ast.literal_eval(file.read(min(size, _MAX_NPY_HEADER_BYTES)).decode())
     description, shape = str(header["descr"]), _shape(header["shape"])
     element = ELEMENTS.get(description[1:])
     if element is None:  # text, dates, records and pickled objects
-        yield "", opaque(chunks_of(file), f"{description}{shape}")
-        return
-    chunks = _exactly(file, math.prod(shape) * element.size)
+        return opaque(chunks_of(file), f"{description}{shape}")
+    start, size = file.tell(), math.prod(shape) * element.size
+    chunks = _exactly(file, size)
     if header["fortran_order"]:
         strides = [math.prod(shape[:axis]) for axis in range(len(shape))]
-        chunks = in_row_order(file, file.tell(), shape, strides, element.size)
+        chunks = in_row_order(file, start, shape, strides, element.size)
     if description[0] == ">":
         chunks = (_swapped(chunk, element.width) for chunk in chunks)
-    yield "", array_part(element, shape, chunks, room)
+    part = array_part(element, shape, chunks, room)
+    file.seek(start + size)
+    return part
 
 
 def read_npz(file: IO[bytes], room: int | None) -> Parts:

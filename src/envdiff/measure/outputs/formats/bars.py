@@ -28,7 +28,7 @@ def is_drawn(line: str) -> bool:
 class Bars:
     def __init__(self) -> None:
         self.revised = False
-        """Whether version 1 of the outputs' format kept some of a bar's title."""
+        """Whether an earlier version kept some of a bar's title."""
         self._shown: dict[str, str] = {}
         self._done = 0
 
@@ -54,6 +54,8 @@ class Bars:
             done, total, percent = progress.groups()
             if done == total and percent in (None, "100"):
                 last = _BAR.sub("", last)
+            elif len(states) > 1:  # it was left like this, as a count from 0 is at 9/10
+                last, shown = "", [*shown, ("uncertain", last)]
             else:
                 last, texts = "", [*texts, last]
         return last, shown + [("uncertain", text) for text in texts if not _PACE.search(text)]

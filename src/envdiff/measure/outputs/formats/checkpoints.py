@@ -8,9 +8,10 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
-from envdiff.measure.outputs.formats.arrays import ELEMENTS, array_part, in_row_order
+from envdiff.measure.outputs.formats.arrays import ELEMENTS, array_part, chunks_of, in_row_order
+from envdiff.measure.outputs.formats.noise import role_of_field
 from envdiff.measure.outputs.formats.transcript import Transcript
-from envdiff.measure.outputs.model import Parts
+from envdiff.measure.outputs.model import Parts, opaque
 
 _MAX_PICKLE_BYTES = 8 << 20
 _MAX_VALUES = 2_000_000
@@ -27,6 +28,11 @@ class _Call(NamedTuple):
     items: dict[Any, Any]
 
 
+class _Storage(NamedTuple):
+    kind: str
+    key: str
+
+
 def read_torch(file: IO[bytes], room: int | None) -> Parts:
     with zipfile.ZipFile(file) as archive:
         (name,) = (name for name in archive.namelist() if name.endswith("/data.pkl"))
@@ -39,20 +45,23 @@ def read_torch(file: IO[bytes], room: int | None) -> Parts:
         for count, (path, value) in enumerate(_leaves(_parse(archive.read(name)), "")):
             if count > _MAX_VALUES:
                 raise ValueError("too many values")
-            if isinstance(value, _Call):
-                (_, storage, key, *_), offset, shape, strides = value.arguments[:4]
-                element = ELEMENTS[storage[len("torch ") : -len("Storage")]]
+            if isinstance(value, _Storage):  # of a quantised tensor, or one of 8-bit floats
+                with archive.open(f"{folder}data/{value.key}") as data:
+                    yield path, opaque(chunks_of(data), value.kind)._replace(revised=True)
+            elif isinstance(value, _Call):
+                storage, offset, shape, strides = value.arguments[:4]
+                element = ELEMENTS[storage.kind[len("torch ") : -len("Storage")]]
                 if min([offset, *shape, *strides]) < 0 or math.prod(shape) >= 2**40:
                     raise ValueError("not a shape")
-                with archive.open(f"{folder}data/{key}") as data:
+                with archive.open(f"{folder}data/{storage.key}") as data:
                     chunks = in_row_order(data, offset * element.size, shape, strides, element.size)
                     yield path, array_part(element, shape, chunks, room)
-                continue
-            others.word(f"{path}=")
-            if type(value) in (int, float):
-                others.number(repr(value), 0)
-            else:
-                others.word(repr(value))
+            elif role_of_field(path) != "noise":
+                others.word(f"{path}=")
+                if type(value) in (int, float):
+                    others.number(repr(value), 0)
+                else:
+                    others.word(repr(value))
         yield "other values", others.part("fields")
 
 
@@ -71,7 +80,7 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
             yield from _leaves(value.arguments, path)
             for key in sorted(value.items.keys() - {"_metadata"}, key=str):
                 yield from _leaves(value.items[key], f"{path}.{key}" if path else str(key))
-    elif isinstance(value, tuple):
+    elif type(value) is tuple:
         for index, item in enumerate(value):
             yield from _leaves(item, f"{path}({index})")
     else:
@@ -118,8 +127,10 @@ def _parse(pickle: bytes) -> Any:
             stack[-1].items.update(state.items if is_dict else {"state": state})
         elif name in _CONSTANTS:
             stack.append(_CONSTANTS[name])
+        elif name == "BINPERSID":
+            stack.append(_Storage(*stack.pop()[1:3]))
         elif name == "GLOBAL" or name.startswith(("BIN", "LONG", "SHORT_BIN")):
-            stack += [argument] * (name != "BINPERSID")
+            stack.append(argument)
         elif name not in ("PROTO", "FRAME", "STOP"):
             raise ValueError(f"cannot follow {name}")
     return stack.pop()

@@ -60,6 +60,8 @@ def parquet(path: str) -> Iterator[Any]:
 
 def hdf5(path: str) -> Iterator[Any]:
     h5py, numpy = map(importlib.import_module, ("h5py", "numpy"))
+    # Rows of different lengths, and records that hold arrays, are compared as they print.
+    numpy.set_printoptions(threshold=sys.maxsize, floatmode="unique")
 
     def slabs(data: Any, index: tuple[Any, ...] = ()) -> Iterator[Any]:
         shape = data.shape[len(index) :]

@@ -40,7 +40,7 @@ class Libraries:
                 else:
                     part = _labels(chunks) if kind == "words" else opaque(chunks)
                 role = noise.role_of_field(name) or "uncertain"
-                yield name, part._replace(role=role)
+                yield name, part._replace(role=role, revised=kind == "words")
         except (OSError, ValueError) as error:
             self.close()
             raise ValueError(error) from error

@@ -10,7 +10,15 @@ from collections.abc import Sequence
 from envdiff.measure.outputs.formats import noise
 from envdiff.measure.outputs.formats.bars import Bars, is_drawn
 from envdiff.measure.outputs.formats.transcript import NUMBER, Transcript
-from envdiff.measure.outputs.model import SAMPLE_NUMBERS, Output, Part, Parts, Role, assemble
+from envdiff.measure.outputs.model import (
+    SAMPLE_NUMBERS,
+    Output,
+    Part,
+    Parts,
+    Role,
+    assemble,
+    opaque,
+)
 
 WHOLE_LOG_NUMBERS = 32_768
 _WINDOW_BYTES = 1 << 18
@@ -23,7 +31,10 @@ _VERSION_1_LINES, _VERSION_1_BYTES = 110_000, 32 << 20
 _NUMPY_SCALAR = re.compile(r"\bnp\.(?:[a-z]+\d+|str_)\(([^()\n]*)\)|\bnp\.(True|False)_")
 _DIGEST = re.compile(r"\b[0-9a-f]{12,}\b")
 _ANY_DIGITS = re.compile(r"(\d+(?:\.\d+)?(?:e[-+]?\d{1,3}\b)?)")
-_SOURCE_LINE = re.compile(rb'(\.(?:pyx?|cc|cpp|cu|h)|>)(?::|:\w+:|\[line:|", line )\d+')
+_SOURCE_LINE = re.compile(
+    rb"(\.(?:pyx?|cc|cpp|cu|h)|<(?:module|stdin|string|lambda|unknown|(?:frozen|ipython)[^>]{1,60})>)"
+    rb'(?::|:\w+:|\[line:|", line )\d+'
+)
 _WARNING = re.compile(
     # Python ends a warning, which may have many lines, with the line of code that gave it.
     rb"(?m)^(?:.*:: \w*Warning: .*(?:\n  \S.*|(?:\n.*){1,15}?\n  (?=\S).*(?:[()]|import ).*)?"
@@ -31,6 +42,8 @@ _WARNING = re.compile(
     rb"|.*(?:\.(?:cc|cpp|cu|h):|[Dd]eprecat|will be removed).*)"
 )
 _NOT_DIGITS = re.compile(r"\D+")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_FILE_NAME = re.compile(r"[/\\](?!tmp|[^/\\]*\d{8})([^/\\]+\.[A-Za-z]\w*)$")
 
 
 class Log:
@@ -46,7 +59,8 @@ class Log:
         self._spans: dict[str, tuple[noise.Span, ...] | None] = {}
         self._cached = 0
         self._text = Transcript(self._room, held=not is_stderr)
-        self._has_text = self._has_digests = self._revised = False
+        self._has_text = self._has_digests = self._revised = self.has_noise = False
+        self._word_breaks, self._file_names = hashlib.sha256(), hashlib.sha256()
         self._digests = hashlib.sha256()
         self._any_order = 0
         self._uncertain = Transcript(SAMPLE_NUMBERS)
@@ -84,6 +98,11 @@ class Log:
         if self._has_text:
             text = self._text.part("printed")._replace(revised=revised)
             yield ("words", text._replace(role="uncertain")) if self._is_stderr else ("", text)
+            if not (self._is_stderr or several_ranks):
+                # The text holds neither. By its name, this meets only that of the same words.
+                part = opaque([self._word_breaks.digest(), self._file_names.digest()])
+                heading = "spaces between words, or names at the end of paths"
+                yield f"fine print {text.form[:8]}", part._replace(role="warning", heading=heading)
         if self._has_digests:  # unlike other words, equal digests vouch for the results
             yield "digests", Part("bytes", "", self._digests.hexdigest()[:32], revised=is_long)
         if self._uncertain.sampler.length:
@@ -127,6 +146,7 @@ class Log:
 
     def _drawn(self, text: str, line: int, is_whole: bool) -> str:
         last, shown = self._bars.read(text, is_whole)
+        self.has_noise |= last != text.rstrip("\r")
         for role, values in shown:
             self._groups.add(role, "bar", self._sifted(values, line), line)
         return self._sifted(last, line)
@@ -137,16 +157,22 @@ class Log:
     def _without(self, spans: Sequence[noise.Span], text: str, line: int) -> str:
         kept, position = [], 0
         for span in spans:
-            start, end, role, time, _, revised = span
-            if time:
-                role, revised = noise.role_of_time(span, text[start:end])
+            found = text[span.start : span.end]
+            role, revised = (
+                noise.role_of_time(span, found) if span.time else (span.role, span.revised)
+            )
             if role == "result":
                 continue
             if role == "uncertain":
-                self._doubts.append((text[start:end], line))
+                self._doubts.append((found, line))
+            elif role == "fleeting":
+                self._groups.add(role, "number", found, line)
+            elif "/" in found and (name := _FILE_NAME.search(found)):
+                self._file_names.update(name[1].encode() + b"/")
             self._revised |= revised
-            kept.append(text[position:start])
-            position = end
+            self.has_noise = True
+            kept.append(text[position : span.start])
+            position = span.end
         kept.append(text[position:])
         return " ".join(kept)
 
@@ -172,6 +198,7 @@ class Log:
             rest = ""
         else:
             words, rest = self._text.split(text, lines)
+            self._word_breaks.update(" ".join([*_LETTERS.findall(words), ""]).encode())
             for digest in _DIGEST.findall(words):
                 self._has_digests = True
                 self._digests.update(digest.encode())

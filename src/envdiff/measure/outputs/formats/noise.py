@@ -48,6 +48,7 @@ _DATE_LABEL = re.compile(r"(?i)(?:\b|_)(?:at|on|now|time|timestamp|start(?:ed)?|
 # No run's clock shows a time outside these, so such a time is a result unless it stamps a line.
 _CLOCK_YEARS = range(2025, 2045)
 _CLOCK_EPOCHS = range(1_735_689_600, 2_366_841_600)
+_LONGEST_JOB_SECONDS = 30 * 86_400
 
 _MEASURE = (
     r"(?:time|timestamp|elapsed|took|eta|duration|runtime|walltime|uptime|latency|throughput"
@@ -81,19 +82,38 @@ _SUSPECT = re.compile(
     r"(?i)(?! |(?<=[a-z])[a-z]|(?<=0)0)"
     f"(?:(?P<sure>{'|'.join(_IDENTIFIERS)})|{'|'.join(_QUANTITIES)})"
 )
+_MEAN = rf"{_NUMBER}(?: \( *{_NUMBER}\))?"
+_OF_THE_RUN = (
+    r"(?:run|job)[ _-]?(?:id|name)['\"]?[ =:]{1,3}['\"]?[\w-]+|batch job \d+",
+    # In the name of a run's file or folder: the time, or the next free number.
+    rf"(?<=[_/-])(?:{_YEAR}-\d\d-\d\d[t_/-]\d\d[-:_]?\d\d(?:[-:_]?\d\d)?|\d{{8}}_\d{{4}}\b)",
+    rf"(?<=[_-])(?:\d{{10}}|\d{{14}})(?=\.[a-z]|/)|{_MONTH}\d\d_\d\d-\d\d-\d\d[\w.-]*",
+    r"(?<=/)version_\d+|runs/(?:\w+/)?(?:exp|train|val|predict)\d*\b",
+    r"datetime\(\d{4}(?:, \d\d?){5}, \d+",
+    # Timings and loads, in the forms of much-copied training scripts.
+    rf"time:? +{_MEAN}\s+data:? +{_MEAN}|m?s/(?:batch|step|iter)[ =:]+{_NUMBER}(?= *(?:[|,]|$))",
+    rf"(?:mfu|[cg]pu(?:[ _](?:util\w*|usage))?)[ =:]+{_NUMBER}%|speed-?up[ =:]+{_NUMBER}",
+    rf"(?:fps|time_elapsed) +\| {_NUMBER}|time (?:for|to) [a-z ]{{1,30}}[:=] ?{_NUMBER}",
+    rf"{_WORK}_time['\"]?[:=] ?(?:array\()?\[[\d.e, +-]*",
+)
 _TOOLS = re.compile(
     "|".join(
         (
-            r"(?P<sure>^(?:\S+\.py )?[.FEsxX]+ *\[ *\d+%\]$|^\[gw\d+\] |\[ *\d+%\](?= [A-Z]|$)",
+            r"(?P<sure>^(?:\S+\.py )?[.FEsxX]+ *\[ *\d+%\]$|^\[gw\d+\] (?:\[ *\d+%\])?",
             r"^=+(?= .* in \d)|(?<=\ds)(?: \([\d:]+\)(?: =+)?| =+)$",  # pytest's last line
             r"^\d+\.\d\ds (?:call|setup|teardown) .*|^\(\d+ durations < .*",
             r"^(?:platform \w+ -- Python|plugins:|created: \S+ workers?$).*|^\d+ workers? (?=\[)",
             r"^[IWEF]0000 00:00:[\d.]+ +\d+",  # absl's prefix, before it is set up
+            # LightGBM times two ways of threading, and says which won.
+            r"^\[LightGBM\] \[\w+\] Auto-choosing .*|^.{0,40}ou can set `force_..._wise=true`.*",
+            r"^\d+\.\d\duser \S+system \S+elapsed .*|^\d+inputs\+\d+outputs .*",  # GNU time
+            r"^[\d.]+ \S?s ± [\d.]+ \S?s per loop .*|(?<=, started )(?:daemon )?\d{9,}(?=\)>)",
             r"^\[Parallel\(n_jobs=.*|\bv_num[=:] ?[\w.]+|^CPU times: .*)",
             r"(?<= )\d+\.\d\dm *$",  # the minutes left, in scikit-learn's boosting
             # Beside a log's level, it may be the id of a process or thread.
             rf"(?<![\w.,:+-])\d{{3,}}(?=\W{{1,4}}{_LEVEL})|(?<=INFO )[\[(]\d{{3,}}[\])]",
-            r"^\[\d{4,7}\] ",
+            r"^\[\d{4,7}\] |\[ *\d+%\](?= [A-Z]|$)",
+            f"(?i:(?<![a-z])(?:{'|'.join(_OF_THE_RUN)}))",
         )
     )
 )
@@ -115,6 +135,7 @@ _SURE = re.compile(
             rf"«[^»]*(?<![a-z])(?:{_UNIT_OF_WORK}|{_SIZE_UNIT}) ?(?:/|per ){_SECONDS}»",
             rf"(?<![a-z]){_UNIT_OF_WORK}(?:/«s|_«per_s)|{_SECONDS}(?:/| per ){_UNIT_OF_WORK}»",
             r"«\d+s»(?: -)? \d+[mu]?s/(?:step|epoch)",  # Keras
+            r"(?-i:PASSED|FAILED|SKIPPED|XFAIL|XPASS|ERROR)[^«]*«\[| {8}«\[ *\d+%",  # pytest
             r"«(?:pp?id|tid|port)\W+\d{3,7}»",
             rf"(?:«(?:mem|rss)|peak «)[^»]*\d ?{_SIZE_UNIT}»",
             # The stamp of a log line.
@@ -124,7 +145,12 @@ _SURE = re.compile(
         )
     )
 )
-_GROUPED_DIGITS = re.compile(r"0{1,3}\.000\.000|00?\.00?\.0000")
+_NOT_A_CLOCK = r"(?<![a-z])(?:(?:day|week|month|year)s?|predicted|sim(?:ulat(?:ed|ion))?)[_ ]"
+_NOT_SURE = re.compile(
+    # Grouped digits or a date, and no version; fractions, and no path; a time that was computed.
+    rf"(?i)«(?:0{{1,3}}\.000\.000|00?\.00?\.0000|[/0.e+-]*/[0.e+-]*)»"
+    rf"|{_NOT_A_CLOCK}(?:{_WORK}[_ ]?)?«"
+)
 _DECIMAL_COMMA = re.compile(r"(?<![-/\d,.:])(0{1,4}),(?=0+(?![-/.,:]?\d))")
 _LONG_FRACTION = re.compile(r"(?<=0\.0000)0+(?![-_tT0])")
 _HEX_ID = re.compile(r"\b(?=[0e]*[a-df])[0a-f]{8,}(?:(?:-[0a-f]{4}){3}-[0a-f]{12})?\b")
@@ -145,7 +171,7 @@ class Span(NamedTuple):
     """The pattern of a time, whose role also depends on its digits."""
     is_stamp: bool = False
     revised: bool = False
-    """Whether version 1 of the outputs' format kept some of it."""
+    """Whether an earlier version kept some of it."""
 
 
 def suspects(skeleton: str) -> tuple[Span, ...]:
@@ -192,11 +218,8 @@ _cached_spans = lru_cache(4096)(_spans)
 def _span(match: re.Match[str], line: str) -> Span:
     start, end = match.span()
     before, after = line[max(0, start - 40) : start], line[end : end + 200]
-    is_sure = bool(
-        not _GROUPED_DIGITS.fullmatch(match[0])
-        if match.lastgroup == "sure"
-        else _SURE.search(f"{before}«{match[0]}»{after[:40]}")
-    )
+    marked = f"{before}«{match[0]}»{after[:40]}"
+    is_sure = (match.lastgroup == "sure" or _SURE.search(marked)) and not _NOT_SURE.search(marked)
     if is_sure or match.re not in (_DATE, _EPOCH):
         return Span(start, end, "noise" if is_sure else "uncertain")
     opens_line = start < 40 and re.fullmatch(r"[\W_A-Z]*", before) and re.search("[A-Za-z]", after)
@@ -208,6 +231,8 @@ def role_of_time(span: Span, text: str) -> tuple[Role, bool]:
     if span.time is _EPOCH:
         if int(text[:10]) not in _CLOCK_EPOCHS:
             return "result", False
+        if not span.is_stamp and abs(int(text[:10]) - time.time()) > _LONGEST_JOB_SECONDS:
+            return "fleeting", True  # a checksum or a large error, which no digest may depend on
         is_clock = is_now(text)
         return "noise" if span.is_stamp and is_clock else "uncertain", not is_clock
     if span.is_stamp:
@@ -238,11 +263,13 @@ _NOISE_FIELD = re.compile(
     + _UNIT
 )
 _TIME_FIELD = re.compile(
-    rf"(?i){_PREFIX}(?:time_?stamp|(?:creat|updat|start|finish|sav)ed_at)|(?:start_|end_|date)time"
+    rf"(?i){_PREFIX}(?:time_?stamp|(?:creat|updat|start|finish|sav|logg|generat|complet)ed_at)"
+    r"|(?:start_|end_|date|asc)time|ts"
 )
 _UNCERTAIN_FIELD = re.compile(
-    rf"(?i)(?:{_PREFIX}(?:run_?time|per_sec(?:ond)?|pid|throughput)"
-    rf"|(?:(?:total|{_WORK})_)?(?:time(?:_taken)?|duration|latency|sec(?:ond)?s)){_UNIT}"
+    rf"(?i)(?:{_PREFIX}(?:run_?time|per_s(?:ec(?:ond)?)?|pid|throughput|latency|fps)"
+    rf"|(?:(?:total|{_WORK})_){{0,2}}(?:time(?:_taken)?|dur(?:ation)?|sec(?:ond)?s)){_UNIT}"
+    r"|(?:.*\.)?(?:(?:run|job)_?(?:id|name)|latency_\w+|(?:peak|max)_(?:gpu_)?(?:mem|rss)\w*)"
 )
 
 
@@ -250,7 +277,7 @@ _UNCERTAIN_FIELD = re.compile(
 def role_of_field(name: str) -> Role | None:
     """For a column or key. None for a time, which is noise only where it ``is_now``."""
     if _NOISE_FIELD.fullmatch(name):
-        return "noise"
+        return "uncertain" if re.search(_NOT_A_CLOCK, name.lower()) else "noise"
     if _TIME_FIELD.fullmatch(name):
         return None
     return "uncertain" if _UNCERTAIN_FIELD.fullmatch(name) else "result"

@@ -1,4 +1,4 @@
-"""Numbers in JSON, CSV, text files and notebooks. Layout and key order are not output."""
+"""JSON and CSV, as a part for each key or column. Layout and key order are not output."""
 
 from __future__ import annotations
 
@@ -8,15 +8,13 @@ import io
 import itertools
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from json.encoder import encode_basestring_ascii
 from typing import IO, Any
 
 from envdiff.measure.outputs.formats import noise
-from envdiff.measure.outputs.formats.logs import Log
 from envdiff.measure.outputs.formats.transcript import Transcript
-from envdiff.measure.outputs.model import MAX_LABELS, SAMPLE_NUMBERS, Parts, Role, label_of, opaque
+from envdiff.measure.outputs.model import MAX_LABELS, SAMPLE_NUMBERS, Parts, Role, label_of
 
 _MAX_FIELDS = 256
 _MAX_HELD_NUMBERS = 4_000_000
@@ -27,11 +25,11 @@ _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _SPACE = re.compile(r"\s+")
 
 
-class _Literal(str):
-    """A JSON number as it was written."""
+class _Number(str):
+    """A number as it was written."""
 
 
-_DECODER = json.JSONDecoder(parse_int=_Literal, parse_float=_Literal, parse_constant=_Literal)
+_DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_constant=_Number)
 
 
 class _Field(Transcript):
@@ -51,6 +49,8 @@ class _Fields:
         self._room = room
         self._fields: dict[str, _Field] = {}
         self._numbers = self._labels = 0
+        self._rows: dict[str, tuple[object, Iterator[int]]] = {}
+        self._odd_rows: Transcript | None = None
 
     def get(self, name: str, role: Role | None) -> _Field:
         if name not in self._fields and len(self._fields) >= _MAX_FIELDS:
@@ -66,13 +66,24 @@ class _Fields:
             field.sampler.room = max(SAMPLE_NUMBERS, 4 * (self._room or 0) // len(self._fields))
         return self._fields[name]
 
+    def row(self, path: str, keys: object) -> None:
+        """Where rows lack some fields, the fields alone don't tell which row a value is in."""
+        if path not in self._rows and len(self._rows) < _MAX_FIELDS:
+            self._rows[path] = keys, itertools.count()
+        elif path in self._rows:
+            usual, counter = self._rows[path]
+            number = next(counter)
+            if keys != usual:
+                self._odd_rows = self._odd_rows or Transcript(self._room)
+                self._odd_rows.word(f"{path} {number} {keys}")
+
     def add(self, field: _Field, value: object, line: int) -> None:
-        """A value that is no ``_Literal`` is a word."""
+        """A value that is no ``_Number`` is a word."""
         if field.role is None and not noise.is_now(str(value)):
             field.role = "uncertain"
         if field.role in ("noise", None):
             return
-        if type(value) is not _Literal:
+        if type(value) is not _Number:
             word = encode_basestring_ascii(value) if type(value) is str else json.dumps(value)
             field.word(word)
             self._labels += 1
@@ -89,15 +100,15 @@ class _Fields:
         for name, field in sorted(self._fields.items()):
             part = field.part("fields")
             is_whole_column = self._labels <= MAX_LABELS and len(field.labels) > 2
-            yield (
-                name,
-                part._replace(
-                    role=field.role or "noise",
-                    heading=field.heading,
-                    labels=bytes(field.labels) if is_whole_column and not part.length else b"",
-                    revised=revised or part.revised or field.revised,
-                ),
+            part = part._replace(
+                role=field.role or "noise",
+                heading=field.heading,
+                labels=bytes(field.labels) if is_whole_column and not part.length else b"",
+                revised=revised or part.revised or field.revised,
             )
+            yield name, part
+        if self._odd_rows:
+            yield "the fields of each row", self._odd_rows.part("fields")._replace(revised=True)
 
 
 def read_json(file: IO[bytes], room: int | None) -> Parts:
@@ -107,10 +118,10 @@ def read_json(file: IO[bytes], room: int | None) -> Parts:
         return fields.parts()
     # A list's length comes before its items, so a first pass counts those of the long lists.
     lengths: list[int] = []
-    for _ in _LongJson(file, lengths).pieces("", "result"):
+    for _ in _LongJson(file, lengths).whole():
         pass
     counted = iter(lengths)
-    for path, role, value in _LongJson(file, []).pieces("", "result"):
+    for path, role, value in _LongJson(file, []).whole():
         if value is list:
             fields.get(path, role).word(f"[{next(counted)}]")
         else:
@@ -136,7 +147,10 @@ def _inside(path: str, role: Role | None, key: str) -> tuple[str, Role | None]:
 
 def _transcribe(value: object, path: str, role: Role | None, fields: _Fields, line: int) -> None:
     if isinstance(value, dict) and value:
-        for key in sorted(value):
+        keys = sorted(value)
+        if role == "result":
+            fields.row(path, [key for key in keys if noise.role_of_field(key) == role])
+        for key in keys:
             _transcribe(value[key], *_inside(path, role, key), fields, line)
     elif isinstance(value, list):
         fields.get(path, role).word(f"[{len(value)}]")
@@ -155,7 +169,11 @@ class _LongJson:
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")()
         self._text, self._position = "", 0
 
-    def pieces(self, path: str, role: Role | None) -> Iterator[tuple[str, Role | None, object]]:
+    def whole(self) -> Iterator[tuple[str, Role | None, object]]:
+        yield from self._pieces("", "result")
+        self._take("")
+
+    def _pieces(self, path: str, role: Role | None) -> Iterator[tuple[str, Role | None, object]]:
         """Values with their paths. The type ``list`` stands for the start of a long one."""
         opening = self._peek()
         try:
@@ -173,11 +191,11 @@ class _LongJson:
         while self._take(opening, ",", "]", "}") in (opening, ","):
             if opening == "[":
                 self._lengths[index] += 1
-                yield from self.pieces(path, role)
+                yield from self._pieces(path, role)
             else:
                 key = str(self._value())
                 self._take(":")
-                yield from self.pieces(*_inside(path, role, key))
+                yield from self._pieces(*_inside(path, role, key))
 
     def _peek(self) -> str:
         is_low = len(self._text) - self._position < _WINDOW // 2
@@ -216,9 +234,12 @@ def read_csv(file: IO[bytes], room: int | None) -> Parts:
         columns: list[tuple[str, Role | None]] = []
         rows = filter(None, csv.reader(itertools.chain([first], lines), delimiter=delimiter))
         for number, row in enumerate(rows, 1):
+            fields.row("", len(row))
             # A column goes by its place, since the first row may be data and not a heading.
             for cell in row[len(columns) :]:
-                role = noise.role_of_field(cell.strip()) if number == 1 else "result"
+                # A whole row in one cell has another delimiter, and is more than a timing.
+                is_heading = number == 1 and (len(row) > 1 or cell.isidentifier())
+                role = noise.role_of_field(cell.strip()) if is_heading else "result"
                 columns.append((f"column {len(columns) + 1}", role))
             for (name, role), cell in zip(columns, map(str.strip, row)):
                 field = fields.get(name, role)
@@ -227,9 +248,9 @@ def read_csv(file: IO[bytes], room: int | None) -> Parts:
                     field.heading = cell
                     continue
                 value = _cell(cell, delimiter, field)
+                fields.add(field, value, number)
                 if number == 1 and type(value) is str and len(cell) <= 80:
                     field.heading = cell
-                fields.add(field, value, number)
     finally:
         text.detach()
     # Over a column of words, the first word may be data.
@@ -250,49 +271,4 @@ def _cell(cell: str, delimiter: str, field: _Field) -> str:
         if not _DECIMAL_COMMA.fullmatch(cell) or (delimiter != ";" and _THOUSANDS.fullmatch(cell)):
             return cell
         cell, field.revised = cell.replace(",", "."), True
-    return _Literal(cell)
-
-
-def read_text(file: IO[bytes], room: int | None) -> Parts:
-    """As numpy.savetxt writes. Unlike in a log, everything counts but the width of a space."""
-    transcript, line = Transcript(room), 1
-    while data := file.read(_WINDOW):
-        text = (data + file.readline(_WINDOW)).decode("utf-8", "backslashreplace")
-        lines = range(line, line + text.count("\n") + 1)
-        words = "".join(transcript.split(text, lines))
-        transcript.word(re.sub(r" ?(\0|\n) ?", r"\1", re.sub(r"[ \t\r]+", " ", words)))
-        line = lines[-1]
-    yield "", transcript.part("fields")
-
-
-def read_log(file: IO[bytes], room: int | None) -> Parts:
-    log = Log(keep_all=room is None)
-    while data := file.read(_WINDOW):
-        log.add(data)
-    return log.parts()
-
-
-def read_notebook(file: IO[bytes], room: int | None) -> Parts:
-    """What each cell of code printed and showed. Ids, counts, timings and source don't count."""
-    cells = [cell for cell in json.load(file)["cells"] if cell["cell_type"] == "code"]
-    for number, cell in enumerate(cells, 1):
-        texts: dict[str, str] = defaultdict(str)
-        pictures = []
-        for output in cell["outputs"]:
-            data = output.get("data", {})
-            if "text" in output:  # where a stream is cut into messages depends on timing
-                texts[output["name"]] += "".join(output["text"])
-            else:
-                texts["value"] += "".join(data.get("text/plain", output.get("ename", ""))) + "\n"
-            pictures += [
-                "".join(data[kind]) for kind in ("image/png", "image/jpeg") if kind in data
-            ]
-        if pictures:  # they also change with the plotting library
-            part = opaque(picture.strip().encode() for picture in pictures)
-            yield f"cell {number} pictures", part._replace(role="uncertain")
-        for stream, text in sorted(texts.items()):
-            log = Log(stream == "stderr", keep_all=room is None)
-            log.add(text.encode("utf-8", "backslashreplace"))
-            place = f"cell {number}" if stream == "stdout" else f"cell {number} {stream}"
-            for name, part in log.parts():
-                yield f"{place} {name}".strip(), part._replace(heading=place)
+    return _Number(cell)
