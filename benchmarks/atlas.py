@@ -22,8 +22,9 @@ from typing import Any, NamedTuple
 from uv import find_uv_bin
 
 from envdiff.agent.probes.results import relative_error
-from envdiff.capture import Options, ask_for_snapshot, fingerprint_in
+from envdiff.capture import Options, snapshot_local
 from envdiff.common import versions
+from envdiff.common.errors import EnvdiffError
 from envdiff.common.files import write_file
 from envdiff.knowledge import atlas as stored
 from envdiff.model.fingerprint import Fingerprint
@@ -104,12 +105,13 @@ class Bench:
         return ({"opencv": "opencv-python-headless"}.get(self.library, self.library),)
 
     def _probe(self, python: Path, release: str) -> Run | None:
-        answer = ask_for_snapshot(
-            [str(python)], Options(probe=True), probe_libraries=[self.library]
-        )
-        snapshot = fingerprint_in(answer)
-        if snapshot is None or snapshot.failed:
-            trouble = answer.trouble() if snapshot is None else snapshot.failed
+        try:
+            snapshot = snapshot_local(
+                str(python), Options(probe=True), probe_libraries=[self.library]
+            )
+        except EnvdiffError as error:
+            snapshot = Fingerprint({}, failed={"*": str(error)})
+        if trouble := snapshot.failed:
             print(f"{self.library} {release}: {trouble}", file=sys.stderr)
             return None
         prefix = f"probe.{self.library}."

@@ -15,9 +15,7 @@ import pytest
 from run_support import job, report, run
 from support import ENVDIFF, cli
 
-from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
-from envdiff.agent.shared.redact import Redactor
 from envdiff.jobs.facts.results import record_repeats, record_results
 from envdiff.jobs.launcher.outputs import Capture
 from envdiff.measure.outputs import with_files_at_hand
@@ -39,9 +37,9 @@ def recorded(*scripts, outputs=()):
         runs.append(capture.finish(child.wait()))
     record = Record()
     record.facts["os.system"], record.evidence["exit_status"] = "Linux", runs[-1].status
-    record_results(runs, record, Redactor(Host({})))
+    record_results(runs, record)
     if len(runs) > 1:
-        record_repeats(runs, [], {}, False, record)
+        record_repeats(runs, [], False, record)
     return from_document(json.loads(json.dumps(record.document())))
 
 

@@ -3,9 +3,7 @@
 import pytest
 from support import loaded
 
-from envdiff.agent.shared.host import Host
 from envdiff.agent.shared.record import Record
-from envdiff.agent.shared.redact import Redactor
 from envdiff.jobs.facts.configs import record_config
 from envdiff.jobs.launcher import resources
 from envdiff.jobs.process import libraries
@@ -64,7 +62,7 @@ def test_bare_facts_and_malformed_evidence_still_compare(junk):
 def configured(tmp_path, name, text):
     (tmp_path / name).write_text(text)
     record = Record()
-    record_config("c", name, record, Redactor(Host({})))
+    record_config("c", name, record)
     return Fingerprint(record.facts, evidence=record.evidence)
 
 

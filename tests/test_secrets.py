@@ -198,7 +198,7 @@ def test_no_listed_secret_reaches_bisects_report_or_cache_from_a_job_that_crashe
 def configured(tree):
     Path("c.json").write_text(json.dumps(tree))
     record = Record()
-    record_config("c", "c.json", record, Redactor(Host({})))
+    record_config("c", "c.json", record)
     return Fingerprint(record.facts, unknown=record.unknown, evidence=record.evidence)
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import importlib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from envdiff import __version__
-from envdiff.agent.launch import process
+from envdiff.agent.shared.host import start_environment
+from envdiff.agent.shared.record import Record
 from envdiff.capture import asking
 from envdiff.common.errors import EnvdiffError
 from envdiff.knowledge.variables import allow_list
@@ -42,39 +42,22 @@ class Options(NamedTuple):
         return asking.deadline(self._asdict())
 
 
-def ask_for_snapshot(
-    command: Sequence[str],
-    options: Options,
-    on_progress: Callable[[str], None] | None = None,
-    **request: Any,
-) -> process.Answer:
-    return asking.ask(command, {**options.request(), **request}, on_progress, _import_ahead)
+def snapshot_local(
+    python: str, options: Options, on_progress: asking.Progress | None = None, **request: Any
+) -> Fingerprint:
+    conditions = asking.Conditions([python], start_environment())
+    request, model = {**options.request(), **request}, ["envdiff.model.fingerprint", "hashlib"]
+    try:
+        record = asking.snapshot_under(conditions, request, on_progress, model)
+    except asking.NoAnswerError as error:
+        raise EnvdiffError(f"{error}; name a working Python with --python") from None
+    return fingerprint_of(record)
 
 
-def _import_ahead() -> None:
-    """What only the answer needs loads while the agent works."""
-    for name in ("envdiff.model.fingerprint", "hashlib"):
-        importlib.import_module(name)
-
-
-def fingerprint_in(answer: process.Answer) -> Fingerprint | None:
+def fingerprint_of(record: Record) -> Fingerprint:
     from envdiff.model.fingerprint import from_document
 
-    document = asking.document_in(answer)
-    return None if document is None else from_document(document)
-
-
-def snapshot_local(
-    python: str,
-    options: Options,
-    on_progress: Callable[[str], None] | None = None,
-    **request: Any,
-) -> Fingerprint:
-    answer = ask_for_snapshot([python], options, on_progress, **request)
-    fingerprint = fingerprint_in(answer)
-    if fingerprint is None:
-        raise EnvdiffError(f"{python} {answer.trouble()}; name a working Python with --python")
-    return fingerprint
+    return from_document(record.document())
 
 
 def snapshot_calling_process() -> Fingerprint:

@@ -7,15 +7,15 @@ import os
 import re
 import shlex
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from envdiff.agent.launch import process
+from envdiff.agent.launch.process import Answer, Conversation
 from envdiff.agent.shared.host import start_environment
-from envdiff.capture import Options, asking, fingerprint_in
+from envdiff.agent.shared.record import Record
+from envdiff.capture import Options, asking, fingerprint_of
+from envdiff.capture.asking import NoAnswerError, Progress
 from envdiff.common.errors import EnvdiffError
-from envdiff.common.text import shorten
 from envdiff.model.fingerprint import Fingerprint
 
 PLAIN_NAME = re.compile(r"[\w.@:%/+=\[\]-]+")
@@ -27,6 +27,7 @@ _PROMPT_SECONDS = 60.0
 _PULL_SECONDS = 1800.0
 _PULLS_AN_IMAGE = re.compile(r"\b(?:docker|podman|nerdctl|kubectl)\b.* run\b|docker://")
 _SSH_FAILED = 255
+_LOCALE = ("LANG", "LC_")
 _NO_PYTHON = "no Python was found"
 _NOT_RUNNABLE = re.compile(
     r"not found|no such file|not a directory|is a directory|permission denied|not recognized", re.I
@@ -47,17 +48,13 @@ class Route(NamedTuple):
     environment: Mapping[str, str] | None = None
 
 
-class NoAnswerError(EnvdiffError):
-    """Its message does not say which machine: the caller knows."""
-
-
 def snapshot_remote(
     *,
     ssh: str | None,
     via: str | None,
     python: str | None,
     options: Options,
-    on_progress: Callable[[str], None] | None = None,
+    on_progress: Progress | None = None,
 ) -> Fingerprint:
     with route_to(ssh, via, python) as route:
         return fetch(route, options, on_progress)
@@ -167,62 +164,50 @@ def connect(
     seconds: float,
     stop: threading.Event | None = None,
     **options: Any,
-) -> Iterator[process.Conversation]:
+) -> Iterator[Conversation]:
     """With a task that has started there, and has ``seconds`` to end."""
     silence, waiting = patience(request["timeout"]), route.queue_seconds
     options.update(
         env=route.environment or start_environment(), start_new_session=not route.may_prompt
     )
     for command in route.commands:
-        talk = process.Conversation(silence + waiting + seconds, silence, waiting, stop)
+        talk = Conversation(silence + waiting + seconds, silence, waiting, stop)
         with asking.opened(talk, command, request, **options):
             if talk.has_started():
                 yield talk
                 return
         if not _lacks_python(talk.answer, command[-1]):
-            raise NoAnswerError(_diagnosis(talk.answer, route.transport, route.python))
+            raise NoAnswerError(_diagnosis(talk.answer, route))
     raise NoAnswerError(_no_python(route.python))
 
 
 def fetch(
     route: Route,
     options: Options,
-    on_progress: Callable[[str], None] | None = None,
+    on_progress: Progress | None = None,
     stop: threading.Event | None = None,
 ) -> Fingerprint:
     with connect(route, options.request(), options.deadline(), stop) as talk:
-        answer = asking.listen(talk, on_progress)
-    fingerprint = read_answer(answer, route.transport, route.python)
-    return _without_our_locale(fingerprint) if route.commands[0][0] == "ssh" else fingerprint
+        return read_answer(asking.snapshot_in(talk, on_progress), talk.answer, route)
 
 
-def _without_our_locale(fingerprint: Fingerprint) -> Fingerprint:
-    """Most ssh clients send theirs along, which would hide the other side's own."""
-    ours = {f"env.{k}": v for k, v in start_environment().items() if k.startswith(("LANG", "LC_"))}
-    if doubtful := [key for key, value in ours.items() if fingerprint.facts.get(key) == value]:
-        for key in (*doubtful, "os.locale"):
-            fingerprint.facts.pop(key, None)
-            fingerprint.unknown[key] = "ssh may have passed on this machine's locale"
-    return fingerprint
+def read_answer(record: Record | None, answer: Answer, route: Route) -> Fingerprint:
+    if record is None:
+        raise NoAnswerError(_diagnosis(answer, route))
+    record.about["transport"] = route.transport
+    # Most ssh clients send their locale along, which would hide the other side's own.
+    if any(command[0] == "ssh" for command in route.commands):
+        ours = {f"env.{k}": v for k, v in start_environment().items() if k.startswith(_LOCALE)}
+        if doubtful := [key for key, value in ours.items() if record.facts.get(key) == value]:
+            record.forget((*doubtful, "os.locale"), "ssh may have passed on this machine's locale")
+    return fingerprint_of(record)
 
 
-def read_answer(answer: process.Answer, transport: str, python: str | None) -> Fingerprint:
-    fingerprint = fingerprint_in(answer)
-    if fingerprint is None:
-        raise NoAnswerError(_diagnosis(answer, transport, python))
-    return replace(fingerprint, about={**fingerprint.about, "transport": transport})
-
-
-def _lines(*streams: bytes) -> list[str]:
-    text = b"\n".join(streams).decode("utf-8", "replace")
-    return [line.strip() for line in text.splitlines() if line.strip()]
-
-
-def _lacks_python(answer: process.Answer, path: str) -> bool:
+def _lacks_python(answer: Answer, path: str) -> bool:
     """Wrappers agree on neither a status nor a wording, but they all name the program."""
     if answer.started or answer.status is None:
         return False
-    lines = _lines(answer.stdout, answer.stderr)
+    lines = answer.noise()
     named = re.compile(rf"(?<![\w./-]){re.escape(path)}(?![\w./-])")
     is_silent = answer.status == 127 and not lines
     return is_silent or any(named.search(line) and _NOT_RUNNABLE.search(line) for line in lines)
@@ -234,45 +219,27 @@ def _no_python(python: str | None) -> str:
     return f"no Python there at {python}; give --python an interpreter or an environment's folder"
 
 
-def _diagnosis(answer: process.Answer, transport: str, python: str | None) -> str:
-    said = "\n".join(_lines(answer.stdout, answer.stderr))
+def _diagnosis(answer: Answer, route: Route) -> str:
+    said, ssh_failed = "\n".join(answer.noise()), answer.status == _SSH_FAILED
     if answer.timed_out:
         what = "stopped answering for" if answer.started else "did not answer in"
         return f"{what} {answer.timeout:g} s; if it is only slow, raise --collector-timeout"
     if answer.started or answer.damaged or "@envdiff:" in said:
-        if answer.status and not answer.ended and not (answer.damaged or _ssh_failed(answer)):
-            return f"the answer was cut off: the command {_ending(answer)}"
+        if answer.status and not answer.ended and not (answer.damaged or ssh_failed):
+            return f"the answer was cut off: the command {answer.trouble()}"
         return "the answer was cut off or damaged on its way; try again"
     if answer.on_terminal or _WANTS_TERMINAL.search(said):
         return "the command uses a terminal (tty), and envdiff needs a pipe; leave out -t"
     if old := re.search(r"it is (Python [\d.]+), and envdiff measures (.*)", said):
         return f"{old[1]} is too old: envdiff measures {old[2]}; name another with --python"
     if _NO_PYTHON in said:
-        return _no_python(python)
+        return _no_python(route.python)
     if "SyntaxError" in said and "<stdin>" in said:
         return "the script was cut off or damaged on its way there; does something else read stdin?"
     if answer.status == 0:
-        if transport == "via":
+        if route.transport == "via":
             return "no answer: stdin did not reach Python; docker and kubectl need -i"
         return "no answer: stdin did not reach Python; does a login script or StdinNull take it?"
-    if transport == "ssh" and _ssh_failed(answer):
-        return f"ssh failed ({_last_words(answer)}); check that plain ssh logs in"
-    return f"the command {_ending(answer)}"
-
-
-def _ssh_failed(answer: process.Answer) -> bool:
-    return answer.status == _SSH_FAILED
-
-
-def _ending(answer: process.Answer) -> str:
-    if answer.status is None or answer.status < 0:
-        return str(answer.trouble())
-    return f"exited with status {answer.status}: {_last_words(answer)}"
-
-
-def _last_words(answer: process.Answer) -> str:
-    """The line that names the cause, which advice and farewells often follow."""
-    lines = _lines(answer.stderr) or _lines(answer.stdout) or ["it said nothing"]
-    cause = re.compile(r"error|fail|denied|refused|unable|cannot|could not|no such", re.I)
-    line = next(filter(cause.search, reversed(lines)), lines[-1])
-    return shorten(re.sub(r"^(ssh|\w+: error|error): ", "", line).rstrip("."), 200)
+    if route.transport == "ssh" and ssh_failed:
+        return f"ssh failed ({answer.last_words()}); check that plain ssh logs in"
+    return f"the command {answer.trouble()}"

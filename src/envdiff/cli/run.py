@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -9,11 +8,9 @@ import click
 from envdiff.agent.shared.record import Record
 from envdiff.cli.console import check_output, note, progress, require_posix
 from envdiff.cli.options import job_outputs_option, snapshot_options
-from envdiff.common.errors import EnvdiffError
 
 if TYPE_CHECKING:
     from envdiff.capture import Options
-    from envdiff.jobs.run import Plan
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -68,66 +65,37 @@ def command(
       envdiff run -o dev.json -- python job.py
     """
     require_posix("run")
-    from envdiff.jobs.run import Plan, conclude
+    from envdiff.capture import fingerprint_of
+    from envdiff.jobs.launcher import NotStartedError, signals
+    from envdiff.jobs.run import Plan, conclude, record_run
 
     plan = Plan.of(request=options.request(), command=job, **given)
-    settings = Record()
+    # Through `docker exec` with a mounted folder too, the job's files may be these very ones.
+    check_output(plan.destination, *plan.command, *plan.paths())
+    configs = Record()
+
+    def read_config(name: str, content: bytes | None = None) -> None:
+        """Always here, since another machine may have no parser for YAML or TOML."""
+        from envdiff.jobs.facts.configs import record_config
+
+        record_config(name, os.path.expanduser(plan.configs[name]), configs, content)
+
     if ssh is not None or via is not None:
-        document = _run_elsewhere(plan, ssh, via, python, settings)
+        from envdiff.capture.remote import route_to
+        from envdiff.jobs.remote.near_end import record_elsewhere
+
+        with route_to(ssh, via, python) as route:
+            record = record_elsewhere(plan, route, read_config)
     elif python is not None:
         raise click.UsageError("--python is for --ssh and --via; here, name it in the command")
     else:
-        document = _run_here(plan, settings)
-    from envdiff.model.fingerprint import from_document
-
-    record = Record.of(document)
-    record.merge(settings)
-    from_document(record.document()).save(plan.destination)
-    conclude(record.document(), plan.destination, note)
-
-
-def _run_here(plan: Plan, settings: Record) -> dict[str, Any]:
-    from envdiff.jobs.launcher import NotStartedError
-    from envdiff.jobs.launcher.signals import exit_as
-    from envdiff.jobs.run import check_destination, record_run
-
-    check_destination(plan)
-    check_output(plan.destination, *plan.command, *plan.paths())
-    for name, path in plan.configs.items():
-        _record_config(name, os.path.expanduser(path), settings)
-    try:
-        return record_run(plan, progress, ["envdiff.model.fingerprint"])
-    except NotStartedError as error:
-        note(f"error: {error}")
-        exit_as(error.status)
-
-
-def _run_elsewhere(
-    plan: Plan, ssh: str | None, via: str | None, python: str | None, settings: Record
-) -> dict[str, Any]:
-    import tempfile
-
-    from envdiff.capture.remote import route_to
-    from envdiff.jobs.remote.near_end import record_elsewhere
-
-    def read_configs(contents: Mapping[str, bytes | None]) -> None:
-        """Here, since the other side may have no parser for YAML or TOML."""
-        for name, path in plan.configs.items():
-            if (content := contents[name]) is None:
-                raise EnvdiffError(f"--config {name}: cannot read {path} there")
-            with tempfile.NamedTemporaryFile(suffix=f"-{os.path.basename(path)}") as copy:
-                copy.write(content or b"")
-                copy.flush()
-                _record_config(name, copy.name, settings)
-
-    # Through `docker exec` with a mounted folder, the job's files may be these very ones.
-    check_output(plan.destination, *plan.command, *plan.paths())
-    with route_to(ssh, via, python) as route:
-        return record_elsewhere(plan, route, read_configs)
-
-
-def _record_config(name: str, path: str, record: Record) -> None:
-    from envdiff.agent.shared.redact import Redactor
-    from envdiff.jobs.facts.configs import record_config
-
-    record_config(name, path, record, Redactor())
+        for name in plan.configs:
+            read_config(name)
+        try:
+            record = record_run(plan, progress, ["envdiff.model.fingerprint"])
+        except NotStartedError as error:
+            note(f"error: {error}")
+            signals.exit_as(error.status)
+    record.merge(configs)
+    fingerprint_of(record).save(plan.destination)
+    conclude(record, plan.destination, note)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from envdiff.agent.shared.record import Record
+from envdiff.capture.asking import Progress
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import plural
 from envdiff.jobs.facts import lineage
@@ -56,7 +57,7 @@ def _named_paths(values: Sequence[str]) -> dict[str, str]:
     return paths
 
 
-def check_destination(plan: Plan) -> None:
+def _check_destination(plan: Plan) -> None:
     destination = os.path.realpath(plan.destination)
     for path in (*plan.paths(), *plan.command):
         if os.path.realpath(path) == destination != os.devnull:
@@ -68,10 +69,11 @@ def check_destination(plan: Plan) -> None:
 
 def record_run(
     plan: Plan,
-    progress: Callable[[], contextlib.AbstractContextManager[Callable[[str], None]]],
+    progress: Callable[[], contextlib.AbstractContextManager[Progress]],
     import_ahead: Sequence[str] = (),
-) -> dict[str, Any]:
+) -> Record:
     """``progress`` opens a display. None is open while the job has the terminal."""
+    _check_destination(plan)
     fill_closed_streams()
     given, tracked = Record(), [plan.destination, *plan.paths()]
     with progress() as on_progress:
@@ -88,17 +90,17 @@ def record_run(
         import_ahead=["envdiff.jobs.facts.observed", *import_ahead],
     )
     runs = _run_all(job, plan.repeat, snapshots)
-    from envdiff.jobs.facts.observed import document
+    from envdiff.jobs.facts.observed import record_of
 
     with progress() as on_progress:
-        return document(runs, snapshots, given, tracked, on_progress)
+        return record_of(runs, snapshots, given, tracked, on_progress)
 
 
 def document_of(run: Run, request: Mapping[str, Any]) -> dict[str, Any]:
     """The fingerprint of one launch, while the job's interpreter still exists."""
-    from envdiff.jobs.facts.observed import document
+    from envdiff.jobs.facts.observed import record_of
 
-    return document([run], Snapshots(request), Record(), [], None)
+    return record_of([run], Snapshots(request), Record(), [], None).document()
 
 
 def _run_all(job: Job, repeat: int, snapshots: Snapshots) -> list[Run]:
@@ -114,19 +116,17 @@ def _run_all(job: Job, repeat: int, snapshots: Snapshots) -> list[Run]:
     return runs
 
 
-def conclude(
-    document: Mapping[str, Any], destination: str, note: Callable[[str], None]
-) -> NoReturn:
+def conclude(record: Record, destination: str, note: Progress) -> NoReturn:
     """End with the warnings, what the file says about the user, and the job's status."""
-    evidence, failed = document["evidence"], document["failed"]
-    for warning in evidence.get("warnings", ()):
+    evidence, failed = record.evidence, record.failed
+    for warning in record.warnings:
         note(f"warning: {warning['message']}")
     for key, reason in failed.items():
         note(f"warning: could not record {key}: {reason}")
     repeats = evidence.get("repeats")
     if repeats and repeats["runs"] > 1 and not repeats["unstable"]:
         note(f"the job gave the same output in all {repeats['runs']} runs")
-    note(f"wrote {destination}, with {'; '.join(_user_data(document)) or 'none of your data'}")
+    note(f"wrote {destination}, with {'; '.join(_user_data(record)) or 'none of your data'}")
     # Writing to that stream itself, the job would have failed.
     for key in failed.keys() & {"output.stdout", "output.stderr"}:
         if evidence["exit_status"] == 0:
@@ -134,12 +134,12 @@ def conclude(
     signals.exit_as(evidence["exit_status"])
 
 
-def _user_data(document: Mapping[str, Any]) -> Iterator[str]:
+def _user_data(record: Record) -> Iterator[str]:
     """What the file holds of the user's own, beyond a snapshot."""
     from envdiff.measure.outputs import stored_data
 
-    evidence = document["evidence"]
-    known = {key for key, value in document["facts"].items() if value is not None}
+    evidence = record.evidence
+    known = {key for key, value in record.facts.items() if value is not None}
     yield from stored_data(evidence.get("outputs", {}))
     for name in evidence.get("configs", ()):
         yield f"the values of config {name} (secrets withheld)"
@@ -148,12 +148,12 @@ def _user_data(document: Mapping[str, Any]) -> Iterator[str]:
         ("env.", "variable", "{} read (secrets withheld)"),
         ("runtime.network.", "connection", "the lines of {} that failed"),
     ):
-        read = document["facts"].keys() & evidence.get("read_at", {}).keys()
+        read = record.facts.keys() & evidence.get("read_at", {}).keys()
         if count := sum(key.startswith(prefix) for key in read):
             yield what.format(plural(count, noun))
     if evidence.get("tests"):
         yield f"the names and outcomes of {plural(len(evidence['tests']), 'test')}"
-    if evidence.get("calls"):
+    if evidence.get("calls", {}).get("calls"):
         yield "names and digests of its calls"
     for prefix, what in (
         ("input.", "digests of the inputs"),

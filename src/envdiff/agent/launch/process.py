@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import queue
+import re
 import signal
 import subprocess
 import sys
@@ -22,6 +23,7 @@ _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 1.0
 _TRANSPORT_GRACE_SECONDS = 3.0
 _INTERACTIVE_GREETING = b'Type "help", "copyright", "credits" or "license"'
+_CAUSE = r"(?i)error|fail|denied|refused|unable|cannot|could not|no such"
 # At its prompt, Python runs a line as soon as it has it, and so stdin can stay open. These words,
 # unlike a program after -c, survive any shell on the way.
 _AT_A_PROMPT = ("-I", "-q", "-i")
@@ -41,8 +43,18 @@ class Answer:
         self.timed_out = False
         self.on_terminal = False
         self.status: int | None = None
-        self.stdout = b""
-        self.stderr = b""
+        self.stdout = ""
+        self.stderr = ""
+
+    def noise(self) -> list[str]:
+        """The last lines that were no messages."""
+        return _lines(f"{self.stdout}\n{self.stderr}")
+
+    def last_words(self) -> str:
+        """The line that names the cause, which advice and farewells often follow."""
+        lines = _lines(self.stderr) or _lines(self.stdout) or ["it said nothing"]
+        line = next((line for line in reversed(lines) if re.search(_CAUSE, line)), lines[-1])
+        return re.sub(r"^(ssh|\w+: error|error): ", "", line).rstrip(".")[:200]
 
     def trouble(self) -> str | None:
         """What went wrong, to follow a subject ("NVML ..."), or None if nothing did."""
@@ -53,9 +65,16 @@ class Answer:
         if self.status is not None and self.status < 0:
             return f"crashed with {signal_name(-self.status)}"
         if self.status:
-            said = (self.stderr or self.stdout).decode("utf-8", "replace").strip().splitlines()
-            return f"exited with status {self.status}" + (f" ({said[-1][:200]})" if said else "")
+            return f"exited with status {self.status}: {self.last_words()}"
         return "gave an answer that was cut off" if self.started else "gave no answer"
+
+
+def _with(noise: str, line: bytes) -> str:
+    return (noise + line.decode("utf-8", "replace"))[-_KEPT_NOISE:]
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 def signal_name(number: int) -> str:
@@ -181,10 +200,10 @@ class Conversation:
 
     def _hear(self, stdout: IO[bytes]) -> None:
         answer = self.answer
-        for line in self._lines(stdout):
+        for line in self._read(stdout):
             if (message := frames.decode(self._nonce, line)) is None:
                 answer.damaged |= frames.marker(self._nonce) in line
-                answer.stdout = (answer.stdout + line.lstrip(b"\n"))[-_KEPT_NOISE:]
+                answer.stdout = _with(answer.stdout, line.lstrip(b"\n"))
             else:
                 answer.started |= "started" in message
                 answer.ended |= "ended" in message
@@ -192,10 +211,10 @@ class Conversation:
         self._incoming.put(None)
 
     def _overhear(self, stderr: IO[bytes]) -> None:
-        for line in self._lines(stderr):
-            self.answer.stderr = (self.answer.stderr + line.replace(b">>> ", b""))[-_KEPT_NOISE:]
+        for line in self._read(stderr):
+            self.answer.stderr = _with(self.answer.stderr, line.replace(b">>> ", b""))
 
-    def _lines(self, stream: IO[bytes]) -> Iterator[bytes]:
+    def _read(self, stream: IO[bytes]) -> Iterator[bytes]:
         with stream:
             while line := stream.readline(_LONGEST_LINE):
                 self.answer.on_terminal |= _INTERACTIVE_GREETING in line

@@ -29,19 +29,7 @@ class Host:
         self.process = "/proc/self"
 
     def read_bytes(self, path: str, limit: int = _MAX_FILE_BYTES) -> bytes | None:
-        """The start of a regular file, or None. Opening a FIFO would block for ever."""
-        try:
-            if not stat.S_ISREG(os.stat(self.root + path).st_mode):
-                return None
-            # Unbuffered and in pieces: a snapshot reads hundreds of small files.
-            with open(self.root + path, "rb", buffering=0) as file:
-                pieces = []
-                while limit and (piece := file.read(min(limit, 65536))):
-                    pieces.append(piece)
-                    limit -= len(piece)
-                return b"".join(pieces)
-        except (OSError, ValueError):
-            return None
+        return read_bytes(self.root + path, limit)
 
     def read(self, path: str, limit: int = _MAX_FILE_BYTES) -> str | None:
         data = self.read_bytes(path, limit)
@@ -112,11 +100,27 @@ class Host:
         return None if os.waitpid(child, 0)[1] else output.decode("utf-8", "replace").strip()
 
 
+def read_bytes(path: str, limit: int = _MAX_FILE_BYTES) -> bytes | None:
+    """The start of a regular file, or None. Opening a FIFO would block for ever."""
+    try:
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            return None
+        # Unbuffered and in pieces: a snapshot reads hundreds of small files.
+        with open(path, "rb", buffering=0) as file:
+            pieces = []
+            while limit and (piece := file.read(min(limit, 65536))):
+                pieces.append(piece)
+                limit -= len(piece)
+            return b"".join(pieces)
+    except (OSError, ValueError):
+        return None
+
+
 def start_environment() -> dict[str, str]:
     """This process's variables, less the LC_CTYPE that Python adds under the C locale."""
     environ = dict(os.environ)
     if environ.get("LC_CTYPE") in ("C.UTF-8", "C.utf8"):
-        original = Host({}, environ={}).read_bytes("/proc/self/environ")
+        original = read_bytes("/proc/self/environ")
         if original and b"\0LC_CTYPE=" not in b"\0" + original:
             del environ["LC_CTYPE"]
     return environ

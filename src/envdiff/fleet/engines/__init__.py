@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Protocol
 
 from envdiff.capture import Options
-from envdiff.capture.remote import NoAnswerError, Route, fetch
+from envdiff.capture.asking import NoAnswerError
+from envdiff.capture.remote import Route, fetch
 from envdiff.model.fingerprint import Fingerprint
 
 Outcome = Fingerprint | str

@@ -18,6 +18,7 @@ from typing import Any
 from envdiff.agent.launch import process
 from envdiff.agent.launch.bundle import agent_sources
 from envdiff.capture import Options, remote
+from envdiff.capture.asking import NoAnswerError, snapshot_in
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import shorten
 from envdiff.fleet.engines import Arrivals, Outcome
@@ -42,8 +43,9 @@ class Ray:
         if importlib.util.find_spec("ray") is None:
             raise EnvdiffError("--ray needs Ray; install envdiff in the cluster's own environment")
         self._address = address
-        self._python = python
-        self._launcher = None if python is None else remote.launcher(python)
+        # With no command, each worker measures its own Python.
+        commands = [] if python is None else [remote.launcher(python)]
+        self._route = remote.Route(self.transport, commands, python)
         self._patience = remote.patience(options.timeout) + _START_UP_SECONDS
         self._ids = name_nodes(list(self._drive({}, self._patience)))
         self.nodes = sorted(self._ids)
@@ -55,7 +57,7 @@ class Ray:
             "parallel": parallel,
             "patience": self._patience,
             "errand": {
-                "command": self._launcher,
+                "command": next(iter(self._route.commands), None),
                 "request": options.request(),
                 "sources": agent_sources(),
                 "timeout": silence + options.deadline(),
@@ -72,10 +74,9 @@ class Ray:
             return shorten(message["trouble"], 300)
         answer = process.Answer(0)
         vars(answer).update(message["answer"])
-        answer.stdout, answer.stderr = (text.encode() for text in message["noise"])
         try:
-            return remote.read_answer(answer, self.transport, self._python)
-        except remote.NoAnswerError as error:
+            return remote.read_answer(snapshot_in(answer.messages), answer, self._route)
+        except NoAnswerError as error:
             return str(error)
 
     def _drive(self, order: dict[str, Any], timeout: float) -> Generator[dict[str, Any]]:

@@ -85,7 +85,7 @@ def _visit_all(ray: Any, request: Message, emit: Emit) -> None:
             if task.is_knock:
                 submit(visit, task.node, request["patience"] + request["errand"]["timeout"], errand)
             else:
-                emit({"node": task.node, **result})
+                emit({"node": task.node, "answer": result})
         for late, task in list(running.items()):
             is_overdue = time.monotonic() - task.began_at > task.seconds
             if is_overdue and not ray.wait([late], timeout=0)[0]:
@@ -128,8 +128,9 @@ def _portable_visit() -> Callable[[Message], Message]:
         finally:
             sys.meta_path.remove(importer)
         command = errand.pop("command") or [sys.executable]
-        answer = vars(process.ask(command, **errand, env=own_environment(), start_new_session=True))
-        noise = [answer.pop(name).decode("utf-8", "replace") for name in ("stdout", "stderr")]
-        return {"answer": answer, "noise": noise}
+        answer: object = process.ask(
+            command, **errand, env=own_environment(), start_new_session=True
+        )
+        return vars(answer)
 
     return visit

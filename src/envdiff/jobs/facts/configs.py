@@ -29,16 +29,17 @@ _MAX_DEPTH = 60
 _MAX_KEPT_CHARACTERS = 500_000
 
 
-def record_config(name: str, path: str, record: Record, redactor: Redactor) -> None:
+def record_config(name: str, path: str, record: Record, content: bytes | None = None) -> None:
+    """``content`` is that of a file on another machine."""
     parse = _PARSERS.get(os.path.splitext(path)[1].lower())
     if parse is None:
         raise EnvdiffError(
             f"--config {name}: {path} is not .yaml, .json or .toml; track it with --input"
         )
-    text = documents.read_text(path)
-    cleaner = _Cleaner(redactor)
+    text = documents.read_text(path) if content is None else ""
+    cleaner = _Cleaner()
     with documents.blaming(path):
-        tree = cleaner.clean(parse(text), (), ())
+        tree = cleaner.clean(parse(documents.decode(content) if content else text), (), ())
     for place in cleaner.altered[:_MOST_NAMED]:
         record.unknown[f"config.{name}.{place[:200]}"] = "all or part of its value is withheld"
     # Of the cleaned tree, since a digest of a short secret can be guessed.
@@ -49,8 +50,8 @@ def record_config(name: str, path: str, record: Record, redactor: Redactor) -> N
 
 
 class _Cleaner:
-    def __init__(self, redactor: Redactor) -> None:
-        self._redactor = redactor
+    def __init__(self) -> None:
+        self._redactor = Redactor()
         self.altered: list[str] = []
         """The paths whose values were withheld or cut."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from envdiff.agent.recorder.seeds import GENERATORS
@@ -13,6 +13,7 @@ from envdiff.agent.recorder.trace.gather import add_traces
 from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import Redactor
+from envdiff.capture.asking import Progress
 from envdiff.common.text import shorten
 from envdiff.jobs.facts import workers
 from envdiff.jobs.facts.inputs import Inputs
@@ -34,19 +35,19 @@ _UNREACHED = (
 _LONGEST_TEST_NAME = 300
 
 
-def document(
+def record_of(
     runs: Sequence[Run],
     snapshots: Snapshots,
     given: Record,
     tracked: Sequence[str],
-    on_progress: Callable[[str], None] | None,
-) -> dict[str, Any]:
+    on_progress: Progress | None,
+) -> Record:
     """``given`` was known before the start, and ``tracked`` are paths with facts of their own."""
     first, last, redactor = runs[0], runs[-1], Redactor()
     record = _observe(first, snapshots, tracked, on_progress)
     record.merge(given)
     results = [run.results for run in runs if run is first or not run.is_cut_short]
-    record_results(results, record, redactor)
+    record_results(results, record)
     status = record.evidence["exit_status"] = last.results.status
     if status:
         which = f"run {len(runs)} of " if len(runs) > 1 else ""
@@ -55,7 +56,7 @@ def document(
     if len(runs) > 1:
         seeds = [_seed_facts(leaders(run.processes)[:1]) for run in runs if run.processes]
         uses_gpu = any(process.gpu for process in first.processes)
-        record_repeats(results, seeds, dict(record.facts), uses_gpu, record)
+        record_repeats(results, seeds, uses_gpu, record)
     owners = record.evidence.pop("modules", {})
     if first.calls is not None:
         record.evidence["calls"] = calls.for_fingerprint(
@@ -66,14 +67,14 @@ def document(
     if loaded is not None and not snapshots.request["exclude"]:
         record.evidence["loaded"] = list(map(redactor.text, loaded))
     record.redact(redactor.text)
-    return record.document()
+    return record
 
 
 def _observe(
     run: Run,
     snapshots: Snapshots,
     tracked: Sequence[str],
-    on_progress: Callable[[str], None] | None,
+    on_progress: Progress | None,
 ) -> Record:
     processes = run.processes
     if not processes:
@@ -98,7 +99,7 @@ def _observe(
     if lead.libraries is not None:
         libraries.record_libraries(lead.libraries, record)
     workers.record_workers(lead, processes, snapshots, record)
-    _disagreements(lead, other_ranks, record)
+    workers.check_ranks(lead, other_ranks, record)
     if run.recording.trace:
         add_traces([(process.rank, process.trace) for process in processes], record)
     if not unreached:
@@ -177,24 +178,3 @@ def _imports(processes: Sequence[Process], record: Record) -> None:
         loaded = libraries.owners(path for process in processes for path in process.libraries or ())
         record.evidence["imported"] = distributions(modules | loaded)
         record.evidence["imported_directly"] = distributions(direct & modules)
-
-
-def _disagreements(lead: Process, others: Sequence[Process], record: Record) -> None:
-    """Seeds are left out, since each rank usually has its own."""
-
-    def state(process: Process) -> dict[str, Any]:
-        return {**(process.facts or {}), "the interpreter": process.start["executable"]}
-
-    expected = state(lead)
-    differing = {
-        other.rank: sorted(
-            k for k, value in state(other).items() if expected.get(k, value) != value
-        )
-        for other in others
-    }
-    if ranks := [str(rank) for rank, keys in differing.items() if keys]:
-        keys = sorted({key for keys in differing.values() for key in keys})
-        record.warn(
-            "ranks-disagree",
-            f"rank {', '.join(ranks[:8])} and rank {lead.rank} disagree on {', '.join(keys)}",
-        )

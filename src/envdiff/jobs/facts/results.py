@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from envdiff.model.fingerprint import Scalar
 
 
-def record_results(runs: Sequence[Results], record: Record, redactor: Redactor) -> None:
+def record_results(runs: Sequence[Results], record: Record) -> None:
+    redactor = Redactor()
     for run in runs:
         record.failed.update(run.missing)
     for key, outputs in by_output(runs).items():
@@ -37,11 +38,7 @@ def usual(runs: Sequence[Output]) -> Output:
 
 
 def record_repeats(
-    runs: Sequence[Results],
-    seeds: Sequence[Mapping[str, Scalar]],
-    base_facts: Mapping[str, Scalar],
-    uses_gpu: bool,
-    record: Record,
+    runs: Sequence[Results], seeds: Sequence[Mapping[str, Scalar]], uses_gpu: bool, record: Record
 ) -> None:
     moving = sorted({key for run in seeds for key in run if run[key] != seeds[0][key]})
     for key in moving:
@@ -61,7 +58,7 @@ def record_repeats(
             "max_relative_error": worst.max_relative_error,
             "parts": sorted(map(Redactor().text, names)),
         }
-        sources = _sources(moving, worst.size, {**base_facts, **record.facts}, uses_gpu, record)
+        sources = _sources(moving, worst.size, uses_gpu, record)
         record.warn(
             "nondeterministic",
             f"the job does not repeat itself: in {len(drifts)} of {len(outputs)} runs, {key} "
@@ -70,15 +67,9 @@ def record_repeats(
     record.evidence["repeats"] = {"runs": len(runs), "unstable": unstable}
 
 
-def _sources(
-    moving: Sequence[str],
-    size: str | None,
-    facts: Mapping[str, Scalar],
-    uses_gpu: bool,
-    record: Record,
-) -> list[str]:
+def _sources(moving: Sequence[str], size: str | None, uses_gpu: bool, record: Record) -> list[str]:
     """A random stream changes results wholesale. The order of a sum changes the last bits."""
-    streams, orders = [], []
+    facts, streams, orders = record.facts, [], []
     if moving:
         streams.append(f"a seed that changes from run to run ({', '.join(moving)})")
     if unseeded := record.evidence.get("unseeded"):

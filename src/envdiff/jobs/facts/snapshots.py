@@ -6,17 +6,17 @@ import contextlib
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from envdiff.agent.shared.host import Host, start_environment
+from envdiff.agent.shared.host import read_bytes, start_environment
 from envdiff.agent.shared.names import normalize
 from envdiff.agent.shared.record import Record
+from envdiff.capture.asking import Conditions, Progress, snapshot_under
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.patterns import glob
 from envdiff.jobs.launcher.injection import Injection
 from envdiff.jobs.launcher.journals import Process, leaders, read_journals
-from envdiff.jobs.process.conditions import Conditions, snapshot_under
 from envdiff.jobs.process.variables import with_changes
 
 if TYPE_CHECKING:
@@ -65,9 +65,7 @@ class Snapshots:
         taken = next(taken for under, taken in self._taken if under == conditions)
         return Record.of(taken.document())
 
-    def of_job(
-        self, lead: Process, loaded: LoadedCode, on_progress: Callable[[str], None] | None
-    ) -> Record:
+    def of_job(self, lead: Process, loaded: LoadedCode, on_progress: Progress | None) -> Record:
         """With what the job did to its own variables and import path."""
         started = lead.started_under()
         effective = self.computed_under(lead, loaded)
@@ -87,7 +85,7 @@ class Snapshots:
         record.evidence["as_started"] = {
             key: as_started.get(key) for key in keys if as_started.get(key) != record.facts.get(key)
         }
-        if (lead.start["cgroup"] or None) != Host({}).read_bytes("/proc/self/cgroup"):
+        if (lead.start["cgroup"] or None) != read_bytes("/proc/self/cgroup"):
             record.forget(_CGROUP_KEYS, "the job ran in a cgroup of its own")
         return record
 
@@ -113,7 +111,7 @@ def _take(
     process: Process,
     conditions: Conditions,
     request: Mapping[str, Any],
-    on_progress: Callable[[str], None] | None,
+    on_progress: Progress | None,
 ) -> Record:
     start = process.start
     if os.path.exists(start["executable"]):

@@ -83,3 +83,24 @@ def _software(
             used.remove(process.environment)
     if used:
         record.unknown["worker.package.*"] = "not every environment of the job could be read"
+
+
+def check_ranks(lead: Process, others: Sequence[Process], record: Record) -> None:
+    """Seeds are left out, since each rank usually has its own."""
+
+    def state(process: Process) -> dict[str, Any]:
+        return {**(process.facts or {}), "the interpreter": process.start["executable"]}
+
+    expected = state(lead)
+    differing = {
+        other.rank: sorted(
+            k for k, value in state(other).items() if expected.get(k, value) != value
+        )
+        for other in others
+    }
+    if ranks := [str(rank) for rank, keys in differing.items() if keys]:
+        keys = sorted({key for keys in differing.values() for key in keys})
+        record.warn(
+            "ranks-disagree",
+            f"rank {', '.join(ranks[:8])} and rank {lead.rank} disagree on {', '.join(keys)}",
+        )

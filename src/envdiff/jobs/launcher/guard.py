@@ -33,7 +33,7 @@ def running_pids() -> list[int]:
 
 def kill_job(pid: int | None, folder: str) -> None:
     """With all its descendants, and the Pythons that it left behind, which their journals name."""
-    found = {*filter(None, [pid]), *_still_recording(folder)}
+    found = {*filter(None, [pid]), *(p for p in journal_pids(folder) if _is_of_job(p, folder))}
     stopped: set[int] = set()
     # A stopped process starts no other, so the search ends.
     while found - stopped:
@@ -45,15 +45,17 @@ def kill_job(pid: int | None, folder: str) -> None:
         _send(member, signal.SIGKILL)
 
 
-def _still_recording(folder: str) -> list[int]:
-    pids = []
+def journal_pids(folder: str) -> list[int]:
     with suppress(OSError):
-        for name in os.listdir(os.path.join(folder, JOURNALS)):
-            pid = name.rpartition("-")[2]
-            # The number may have gone to another process since.
-            with suppress(OSError), open(f"/proc/{pid}/environ", "rb") as file:
-                pids += [int(pid)] * (os.fsencode(folder) in file.read())
-    return pids
+        return [int(name.rpartition("-")[2]) for name in os.listdir(os.path.join(folder, JOURNALS))]
+    return []
+
+
+def _is_of_job(pid: int, folder: str) -> bool:
+    """The number may have gone to another process since."""
+    with suppress(OSError), open(f"/proc/{pid}/environ", "rb") as file:
+        return os.fsencode(folder) in file.read()
+    return False
 
 
 def _also_came_here(number: int) -> bool:

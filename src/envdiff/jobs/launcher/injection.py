@@ -13,7 +13,7 @@ from typing import Any
 from envdiff import agent
 from envdiff.agent.recorder.children import BEFORE_A_VALUE, VARIABLE, with_folder
 from envdiff.agent.recorder.pytest_outcomes import CURRENT_TEST
-from envdiff.agent.shared.host import Host
+from envdiff.agent.shared.host import read_bytes
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs.launcher.guard import JOURNALS
 
@@ -95,7 +95,7 @@ def _shell_script(
     if not is_named and os.sep not in script:
         script = shutil.which(script, path=variables.get("PATH")) or ""
     path = os.path.join(cwd, script)
-    data = Host({}, environ={}).read_bytes(path, _LONGEST_SCRIPT) or b""
+    data = read_bytes(path, _LONGEST_SCRIPT) or b""
     if b"\0" in data or len(data) == _LONGEST_SCRIPT or not (is_named or os.access(path, os.X_OK)):
         return [], script, ""
     text = os.fsdecode(data)

@@ -11,7 +11,7 @@ from envdiff.agent.collectors.live import parse_environ
 from envdiff.agent.recorder.children import VARIABLE, without_folder
 from envdiff.agent.recorder.journal import read_entries
 from envdiff.agent.recorder.recorder import RANK_VARIABLES
-from envdiff.jobs.process.conditions import Conditions
+from envdiff.capture.asking import Conditions
 
 
 @dataclass

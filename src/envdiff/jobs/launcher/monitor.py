@@ -11,7 +11,7 @@ from envdiff.agent.recorder import procfs
 from envdiff.agent.recorder.children import VARIABLE
 from envdiff.agent.recorder.inputs import NUMERIC_MODULES
 from envdiff.agent.recorder.journal import Journal
-from envdiff.agent.shared.host import Host
+from envdiff.agent.shared.host import read_bytes
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs.launcher import guard
 from envdiff.jobs.launcher.injection import Injection
@@ -29,7 +29,6 @@ class Monitor:
         """The resident bytes of all the job's processes, each second."""
         self._pid = pid
         self._injection = injection
-        self._host = Host({}, environ={})
         self._is_of_job = {pid: True}
         self._journals: dict[int, Journal] = {}
         self._numeric: set[int] = set()
@@ -47,8 +46,7 @@ class Monitor:
             seconds = time.monotonic() - started
             if seconds > _MEMORY_SECONDS * (len(self.memory) + 1):
                 self.memory.append(sum(map(self._resident_bytes, pids)))
-            names = self._host.listdir(self._injection.journals)
-            recorded = {int(name.rpartition("-")[2]) for name in names} - self._journals.keys()
+            recorded = {*guard.journal_pids(self._injection.folder)} - self._journals.keys()
             for pid in pids - recorded:
                 with contextlib.suppress(OSError, ValueError, EnvdiffError):
                     self._look_at(pid)
@@ -64,7 +62,7 @@ class Monitor:
         return {pid for pid, is_of_job in self._is_of_job.items() if is_of_job}
 
     def _resident_bytes(self, pid: int) -> int:
-        pages = (self._host.read(f"/proc/{pid}/statm") or "0 0").split()[1]
+        pages = (read_bytes(f"/proc/{pid}/statm") or b"0 0").split()[1]
         return int(pages) * os.sysconf("SC_PAGE_SIZE")
 
     def _look_at(self, pid: int) -> None:
@@ -85,7 +83,7 @@ class Monitor:
         """A Python that ignores its variables is asking to be left alone."""
         folder, flags = self._injection.folder, process.path_flags()
         pids = (process.pid, guard.parent_of(process.pid))
-        is_fork = len({self._host.read_bytes(f"/proc/{pid}/cmdline") for pid in pids}) == 1
+        is_fork = len({read_bytes(f"/proc/{pid}/cmdline") for pid in pids}) == 1
         if not process.environ or is_fork or {"-I", "-E", "-S"}.intersection(flags):
             return None
         if folder in process.environ.get(VARIABLE, ""):

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from envdiff.agent.recorder.sources import installed_place
 from envdiff.agent.shared.record import Record
+from envdiff.capture.asking import Conditions, Progress, snapshot_under
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs.process import libraries, variables
-from envdiff.jobs.process.conditions import Conditions, snapshot_under
 from envdiff.jobs.process.live import LiveProcess
 
 _FROM_VARIABLES = ("env.*", "blas.threads", "os.locale", "os.timezone", "gpu.count", "probe.*")
@@ -19,7 +19,7 @@ _FROM_PACKAGES = ("package.*", "build.*", "library.*", "blas.*", "cuda.*", "prob
 
 
 def snapshot_process(
-    pid: int, request: Mapping[str, Any], on_progress: Callable[[str], None] | None = None
+    pid: int, request: Mapping[str, Any], on_progress: Progress | None = None
 ) -> Record:
     with _explained(pid):
         process = LiveProcess(pid)

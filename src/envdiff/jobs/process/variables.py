@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -35,7 +36,7 @@ def facts_of(values: Mapping[str, str | None], request: Mapping[str, Any]) -> di
     environ = {name: value for name, value in listed.items() if value is not None}
     record = Record()
     if environ:
-        variables.collect(Host(request, environ={**Host({}).environ, **environ}), record)
+        variables.collect(Host(request, environ={**os.environ, **environ}), record)
     return {
         f"env.{name}": record.facts[f"env.{name}"] if name in environ else "unset"
         for name in listed

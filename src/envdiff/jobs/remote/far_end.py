@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from typing import IO, Any, NoReturn
 
 from envdiff.agent.shared import frames
-from envdiff.agent.shared.host import Host, start_environment
+from envdiff.agent.shared.host import read_bytes, start_environment
 from envdiff.jobs.launcher import signals
 from envdiff.jobs.launcher.streams import CHUNK_BYTES, write_all
 
@@ -59,7 +59,7 @@ def serve(request: dict[str, Any], folder: str) -> NoReturn:
     channel = _Channel(request["nonce"], request["timeout"])
     with signals.Guard(folder) as guard:
         paths = request["configs"].items()
-        files = {name: Host({}).read_bytes(os.path.expanduser(path)) for name, path in paths}
+        files = {name: read_bytes(os.path.expanduser(path)) for name, path in paths}
         channel.send(configs={name: None if d is None else as_text(d) for name, d in files.items()})
         # The caller may refuse a config, and then the job must not have started.
         if any("go" in order for order in channel.orders):
@@ -74,7 +74,7 @@ def serve(request: dict[str, Any], folder: str) -> NoReturn:
             )
             guard.follow(child.pid)
             _Relay(child, channel).run()
-            result = Host({}).read_bytes(os.path.join(folder, RESULT), 1 << 30)
+            result = read_bytes(os.path.join(folder, RESULT), 1 << 30)
             guard.follow(0)
             channel.send(status=child.returncode, document=result and json.loads(result))
     channel.send(ended=True)
@@ -98,9 +98,8 @@ class _Relay:
             late_chunks += has_ended
             if has_ended and not streams:
                 return
-            ready = select.select(list(streams), [], [], frames.PULSE_SECONDS if streams else 0.05)[
-                0
-            ]
+            seconds = frames.PULSE_SECONDS if streams else 0.05
+            ready = select.select(list(streams), [], [], seconds)[0]
             if not ready:
                 if has_ended:
                     return

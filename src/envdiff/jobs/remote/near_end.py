@@ -8,12 +8,14 @@ import math
 import os
 import signal
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from envdiff.agent.launch.process import Conversation
 from envdiff.agent.shared.frames import PULSE_SECONDS, Message
+from envdiff.agent.shared.record import Record
 from envdiff.capture import remote
+from envdiff.capture.asking import NoAnswerError
 from envdiff.capture.standalone import sources_of_run
 from envdiff.common.errors import EnvdiffError
 from envdiff.jobs.launcher import signals
@@ -23,10 +25,10 @@ from envdiff.jobs.run import Plan
 
 
 def record_elsewhere(
-    plan: Plan, route: remote.Route, on_configs: Callable[[Mapping[str, bytes | None]], None]
-) -> dict[str, Any]:
-    """``on_configs`` gets each config file's bytes before the job starts. Ends as the far side did
-    if that has said why it has no fingerprint."""
+    plan: Plan, route: remote.Route, on_config: Callable[[str, bytes], None]
+) -> Record:
+    """``on_config`` gets each config's name and bytes before the job starts. Ends as the far side
+    did if that has said why it has no fingerprint."""
     fill_closed_streams()
     request = {
         "task": "launch.unpack",
@@ -39,15 +41,18 @@ def record_elsewhere(
     with remote.connect(route, request, math.inf, **options) as talk:
         hello = next(iter(talk), None)
         if hello is None:
-            raise remote.NoAnswerError(f"envdiff there {talk.answer.trouble()}")
-        on_configs({name: t and base64.b64decode(t) for name, t in hello["configs"].items()})
+            raise NoAnswerError(f"envdiff there {talk.answer.trouble()}")
+        for name, text in hello["configs"].items():
+            if text is None:
+                raise EnvdiffError(f"--config {name}: cannot read {plan.configs[name]} there")
+            on_config(name, base64.b64decode(text))
         last = _stand_in(talk)
     if last is None:
-        raise remote.NoAnswerError("the connection was lost, and the job there ends with it")
+        raise NoAnswerError("the connection was lost, and the job there ends with it")
     if last["document"] is None:
         signals.exit_as(last["status"])
     last["document"]["about"]["transport"] = route.transport
-    return dict(last["document"])
+    return Record.of(last["document"])
 
 
 def _stand_in(talk: Conversation) -> Message | None:

@@ -12,11 +12,12 @@ from typing import Any, NoReturn
 
 from envdiff.agent.launch.unpack import REQUEST_FILE
 from envdiff.agent.shared import atomic, canonical
+from envdiff.capture.asking import Progress
 from envdiff.common.errors import EnvdiffError
 from envdiff.common.text import visible
 from envdiff.jobs.launcher import NotStartedError, signals
 from envdiff.jobs.remote import far_end
-from envdiff.jobs.run import Plan, check_destination, conclude, record_run
+from envdiff.jobs.run import Plan, conclude, record_run
 
 _TROUBLE = 125
 
@@ -31,8 +32,8 @@ def main() -> NoReturn:
             _run_by_hand(request, folder)
         if sys.argv[1:] != [far_end.RECORD]:
             far_end.serve(request, folder)
-        plan = Plan(*request["plan"])
-        atomic.write(os.path.join(folder, far_end.RESULT), json.dumps(_record(plan)))
+        record = record_run(Plan(*request["plan"]), _progress)
+        atomic.write(os.path.join(folder, far_end.RESULT), json.dumps(record.document()))
         sys.exit(0)
     except EnvdiffError as error:
         _note(f"error: {error}")
@@ -42,14 +43,13 @@ def main() -> NoReturn:
 def _run_by_hand(request: dict[str, Any], folder: str) -> NoReturn:
     with signals.Guard(folder):
         plan = _parse(request)
-        check_destination(plan)
         try:
             atomic.check_writable(plan.destination)
-            document = _record(plan)
-            atomic.write(plan.destination, canonical.dumps(document))
+            record = record_run(plan, _progress)
+            atomic.write(plan.destination, canonical.dumps(record.document()))
         except OSError as error:
             raise EnvdiffError(f"cannot write {plan.destination}: {error.strerror}") from error
-    conclude(document, plan.destination, _note)
+    conclude(record, plan.destination, _note)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -80,8 +80,8 @@ def _parse(request: dict[str, Any]) -> Plan:
     )
 
 
-def _record(plan: Plan) -> dict[str, Any]:
-    return record_run(plan, lambda: contextlib.nullcontext(_note))
+def _progress() -> contextlib.AbstractContextManager[Progress]:
+    return contextlib.nullcontext(_note)
 
 
 def _note(message: str) -> None:
