@@ -155,6 +155,7 @@ NAMED = [
     ("data_dir", "/srv/customers/{}", "globex-merger"),
     ("output", "/{}/", "initech"),
     ("lat", float, "48.85837"),
+    ("max_lon", float, "2.294481"),
     ("home", [float], "-33.8568"),
 ]
 

@@ -51,7 +51,10 @@ _AMOUNTS = _set(
 )
 _QUANTITIES = _CHOICES | _HOLDERS | _AMOUNTS
 _FILLERS = _set("cls fn id list name or str target use used value values")
-_PERSONAL = _set("account card email host hostname login mail phone server user username")
+_PERSONAL = _set(
+    """account card email host hostname lat latitude lng login lon longitude mail phone server user
+    username"""
+)
 _PRIVATE_SECTIONS = _set("account header headers login smtp totp vault wallet")
 _COMMAND_LINES = _set("flags options settings")
 _COUNTED = _set("max min n num")
