@@ -34,7 +34,8 @@ class LoadedCode:
         group = [other for other in reversed(processes) if other.environment == process.environment]
         sources = {name: file for other in group for name, file in other.sources.items()}
         self._versions = {name: text for other in group for name, text in other.versions.items()}
-        read = (file for other in group for file in other.read)
+        # A search for entry points reads the metadata of every package, and loads none.
+        read = (file for other in group for file in other.read if ".dist-info/" not in file)
         self._files = {*sources.values(), *read, *(process.libraries or ())}
         self._prefix = process.start.get("prefix", "")
         self._conda: dict[str, list[CondaPackage]] = {}
@@ -97,7 +98,14 @@ class LoadedCode:
     def digests(self) -> dict[str, str | None]:
         """Of each distribution that was loaded. None for one that is as it
         was installed, since a snapshot has the digest of its wheel."""
-        resolved = functools.lru_cache(None)(os.path.realpath)
+
+        @functools.lru_cache(maxsize=None)
+        def resolved(folder: str) -> str:
+            """Hundreds of folders share their parents, which realpath would look at each time."""
+            parent, name = os.path.split(folder)
+            is_plain = name not in ("", ".", "..") and not os.path.islink(folder)
+            return os.path.join(resolved(parent), name) if is_plain else os.path.realpath(folder)
+
         splits = (file.rpartition(os.sep) for file in self._files)
         files = [resolved(folder) + os.sep + name for folder, _, name in splits]
         by_folder = {

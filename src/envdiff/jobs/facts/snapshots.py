@@ -55,6 +55,8 @@ class Snapshots:
                 if lead.numeric or not self._taken:
                     with contextlib.suppress(EnvdiffError, OSError):
                         self.plain(lead, lead.started_under())
+                        if lead.numeric:
+                            self.plain(lead, self.computed_under(lead))
                 if lead.numeric and (lead.rank is not None or "torch" not in lead.modules):
                     return
 
@@ -68,7 +70,7 @@ class Snapshots:
     def of_job(self, lead: Process, loaded: LoadedCode, on_progress: Progress | None) -> Record:
         """With what the job did to its own variables and import path."""
         started = lead.started_under()
-        effective = self.computed_under(lead, loaded)
+        effective = self.computed_under(lead, loaded.changed_path)
         try:
             as_started = self.plain(lead, started).facts
             if self.request["probe"]:
@@ -89,9 +91,9 @@ class Snapshots:
             record.forget(_CGROUP_KEYS, "the job ran in a cgroup of its own")
         return record
 
-    def computed_under(self, process: Process, loaded: LoadedCode) -> Conditions:
+    def computed_under(self, process: Process, search_path: list[str] | None = None) -> Conditions:
         environ = self.variables_of(process)
-        return process.started_under()._replace(environ=environ, search_path=loaded.changed_path)
+        return process.started_under()._replace(environ=environ, search_path=search_path)
 
     def variables_of(self, process: Process) -> dict[str, str]:
         return with_changes(process.started_under().environ, process.set_early, self.request)

@@ -70,7 +70,8 @@ def _software(
     for process in sorted(firsts.values(), key=lambda p: p.name)[:_MOST_ENVIRONMENTS]:
         with contextlib.suppress(EnvdiffError):
             loaded = LoadedCode(process, processes)
-            snapshot = snapshots.plain(process, snapshots.computed_under(process, loaded))
+            conditions = snapshots.computed_under(process, loaded.changed_path)
+            snapshot = snapshots.plain(process, conditions)
             loaded.correct_versions(snapshot)
             digests = loaded.digests()
             for key, value in snapshot.facts.items():
