@@ -96,6 +96,26 @@ def test_a_script_that_sets_pythonpath_is_recorded_and_its_job_sees_that_value(s
     assert [process.seeds for process in done.processes] == [{"python": [4]}]
 
 
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        ["bash", "-ec", 'PYTHONPATH=src "$@"', "bash"],
+        ["nice", "bash", "-euo", "pipefail", "-c", 'PYTHONPATH=src "$@"', "bash"],
+        ["sh", "-e", "-u", "go.sh"],
+        ["env", "-i"],
+        ["env", "-i", "PYTHONPATH=src"],
+        ["env", "-u", "PYTHONPATH", "A=1"],
+    ],
+)
+def test_a_wrapper_that_sets_or_clears_pythonpath_keeps_the_recorder(wrapper):
+    job('export PYTHONPATH=src\n"$@"', "go.sh")
+    job("import os; print(os.getenv('PYTHONPATH'), file=open('seen', 'a'))")
+    subprocess.run([*wrapper, sys.executable, "job.py"], check=True)
+    (process,) = launch(Job([*wrapper, sys.executable, "job.py"], quiet=True)).processes
+    bare, seen = Path("seen").read_text().splitlines()
+    assert seen == bare and "PYTHONPATH" in process.variables_read
+
+
 def test_a_python_that_the_recorder_cannot_reach_is_seen_from_outside():
     job("export PYTHONPATH=src OMP_NUM_THREADS=3", "settings.sh")
     shell = ["sh", "-c", '. ./settings.sh; "$@"', "sh"]

@@ -64,6 +64,19 @@ def test_a_far_file_goes_by_its_name_alone(tmp_path_factory):
     }
 
 
+def test_a_file_on_stdin_counts_if_the_job_reads_it():
+    Path("data.csv").write_text("1,2\n")
+    shell = ["sh", "-c", '"$@" < data.csv', "sh"]
+    digest = "sha256:" + hashlib.sha256(b"1,2\n").hexdigest()
+    assert section(recorded("input()", before=shell), "input.") == {"input.stdin": digest}
+    assert section(recorded("pass", before=shell), "input.") == {}
+
+
+def test_the_interpreter_is_no_data():
+    source = "import os, sys; os.stat(sys.executable), os.stat(os.path.realpath(sys.executable))"
+    assert section(recorded(source), "file.") == {}
+
+
 def test_a_large_file_is_sampled_and_says_so():
     def with_end(last):
         with open("big", "wb") as file:
@@ -81,7 +94,7 @@ def test_variables_that_the_job_s_own_code_asked_for():
         import os, subprocess, sys, tempfile
         dict(os.environ), os.environ.copy(), tempfile.gettempdir()
         os.getenv("APP_SCALE"), "APP_FLAG" in os.environ, os.environ["APP_PASSWORD"]
-        os.getenv("APP_MODEL_NAME"), os.getenv("APP_JOB_ID")
+        os.getenv("APP_MODEL_NAME"), os.getenv("APP_JOB_ID"), os.path.expandvars("$APP_N")
         subprocess.run([sys.executable, "-c", "import os; os.environ['APP_CHILD']"])
     """
     given = {"APP_SCALE": "2.5", "APP_CHILD": "7", "APP_OTHER": "1", "APP_PASSWORD": "hunter2"}
@@ -90,6 +103,7 @@ def test_variables_that_the_job_s_own_code_asked_for():
     assert section(record, "env.APP") == {
         "env.APP_SCALE": "2.5",
         "env.APP_FLAG": None,
+        "env.APP_N": None,
         "env.APP_CHILD": "7",
         "env.APP_MODEL_NAME": "bert-base",
         "env.APP_PASSWORD": "unknown",
@@ -97,6 +111,23 @@ def test_variables_that_the_job_s_own_code_asked_for():
     }
     assert record.evidence["read_at"]["env.APP_SCALE"] == ["job.py", 4]
     assert "env.TMPDIR" not in record.evidence["read_at"] and "hunter2" not in record.to_json()
+
+
+@pytest.mark.slow
+def test_the_fields_of_pydantic_s_settings_are_variables_that_the_job_asked_for():
+    source = """
+        from pydantic_settings import BaseSettings
+        class Settings(BaseSettings, env_prefix="app_", env_nested_delimiter="__"):
+            scale: float = 1
+            mode: str = "exact"
+            model: dict = {}
+        Settings()
+    """
+    given = {"APP_SCALE": "2.5", "APP_MODEL__DEPTH": "3", "APP_OTHER": "1"}
+    record = recorded(source, python=make_environment("env", "pydantic-settings"), variables=given)
+    expected = {"env.APP_SCALE": "2.5", "env.APP_MODE": None, "env.APP_MODEL__DEPTH": "3"}
+    assert section(record, "env.APP") == expected
+    assert record.evidence["read_at"]["env.APP_SCALE"] == ["job.py", 7]
 
 
 def test_failed_connections_go_by_line_and_error_and_never_by_address():

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import sys
 
-from .hooks import after_variable_changes, attempt, on_audit
+from .hooks import Call, ImportWatcher, after_variable_changes, attempt, intercept, on_audit
 from .journal import Journal
 from .origins import origin
-from .sources import is_standard
+from .sources import is_own_code, is_standard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,13 +27,14 @@ _SETTINGS_READERS = ("decouple", "environ", "environs", "omegaconf", "starlette"
 _files: Files | None = None
 
 
-def watch(journal: Journal, folder: str) -> None:
+def watch(journal: Journal, folder: str, imports: ImportWatcher) -> Files:
     global _files
     _files = Files(journal, folder)
     on_audit("open", _files.opened)
     on_audit("os.rename", _files.renamed)
     on_audit("sqlite3.connect", _files.connected)
-    Variables(journal)
+    Variables(journal, imports)
+    return _files
 
 
 def note_path(value: object, frame: FrameType) -> None:
@@ -49,6 +50,12 @@ class Files:
         self._written: set[str] = set()
         self._read: dict[str, bool] = {}
         self._arguments: set[str] = set()
+        self._stdin_position = attempt(os.lseek, 0, 0, os.SEEK_CUR)
+
+    def note_stdin(self) -> None:
+        """The shell opens the file in ``job.py < data.csv``. It was read if its position moved."""
+        if os.lseek(0, 0, os.SEEK_CUR) != self._stdin_position:
+            self._journal.write(stdin=os.readlink("/proc/self/fd/0"))
 
     def opened(self, frame: FrameType | None, name: Any, mode: object, flags: int) -> None:
         if _is_importing(frame):
@@ -103,7 +110,7 @@ class Variables:
     """``os.environ`` encodes each name that it is asked for. Watching that, unlike wrapping the
     look-up, puts no frame of ours in the traceback of a KeyError."""
 
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: Journal, imports: ImportWatcher) -> None:
         self._journal = journal
         self._read: set[str] = set()
         self._set: dict[str, str | None] = {}
@@ -127,19 +134,44 @@ class Variables:
         vars(encodekey)["_dynamo_marked_constant"] = True
         environ.encodekey, environ.decodekey = encodekey, decodekey
         after_variable_changes(self._changed)
+        imports.after_import(
+            "pydantic_settings",
+            lambda settings: intercept(
+                settings, "EnvSettingsSource._extract_field_info", self._field_asked
+            ),
+        )
 
     def _asked(self, name: str, frame: FrameType) -> None:
         if frame.f_code.co_name != "__getitem__" or len(self._read) > _MOST_VARIABLES:
             return
         # The asker is the first frame beyond those of os.getenv and os.environ.get.
-        while frame.f_back and _package(frame) in ("os", "collections", *_SETTINGS_READERS):
+        while frame.f_back and (
+            _package(frame) in ("os", "collections", *_SETTINGS_READERS)
+            or frame.f_code.co_name == "expandvars"
+        ):
             frame = frame.f_back
         actor, place = origin(frame) if not is_standard(frame.f_code.co_filename) else (None, None)
         if actor == "job":
-            self._read.add(name)
-            value = self._values.get(os.fsencode(name))
-            text = None if value is None else os.fsdecode(value)
-            self._journal.write(variables_read={name: (text, place)})
+            self._note(name, place)
+
+    def _field_asked(self, call: Call) -> None:
+        """pydantic copies all the variables, and looks for a field's in the copy, in any case."""
+        source = call.arguments[0]
+        file = getattr(sys.modules[source.settings_cls.__module__], "__file__", "<string>")
+        if call.caller and call.caller.f_code.co_name == "get_field_value" and is_own_code(file):
+            fold, nested = str if source.case_sensitive else str.upper, source.env_nested_delimiter
+            for wanted in (fold(name) for _, name, _ in call.outcome):
+                names = (os.fsdecode(name) for name in list(self._values))
+                inner = (wanted + nested,) if nested else ()
+                found = [n for n in names if fold(n) == wanted or fold(n).startswith(inner)]
+                for name in set(found or [wanted]) - self._read:
+                    self._note(name, origin(call.caller)[1])
+
+    def _note(self, name: str, place: object) -> None:
+        self._read.add(name)
+        value = self._values.get(os.fsencode(name))
+        text = None if value is None else os.fsdecode(value)
+        self._journal.write(variables_read={name: (text, place)})
 
     def _changed(self, name: str, text: str | None, caller: FrameType | None) -> None:
         if self._set.get(name, 0) == text or name.startswith("PYTEST_"):

@@ -66,8 +66,8 @@ class Recorder:
         self._owns_state = True
         self._tracer: Any = None
         children.hide_and_hand_on(settings["folder"])
-        inputs.watch(self._journal, settings["folder"])
         self.imports = ImportWatcher(self._on_import)
+        self._files = inputs.watch(self._journal, settings["folder"], self.imports)
         self._seeds = Seeds(self._journal, self.imports)
         self._network = Network(self._journal, self.imports)
         Outcomes(self._journal, self.imports, settings["outer_test"])
@@ -130,6 +130,7 @@ class Recorder:
             exception=attempt(_uncaught),
             worker="__mp_main__" in modules and attempt(_is_worker, modules),
         )
+        attempt(self._files.note_stdin)
         if self._tracer is not None:
             attempt(self._tracer.finish)
         if not self._owns_state:

@@ -63,6 +63,9 @@ class Inputs:
         self._processes, self._is_excluded, self._record = processes, is_excluded, record
         self._cwd: str = processes[0].start["cwd"] or "/"
         self._prefixes = tuple({p.start["prefix"] + os.sep for p in processes})
+        self._pythons = {
+            p.start[key] for p in processes for key in ("executable", "real_executable")
+        }
         self._redactor = Redactor()
         self._budget = _BUDGET_BYTES
         record.evidence["read_at"] = {}
@@ -128,6 +131,11 @@ class Inputs:
             if len(paths) == 1 or is_whole:
                 self._note_place(key, (files[path][0] for path in paths))
                 self._digest(key, {path: files[path][1] for path in paths})
+        # Not a `file.` key, whose absence would count against the same data from a pipe.
+        for path in [process.stdin for process in self._processes if process.stdin][:1]:
+            changed = _changed(path)
+            if changed is not None and changed <= started_at and self._is_data(path, "job"):
+                self._digest("input.stdin", {path: changed})
         if is_whole:
             self._record.complete.append("file.*")
         else:
@@ -151,6 +159,8 @@ class Inputs:
 
     def _is_data(self, path: str, actor: str) -> bool:
         if actor == "import" or path.endswith(_CODE) or is_installed(path, anywhere=True):
+            return False
+        if path in self._pythons:  # as in print(sys.executable)
             return False
         is_here = path.startswith(self._cwd + os.sep)
         own_prefixes = tuple(p for p in self._prefixes if not (self._cwd + os.sep).startswith(p))

@@ -19,6 +19,10 @@ from envdiff.jobs.launcher.guard import JOURNALS
 
 _AGENT = os.path.dirname(os.path.abspath(agent.__file__))
 _SHELL = re.compile(r"(?:.*/)?(?:ba|da|a)?sh")
+_BEFORE_A_PROGRAM = re.compile(r"(?:^|[ /])(?:ba|da|a)?sh(?: --?[a-z]+| pipefail)* -[a-z]*c[a-z]*$")
+_CLEARING = re.compile(
+    r"(?:\S*/)?env (?:-i?|--ignore-environment|(?:-u ?|--unset[ =])PYTHONPATH) (?!-)"
+)
 _LONGEST_SCRIPT = 1 << 20
 # An assignment where a command may start, as against one in the arguments of docker or echo.
 _ASSIGNMENT = re.compile(
@@ -56,27 +60,28 @@ class Injection:
     def applied(
         self, command: Sequence[str], variables: Mapping[str, str], cwd: str
     ) -> tuple[list[str], dict[str, str]]:
-        """Where the command or its script sets PYTHONPATH, the folder goes into that value too."""
+        """Where the command or its script sets or clears PYTHONPATH, the folder stays in it."""
         words, is_assignment = list(command), False
+        if clearing := _CLEARING.match(" ".join(words)):
+            words.insert(clearing[0].count(" "), f"{VARIABLE}={self.folder}")
         for index, word in enumerate(words):
-            name, _, value = word.partition("=")
-            if is_assignment and name == VARIABLE:
+            name, equals, value = word.partition("=")
+            if is_assignment and equals and name == VARIABLE:
                 words[index] = f"{name}={with_folder(self.folder, value)}"
-            elif index > 1 and words[index - 1] == "-c" and _SHELL.fullmatch(words[index - 2]):
+            elif _BEFORE_A_PROGRAM.search(" ".join(words[:index][-8:])):
                 words[index] = self._mended(word)
             is_assignment = os.path.basename(word) == "env" or (
                 is_assignment and ("=" in word or word.startswith("-") or word.isupper())
             )
-        shell, script, text = _shell_script(words, variables, cwd)
+        shell, call, text = _shell_script(words, variables, cwd)
         # A script runs as it is if it may write another, or depends on being read from its file.
         mended = re.sub(r"(?<=\$\{)BASH_SOURCE(?:\[0\])?|(?<=\$)BASH_SOURCE", "0", text)
         if _ASSIGNMENT.search(text) and not re.search("<<|BASH_SOURCE|\r", mended):
             copy = os.path.join(self.folder, "script")
             with open(copy, "wb") as file:
                 file.write(os.fsencode(self._mended(mended)))
-            arguments = words[2:] if words[:1] == shell else words[1:]
             program = f'eval "$(command -p cat {shlex.quote(copy)})"'
-            words = [*shell, "-c", program, script, *arguments]
+            words = [*shell, "-c", program, *call]
         if not variables.get(VARIABLE) and _ASKS_IF_SET.search(" ".join([text, *command])):
             return words, dict(variables)
         return words, {**variables, VARIABLE: with_folder(self.folder, variables.get(VARIABLE))}
@@ -88,18 +93,21 @@ class Injection:
 
 def _shell_script(
     command: Sequence[str], variables: Mapping[str, str], cwd: str
-) -> tuple[list[str], str, str]:
-    """The shell, name and text of the script that a command starts. The text is empty if none."""
-    is_named = bool(command[1:] and _SHELL.fullmatch(command[0]))
-    script = command[is_named]
-    if not is_named and os.sep not in script:
-        script = shutil.which(script, path=variables.get("PATH")) or ""
-    path = os.path.join(cwd, script)
+) -> tuple[list[str], list[str], str]:
+    """The shell of the script that a command starts, its name and arguments, and any text."""
+    shell, call = [], list(command)
+    if call[1:] and _SHELL.fullmatch(call[0]):
+        shell.append(call.pop(0))
+        while call[1:] and re.fullmatch("-[elux]+", call[0]):
+            shell.append(call.pop(0))
+    elif os.sep not in call[0]:
+        call[0] = shutil.which(call[0], path=variables.get("PATH")) or ""
+    path = os.path.join(cwd, call[0])
     data = read_bytes(path, _LONGEST_SCRIPT) or b""
-    if b"\0" in data or len(data) == _LONGEST_SCRIPT or not (is_named or os.access(path, os.X_OK)):
-        return [], script, ""
+    if b"\0" in data or len(data) == _LONGEST_SCRIPT or not (shell or os.access(path, os.X_OK)):
+        return shell, call, ""
     text = os.fsdecode(data)
     first = text.partition("\n")[0]
-    shell = [command[0]] if is_named else first[2:].split() if first[:2] == "#!" else ["/bin/sh"]
+    shell = shell or (first[2:].split() if first[:2] == "#!" else ["/bin/sh"])
     is_plain = any(map(_SHELL.fullmatch, shell)) and not {"-", "--"}.intersection(shell)
-    return shell, script, text if is_plain else ""
+    return shell, call, text if is_plain else ""

@@ -48,6 +48,8 @@ class Process:
     read: dict[str, tuple[str, Any, int | None, bool]] = field(default_factory=dict)
     """By absolute path, the files that it read before writing them, or tried to: whose doing that
     was, the place, the file's ctime, and False if the file was only named in a call."""
+    stdin: str | None = None
+    """The file that it read through its stdin."""
     written: set[str] = field(default_factory=set)
     variables_read: dict[str, tuple[str | None, Any]] = field(default_factory=dict)
     """The value and place of those that its own code asked for."""
