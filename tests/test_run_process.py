@@ -179,6 +179,18 @@ def test_bad_arguments_are_refused_before_the_job_runs(flags, words):
     assert not os.path.exists("ran")
 
 
+def test_a_deleted_working_directory_is_refused(tmp_path):
+    os.mkdir("gone")
+    os.chdir("gone")
+    os.rmdir("../gone")
+    assert_refused(cli("run", "-o", tmp_path / "r.json", "--", "true"), "deleted", status=125)
+
+
+def test_a_run_inside_a_job_records_its_own_job():
+    run("import random; random.seed(7)", before=[*ENVDIFF, "run", "-o", "inner.json", "--"])
+    assert json.loads(Path("inner.json").read_text())["facts"]["seed.python"] == 7
+
+
 def test_a_missing_command_exits_as_in_a_shell():
     assert_refused(cli("run", "-o", "r.json", "--", "./nothing"), "./nothing", status=127)
 

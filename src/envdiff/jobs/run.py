@@ -58,7 +58,10 @@ def _named_paths(values: Sequence[str]) -> dict[str, str]:
 
 
 def _check_destination(plan: Plan) -> None:
-    destination = os.path.realpath(plan.destination)
+    try:
+        destination = os.path.realpath(os.path.join(os.getcwd(), plan.destination))
+    except FileNotFoundError:
+        raise EnvdiffError("the working directory has been deleted; change to another") from None
     for path in (*plan.paths(), *plan.command):
         if os.path.realpath(path) == destination != os.devnull:
             raise EnvdiffError(f"-o would overwrite {path}, which is the job's; name another file")

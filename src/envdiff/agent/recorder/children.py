@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 VARIABLE = "PYTHONPATH"
+JOURNALS = "journals.d"
 # Three spellings of one folder tell what the variable was, even after a script has added to it.
 _WAS_UNSET, BEFORE_A_VALUE, _WAS_EMPTY = "", "/", "//"
 
@@ -51,7 +52,9 @@ def hide_and_hand_on(folder: str) -> None:
         # Without a PATH, another program is unlikely to start a Python.
         if b"PATH" in variables or b"python" in os.path.basename(os.fsencode(program)):
             value = os.fsdecode(variables[name]) if name in variables else None
-            variables[name] = os.fsencode(with_folder(folder, value))
+            # One recorder fits into a Python, and a run inside the job keeps its own.
+            if not os.path.isdir(os.path.join((value or "").partition(os.pathsep)[0], JOURNALS)):
+                variables[name] = os.fsencode(with_folder(folder, value))
         return variables
 
     def prepare_exec(arguments: Any, keywords: Any) -> Any:
