@@ -281,3 +281,10 @@ def test_a_file_that_is_mounted_into_a_container_can_be_written():
     script = 'mount --bind outside inside && "$@" show a.json --format json -o inside'
     subprocess.run(["unshare", "-m", "sh", "-c", script, "sh", *ENVDIFF], check=True)
     assert envdiff.load("outside").facts == {"cpu.count": 1}
+
+
+def test_words_that_a_user_would_try_lead_somewhere():
+    assert "did you mean compare?" in cli("diff", "a", "b").stderr
+    assert cli("explain", "omp_num_threads").stdout.startswith("env.OMP_NUM_THREADS\n")
+    assert "is a result and no cause" in cli("explain", "output.stdout").stderr
+    assert "is not a valid number" in cli("compare", "a", "b", "--rtol", "1%").stderr

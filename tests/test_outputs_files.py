@@ -390,6 +390,18 @@ def test_a_damaged_or_foreign_file_is_compared_by_digest(name):
     assert drift(written(name, "{one"), written(name, "{two"), rtol=1).detail == "has other bytes"
 
 
+@pytest.mark.parametrize("name", ["x.json", "x.npy", "x.csv"])
+def test_a_file_that_one_side_left_empty_is_called_so(name):
+    whole = saved(VALUES) if name == "x.npy" else written(name, "[1]")
+    assert drift(whole, written(name, "")).detail == "is empty, damaged or of another kind on B"
+
+
+def test_a_gap_in_a_column_is_named_and_puts_no_rows_out_of_step():
+    a, b = (written("a.csv", f"n,x\n1,0.5\n2,{x}\n3,0.7\n") for x in (0.6, ""))
+    assert drift(a, b).detail == "has 3 numbers against 2: B lacks one in row 3 (x)"
+    assert not drift(b, a).worst
+
+
 def test_a_folder_notices_a_missing_file_and_survives_a_loop():
     os.mkdir("out")
     os.symlink(".", "out/loop")

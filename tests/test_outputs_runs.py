@@ -20,7 +20,7 @@ from envdiff.jobs.facts.results import record_repeats, record_results
 from envdiff.jobs.launcher.outputs import Capture
 from envdiff.measure.outputs import with_files_at_hand
 from envdiff.model.fingerprint import Fingerprint, from_document
-from envdiff.policy import Policy
+from envdiff.policy import Acceptance, Policy
 from envdiff.ranking import rank
 
 HERE = Path(__file__).parent
@@ -71,6 +71,18 @@ def test_no_evidence_clears_no_suspect(script):
     a, b = recorded(script), recorded(script)
     a.facts["seed.python"], b.facts["seed.python"] = 1, 2
     assert (rank(a, b).drift, rank(a, b).verdict) == (None, "high")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.txt", "a.log", "a.bin"])
+def test_two_empty_files_are_no_evidence(name):
+    assert rank(*(recorded(f": > {name}", outputs=[name]) for _ in range(2))).drift is None
+
+
+def test_an_accepted_output_is_not_said_to_be_missing():
+    policy = Policy(accept=[Acceptance("output.stdout", "known")])
+    result = rank(recorded("echo 0.5"), recorded("echo 0.6"), policy)
+    assert result.drift is None
+    assert result.measured == ["The policy accepts that output.stdout differs."]
 
 
 def test_an_output_that_an_earlier_run_left_never_passes():

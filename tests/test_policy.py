@@ -245,3 +245,13 @@ def test_an_outputs_own_tolerance_goes_before_the_general_one():
     assert policy.tolerance_for("output.a.npy") == (1e-6, 0.5)
     assert policy.tolerance_for("output.b.csv") == (1e-6, 0)
     assert policy.tolerance_for("output.stdout") == (0, 0)
+
+
+@pytest.mark.parametrize("path", ["output.npy", "results/a.npy", "runs/first/"])
+def test_an_output_may_be_named_as_it_was_given_to_run(path):
+    policy = parse_policy("p.yaml", f"rtol: 0.5\noutputs: {{{path}: {{rtol: 0}}}}")
+    assert policy.tolerance_for(f"output.{Path(path).name}") == (0, 0)
+
+
+def test_packages_may_be_listed_as_on_the_command_line():
+    assert parse_policy("p.yaml", "uses: torch, Pillow").uses == ["torch", "pillow"]

@@ -42,7 +42,8 @@ class _LazyGroup(click.Group):
             command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
             return command
         if not ctx.resilient_parsing:
-            ctx.fail(f"no command {cmd_name!r}{suggestion(cmd_name, _COMMANDS)}")
+            meant = "compare" if cmd_name == "diff" else cmd_name
+            ctx.fail(f"no command {cmd_name!r}{suggestion(meant, _COMMANDS)}")
         return None
 
 

@@ -42,6 +42,8 @@ policy_option = click.option(
 class Finite(click.FloatRange):
     """A range lets NaN and infinity through."""
 
+    name = "number"
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if not math.isfinite(number := super().convert(value, param, ctx)):
             self.fail(f"{value} is not a finite number", param, ctx)
@@ -142,7 +144,8 @@ def report_options(function: Command) -> Command:
         allow_unknown: tuple[str, ...],
         **arguments: Any,
     ) -> Any:
-        from envdiff.agent.shared.names import normal_key, normalize
+        from envdiff.agent.shared.names import normal_key
+        from envdiff.policy import package_names
         from envdiff.render import View
 
         output = arguments["output"]
@@ -152,7 +155,7 @@ def report_options(function: Command) -> Command:
             fail_on=fail_on or policy.fail_on,
             rtol=policy.rtol if rtol is None else rtol,
             atol=policy.atol if atol is None else atol,
-            uses=[*policy.uses, *(normalize(name) for names in uses for name in names.split(","))],
+            uses=[*policy.uses, *package_names(uses)],
             allow_unknown=[*policy.allow_unknown, *map(normal_key, allow_unknown)],
         )
         view = View(("A", "B"), policy, everything, terminal_width(output), wants_color(output))

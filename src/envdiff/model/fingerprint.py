@@ -110,10 +110,9 @@ def lookup(fingerprint: Fingerprint, key: str) -> Value | Gap:
 
 def from_document(document: object) -> Fingerprint:
     """Validate parsed JSON. The caller puts the file's name before an error's message."""
-    if not isinstance(document, dict) or "facts" not in document or "format" not in document:
-        _check_format(document.get("format", 1) if isinstance(document, dict) else 1)
+    _check_format(document.get("format", 1) if isinstance(document, dict) else 1)
+    if not isinstance(document, dict) or not {"format", "facts"} <= document.keys():
         raise EnvdiffError('not a fingerprint, which needs "format" and "facts"')
-    _check_format(document["format"])
     sections = {name: document[name] for name in canonical.SECTIONS if name in document}
     for name, section in sections.items():
         _check_section(name, section)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from envdiff.agent.shared.names import normalize
 from envdiff.common.patterns import GlobMap, glob
 from envdiff.knowledge.rules import Rule
 from envdiff.model.report import Threshold
@@ -39,5 +40,11 @@ class Policy(NamedTuple):
         return any(glob(pattern, key) for pattern in self.allow_unknown)
 
     def tolerance_for(self, key: str) -> tuple[float, float]:
-        own = GlobMap(self.outputs).get(key) or {}
+        patterns = GlobMap(self.outputs)  # in which "output.npy" may be a key or a file's name
+        own = patterns.get(key.removeprefix("output.")) or patterns.get(key) or {}
         return own.get("rtol", self.rtol), own.get("atol", self.atol)
+
+
+def package_names(texts: Iterable[str]) -> list[str]:
+    """Each text may list several, as in "torch, pillow"."""
+    return [normalize(name) for text in texts for name in text.replace(",", " ").split()]

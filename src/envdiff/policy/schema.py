@@ -15,7 +15,7 @@ from envdiff.knowledge.conditions import is_valid
 from envdiff.knowledge.rules import STRENGTHS, Rule
 from envdiff.knowledge.subject import EFFECTS
 from envdiff.model.report import THRESHOLDS
-from envdiff.policy import NULLS, Acceptance, Policy
+from envdiff.policy import NULLS, Acceptance, Policy, package_names
 
 Check = Callable[[Any, str], Any]
 """Takes a value and its place, for the message, and gives what the policy keeps of it."""
@@ -32,7 +32,7 @@ def build_policy(document: object) -> Policy:
     tolerance = dict.fromkeys(("rtol", "atol"), _tolerance)
     checks: dict[str, Check] = {
         "fail_on": partial(_choice, THRESHOLDS),
-        "uses": partial(_texts, spelled=normalize),
+        "uses": lambda value, where: package_names(_texts(value, where)),
         "allow_unknown": partial(_texts, spelled=normal_key),
         "accept": partial(_entries, _acceptance),
         "rules": partial(_entries, build_rule),
@@ -76,7 +76,9 @@ def _roles(value: object, where: str) -> dict[str, str]:
 
 
 def _output_key(name: str) -> str:
-    return "output." + name.removeprefix("output.")
+    """An output goes by its own name, though ``--output`` was given its path."""
+    name = name.removeprefix("output.")
+    return "output." + (name if "*" in name else name.rstrip("/").rpartition("/")[2])
 
 
 def _tolerance(value: object, where: str) -> float:

@@ -39,8 +39,12 @@ def _as_key(word: str, catalogue: Catalogue) -> str:
         return normal_key(word)
     if (section == "build" and name) or fact(word) is not fact(""):
         return word
-    if variable(word):
-        return f"env.{word}"
+    if name := next(filter(variable, (word, word.upper())), ""):
+        return f"env.{name}"
+    if section in ("output", "probe", "trace"):
+        raise EnvdiffError(
+            f"{word!r} is a result and no cause; `compare --all` says how it differs"
+        )
     if catalogue.role(normalize(word)):
         return f"package.{normalize(word)}"
     known = [*described_facts().values, *allow_list(), *catalogued().values]

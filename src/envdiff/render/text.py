@@ -119,8 +119,9 @@ def add_finding(
         for sentence in wording.related(finding, report):
             row("also", sentence)
     elif detailed and (related := _telling(finding)):
-        named = [f"{related[0]} {wording.change(related[0], *report.differences[related[0]], 16)}"]
-        row("also", wording.some(named + related[1:], 1), 1)
+        more = f", and {len(related) - 1} more" * (len(related) > 1)
+        values = wording.change(related[0], *report.differences[related[0]], 16)
+        row("also", f"{related[0]} {values}{more}", 1)
     if finding.level == "none":
         return
     row("expect", None if is_brief else wording.expectation(finding))

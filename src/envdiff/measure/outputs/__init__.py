@@ -1,11 +1,12 @@
 """What a job printed or wrote, in a form that can be compared.
 
-``formats/`` reads a log or a file as an ``Output``, and a run's outputs are its ``Results``.
-``compare_results`` is the one comparison that ``compare``, ``bisect`` and ``pin`` share.
+``formats/`` reads a log or a file as an ``Output`` of named parts (``model``), which ``stored``
+puts in a fingerprint. Comparing goes down from two runs (``results``, which ``compare``, ``bisect``
+and ``pin`` share) to their files and parts (``matching``), and to the parts' numbers (``drift``).
 """
 
 from envdiff.measure.outputs.drift import Drift, Tolerance
-from envdiff.measure.outputs.matching import compare
+from envdiff.measure.outputs.matching import READ_OTHERWISE, compare
 from envdiff.measure.outputs.model import STDERR, STDOUT, Output, Results
 from envdiff.measure.outputs.results import Verdict, compare_results, paired_numbers
 from envdiff.measure.outputs.stored import (
@@ -20,6 +21,7 @@ from envdiff.measure.outputs.stored import (
 )
 
 __all__ = [
+    "READ_OTHERWISE",
     "STDERR",
     "STDOUT",
     "Drift",

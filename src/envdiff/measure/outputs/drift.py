@@ -71,9 +71,8 @@ def compare_parts(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
     if a.form != b.form and a.kind not in TEXT_KINDS:
         return Drift(f"has shape {a.form} against {b.form}", None, "behaviour")
     drift = compare_numbers(a, b, tolerance)
-    if a.length != b.length:  # what follows an added number is out of step: show only the start
-        first = drift.worst if drift else ()
-        return Drift(f"has {plural(a.length, 'number')} against {b.length:,}", worst=first)
+    if a.length != b.length:
+        return _other_count(a, b, drift)
     if drift and a.kind != b.kind:
         drift = drift._replace(detail=f"{drift.detail}, as {a.kind} against {b.kind}")
     if drift and drift.answer == "differs":
@@ -90,6 +89,18 @@ def compare_parts(a: Part, b: Part, tolerance: Tolerance) -> Drift | None:
         fine = "differs only in the sign of a zero, or in digits beyond a double"
         return Drift(same if a.kind != b.kind else fine, 0.0)
     return drift or Drift("differs in no value", 0.0, answer="tolerated")
+
+
+def _other_count(a: Part, b: Part, drift: Drift | None) -> Drift:
+    """What follows a missing number is out of step, so only the first change is shown."""
+    detail = f"has {plural(a.length, 'number')} against {b.length:,}"
+    is_column = a.kind == b.kind == "fields" and a.stride == b.stride == 1 and a.lines and b.lines
+    for row_a, row_b, x, y in zip(a.lines, b.lines, a.numbers, b.numbers) if is_column else ():
+        if row_a != row_b:  # as where pandas writes NaN as an empty cell
+            return Drift(f"{detail}: {'AB'[row_a < row_b]} lacks one in row {min(row_a, row_b)}")
+        if repr(x) != repr(y):
+            break
+    return Drift(detail, worst=drift.worst if drift else ())
 
 
 def _other_words(a: Part, b: Part, numbers_agree: bool) -> Drift:

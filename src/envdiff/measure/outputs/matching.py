@@ -38,6 +38,15 @@ class Comparison(NamedTuple):
     """The parts that did not agree."""
 
 
+class _File(NamedTuple):
+    parts: Mapping[str, Part]
+    version: int
+    digest: str | None
+    """Of its bytes, if that was kept."""
+    is_opaque: bool
+    """Whether nothing else was."""
+
+
 class _Found(NamedTuple):
     name: str
     drift: Drift | None
@@ -84,9 +93,9 @@ def paired(a: Mapping[str, str], b: Mapping[str, str]) -> Iterator[tuple[str | N
 
 def _in_files(a: Output, b: Output, tolerance: Tolerance) -> Iterator[_Found]:
     """Where parts were cut off, one that seems to be on one side only may be on both."""
-    of_a, of_b = _by_file(a, b), _by_file(b, a)
-    is_whole, is_mixed = not (a.is_cut or b.is_cut), a.version != b.version
-    contents = ({name: _content(parts) for name, parts in files.items()} for files in (of_a, of_b))
+    of_a, of_b = _files(a, b), _files(b, a)
+    is_whole = not (a.is_cut or b.is_cut)
+    contents = ({name: _content(file) for name, file in files.items()} for files in (of_a, of_b))
     for first, second in paired(*contents):
         if first is None or second is None:
             name = first or second or ""
@@ -96,55 +105,71 @@ def _in_files(a: Output, b: Output, tolerance: Tolerance) -> Iterator[_Found]:
             detail = f"has {shorten(first, 80)} on A and {shorten(second, 80)} on B"
             yield _Found(first, Drift(detail, answer="uncertain"))
         ours, theirs = of_a[first], of_b[second]
-        newer = theirs if b.version > a.version else ours
-        is_revised = is_mixed and any(part.revised for part in newer.values())
-        digests = _bytes(a, first, ours), _bytes(b, second, theirs)
-        if digests[0] and digests[0] == digests[1]:  # whatever each side made of them
-            ours = theirs = newer = ours if first in a.file_digests else theirs
-        elif all(digests) and (first in a.file_digests) != (second in b.file_digests):
-            roles = {part.role for part in (*ours.values(), *theirs.values())}
-            if roles & {"noise", "uncertain"} or (is_revised and {a.version, b.version} == {1, 2}):
-                side = "AB"[first in a.file_digests]
-                detail = f"has other bytes, perhaps only a time, and {side} kept nothing else"
-                detail += f" of {shorten(first, 80)}" * bool(first) + "; take that run again"
-                yield _Found(first, Drift(detail, answer="blind"))
-                continue
-            ours, theirs = ({"": Part("bytes", "", str(digest))} for digest in digests)
-        for inner, part in sorted({**ours, **theirs}.items()):
-            name = ":".join(filter(None, (first, inner)))
-            if inner in ours and inner in theirs:
-                pair = Pair(name, ours[inner], part)
-                yield _Found(
-                    name, _judged(pair, tolerance, is_revised and newer[inner].revised), pair
-                )
-            elif is_whole and part.role not in ("noise", "warning"):
-                is_doubtful = is_revised or (is_mixed and part.role != "result")
-                yield _Found(name, READ_OTHERWISE if is_doubtful else _lone_part(name, part))
-        pair = Pair(f"{first} reworded lines", _lone_lines(ours, theirs), _lone_lines(theirs, ours))
-        if pair.a.length == pair.b.length and not all(x.is_integer() for x in pair.a.numbers):
-            yield _Found(pair.name, _judged(pair, tolerance, False), pair)
+        if ours.digest and ours.digest == theirs.digest:  # whatever each side made of the bytes
+            ours = theirs = theirs if ours.is_opaque else ours
+        if ours.is_opaque == theirs.is_opaque:
+            yield from _in_file(first, ours, theirs, tolerance, is_whole)
+        else:
+            yield _Found(first, _bytes_against_values(first, ours, theirs))
 
 
-def _by_file(output: Output, other: Output) -> dict[str, dict[str, Part]]:
+def _files(output: Output, other: Output) -> dict[str, _File]:
     known = {part.file for part in other.parts.values()} - {""} | set(other.stale)
     is_folder = known or output.stale or any(part.file for part in output.parts.values())
-    files: dict[str, dict[str, Part]] = defaultdict(dict, {} if is_folder else {"": {}})
+    grouped: dict[str, dict[str, Part]] = defaultdict(dict, {} if is_folder else {"": {}})
     for name, part in output.parts.items():
         file = part.file
         if output.version == 1 and known:  # it kept only "file:part", and either may have a colon
             starts = [name[:end] for end, char in enumerate(name + ":") if char == ":"]
             file = next((start for start in starts if start in known), starts[0])
-        files[file][name[len(file) + 1 :] if file else name] = part
-    return dict(files)
+        grouped[file][name[len(file) + 1 :] if file else name] = part
+    files = {}
+    for file, parts in grouped.items():
+        digest, only = output.file_digests.get(file), parts.get("") if len(parts) == 1 else None
+        if not digest and only and only.kind == "bytes" and not only.revised:
+            files[file] = _File(parts, output.version, only.digest, True)
+        else:
+            files[file] = _File(parts, output.version, digest, False)
+    return files
 
 
-def _content(parts: Mapping[str, Part]) -> str:
-    return " ".join(part.digest for part in parts.values() if part.role == "result")
+def _content(file: _File) -> str:
+    return " ".join(part.digest for part in file.parts.values() if part.role == "result")
 
 
-def _bytes(output: Output, file: str, parts: Mapping[str, Part]) -> str | None:
-    is_opaque = list(parts) == [""] and parts[""].kind == "bytes"
-    return output.file_digests.get(file, parts[""].digest if is_opaque else None)
+def _bytes_against_values(name: str, a: _File, b: _File) -> Drift:
+    """One side is damaged, lacked the format's library, or was read by an earlier envdiff."""
+    side, read = ("A", b) if a.is_opaque else ("B", a)
+    where = f" ({shorten(name, 80)})" * bool(name)
+    if not read.digest:
+        return Drift(f"is empty, damaged or of another kind on {side}{where}")
+    # Version 2 marked a file that holds a time as revised.
+    is_marked = {a.version, b.version} == {1, 2}
+    if any(
+        p.role in ("noise", "uncertain") or (is_marked and p.revised) for p in read.parts.values()
+    ):
+        detail = f"has other bytes{where}, perhaps only a time, and {side} kept nothing else"
+        return Drift(f"{detail}; take that run again", answer="blind")
+    return Drift(f"has other bytes{where}")
+
+
+def _in_file(
+    file: str, a: _File, b: _File, tolerance: Tolerance, is_whole: bool
+) -> Iterator[_Found]:
+    is_mixed = a.version != b.version
+    newer = (a if a.version > b.version else b).parts
+    revised = {inner for inner, part in newer.items() if is_mixed and part.revised}
+    for inner, part in sorted({**a.parts, **b.parts}.items()):
+        name = ":".join(filter(None, (file, inner)))
+        if inner in a.parts and inner in b.parts:
+            pair = Pair(name, a.parts[inner], part)
+            yield _Found(name, _judged(pair, tolerance, inner in revised), pair)
+        elif is_whole and part.role not in ("noise", "warning"):
+            is_doubtful = revised or (is_mixed and part.role != "result")
+            yield _Found(name, READ_OTHERWISE if is_doubtful else _lone_part(name, part))
+    pair = Pair(f"{file} reworded lines", _lone_lines(a, b), _lone_lines(b, a))
+    if pair.a.length == pair.b.length and not all(x.is_integer() for x in pair.a.numbers):
+        yield _Found(pair.name, _judged(pair, tolerance, False), pair)
 
 
 def _judged(pair: Pair, tolerance: Tolerance, is_revised: bool) -> Drift | None:
@@ -200,9 +225,9 @@ def _on_one_side(name: str) -> Drift:
     return Drift(f"has {shorten(name, 80)} on one side only" if name else "is empty on one side")
 
 
-def _lone_lines(parts: Mapping[str, Part], others: Container[str]) -> Part:
+def _lone_lines(file: _File, other: _File) -> Part:
     """Lines in other words, such as with a run's name or a label, may hold the same quantities."""
-    lone = (p for name, p in parts.items() if name not in others and p.role == "message")
+    lone = (p for name, p in file.parts.items() if name not in other.parts and p.role == "message")
     found = [each for p in lone if p.stride == 1 for each in zip(p.lines, p.numbers)]
     lines, numbers = zip(*sorted(found, key=lambda each: each[0])) if found else ((), ())
     return Part("printed", "", repr(numbers), len(numbers), numbers, 1, lines, role="message")

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 from envdiff.knowledge.facts import package_name
 from envdiff.knowledge.weights import setting
 from envdiff.measure.outputs import (
+    READ_OTHERWISE,
     STDERR,
     STDOUT,
     Drift,
     Results,
     Tolerance,
+    Verdict,
     compare,
     compare_results,
     results_of,
@@ -41,44 +43,50 @@ def measure(case: Case) -> Measurement:
         return Measurement()
     verdict = compare_results(a, b, lambda key: _tolerance(case, key))
     measurement = Measurement(undecided=verdict.same is None)
-    sizes, is_blurred = set(), False
+    measurement.compared = sum(bool(each.pairs or each.drifts) for each in verdict.outputs.values())
+    drifts = [(key, drift) for key, each in verdict.outputs.items() for drift in each.drifts]
     has_changed_tests = bool(changed_tests(case.a, case.b)[0])
-    for key, comparison in verdict.outputs.items():
-        measurement.compared += bool(comparison.pairs or comparison.drifts)
-        for drift in comparison.drifts:
-            if drift.answer == "blind":
-                _report_blind(case, key, drift, measurement)
-            elif key in (STDOUT, STDERR) and has_changed_tests and not drift.max_relative_error:
-                measurement.undecided = is_blurred = True  # the tests' own outcomes say it better
-            elif drift.answer == "uncertain":
-                _report_uncertain(key, drift, measurement)
-            elif drift.answer == "tolerated" or not _is_scatter(
-                case, a, b, key, drift, measurement
-            ):
-                measurement.symptoms.append(_symptom(case, key, drift))
-                sizes.add(drift.size)
-            else:
-                is_blurred = True
+    sizes, is_blurred = set(), verdict.blind
+    for key, drift in drifts:
+        if drift.answer == "blind":
+            _report_blind(case, key, drift, measurement)
+        elif key in (STDOUT, STDERR) and has_changed_tests and not drift.max_relative_error:
+            measurement.undecided = is_blurred = True  # the tests' own outcomes say it better
+        elif drift.answer == "uncertain":
+            measurement.warnings.append(Hazard("maybe-noise", "both", f"{key} {_doubt(drift)}"))
+        elif drift.answer == "differs" and _is_scatter(case, a, b, key, drift, measurement):
+            is_blurred = True
+        else:
+            measurement.symptoms.append(_symptom(case, key, drift))
+            sizes.add(drift.size)
+    stored = case.a.evidence.get("outputs", {}) if case.policy.accept else ()
+    if accepted := [key for key in stored if key not in case.a.facts]:
+        measurement.summary.append(f"The policy accepts that {', '.join(accepted)} differs.")
     if any(not symptom.within_tolerance for symptom in measurement.symptoms):
         measurement.drift_size = next((size for size in reversed(SIZES) if size in sizes), None)
         if measurement.drift_size:
             measurement.summary.append(_MEANINGS[measurement.drift_size])
         measurement.clues += _direct_imports(case)
-    elif verdict.has_evidence and not (verdict.blind or is_blurred):
-        how = "within the tolerance" if measurement.symptoms else "identical"
-        keys = ", ".join(key for key, comparison in verdict.outputs.items() if comparison.pairs)
-        apart = ", apart from what may be noise" * (verdict.same is None)
-        measurement.summary.append(f"The job's output is {how} on both sides ({keys}){apart}.")
-        note = f"the job's output is {how} on both sides"
-        measurement.clues += [
-            Clue(key, "outputs.identical", note, evidence="measured") for key in case.differences
-        ]
-    elif not any(comparison.drifts for comparison in verdict.outputs.values()):
+    elif verdict.has_evidence and not is_blurred:
+        _report_agreement(case, verdict, measurement)
+    elif not drifts:
         is_traced = any(m.compared for s, m in case.measurements.items() if s.is_of_the_job)
         measurement.undecided = bool(a.status) or not is_traced
-        if measurement.undecided:
+        if measurement.undecided and not accepted:
             measurement.summary.append(f"Whether results differ is unknown: {verdict.detail}.")
     return measurement
+
+
+def _report_agreement(case: Case, verdict: Verdict, measurement: Measurement) -> None:
+    how = "within the tolerance" if measurement.symptoms else "identical"
+    note = f"the job's output is {how} on both sides"
+    measurement.clues += [
+        Clue(key, "outputs.identical", note, evidence="measured") for key in case.differences
+    ]
+    if not measurement.symptoms:  # which say so themselves
+        keys = ", ".join(key for key, comparison in verdict.outputs.items() if comparison.pairs)
+        apart = ", apart from what may be noise" * (verdict.same is None)
+        measurement.summary.append(f"The job's output is identical on both sides ({keys}){apart}.")
 
 
 def _tolerance(case: Case, key: str) -> Tolerance:
@@ -115,15 +123,14 @@ def _report_blind(case: Case, key: str, drift: Drift, measurement: Measurement) 
         measurement.inconclusive.append(f"{key} {drift.detail}.{advice}")
 
 
-def _report_uncertain(key: str, drift: Drift, measurement: Measurement) -> None:
+def _doubt(drift: Drift) -> str:
+    if drift == READ_OTHERWISE:
+        return drift.detail
     values = "; ".join(
-        f"{_plain(value.a)} on A and {_plain(value.b)} on B ({value.place})"
-        for value in drift.worst[:3]
+        f"{_plain(a)} on A and {_plain(b)} on B ({place})" for place, a, b, _ in drift.worst[:3]
     )
-    message = f"{key} {f'has {values}' if values else drift.detail}"
-    if values or "envdiff" not in drift.detail:
-        message += ", which may be a result, or noise such as a timing"
-    measurement.warnings.append(Hazard("maybe-noise", "both", message))
+    said = f"has {values}" if values else drift.detail
+    return f"{said}, which may be a result, or noise such as a timing"
 
 
 def _is_scatter(

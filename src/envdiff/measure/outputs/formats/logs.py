@@ -158,9 +158,8 @@ class Log:
         kept, position = [], 0
         for span in spans:
             found = text[span.start : span.end]
-            role, revised = (
-                noise.role_of_time(span, found) if span.time else (span.role, span.revised)
-            )
+            role, revised = noise.role_of_time(span, found) if span.time else (span.role, False)
+            self._revised |= revised or span.revised
             if role == "result":
                 continue
             if role == "uncertain":
@@ -169,7 +168,6 @@ class Log:
                 self._groups.add(role, "number", found, line)
             elif "/" in found and (name := _FILE_NAME.search(found)):
                 self._file_names.update(name[1].encode() + b"/")
-            self._revised |= revised
             self.has_noise = True
             kept.append(text[position : span.start])
             position = span.end

@@ -139,7 +139,7 @@ _SURE = re.compile(
             r"«(?:pp?id|tid|port)\W+\d{3,7}»",
             rf"(?:«(?:mem|rss)|peak «)[^»]*\d ?{_SIZE_UNIT}»",
             # The stamp of a log line.
-            rf"^[\W_A-Z]*«[^»]*:\d\d:\d\d(?:,\d{{3}}»|[^»]*»\W+{_LEVEL})",
+            rf"^[\W_A-Z]*«[^»]*:\d\d:\d\d(?:,\d{{3}}»[\]:]?\s|[^»]*»\W+{_LEVEL})",
             r"^«[^»]*:\d\d:\d\d\.\d+»: [iwe] ",  # TensorFlow's
             r"^\[«[^»]*:\d\d:\d\d[^»]*»\] *[a-z[]",
         )
@@ -150,6 +150,8 @@ _NOT_SURE = re.compile(
     # Grouped digits or a date, and no version; fractions, and no path; a time that was computed.
     rf"(?i)«(?:0{{1,3}}\.000\.000|00?\.00?\.0000|[/0.e+-]*/[0.e+-]*)»"
     rf"|{_NOT_A_CLOCK}(?:{_WORK}[_ ]?)?«"
+    # The users of a recommender; "process 300 items".
+    r"|«user|«(?:process|thread|port)[^»]*» [a-z]{3,}s\b"
 )
 _DECIMAL_COMMA = re.compile(r"(?<![-/\d,.:])(0{1,4}),(?=0+(?![-/.,:]?\d))")
 _LONG_FRACTION = re.compile(r"(?<=0\.0000)0+(?![-_tT0])")
@@ -203,8 +205,8 @@ def _spans(skeleton: str) -> tuple[Span, ...]:
         if patterns:
             for match in patterns[0].finditer(text, start, end):
                 yield from find(start, match.start(), patterns[1:])
-                has_comma = match[0] != skeleton[match.start() : match.end()]
-                yield _span(match, text)._replace(revised=match.re is _TOOLS or has_comma)
+                is_new = match.re is _TOOLS or match[0] != skeleton[match.start() : match.end()]
+                yield _span(match, text, revised=is_new or match[0].endswith(",000"))
                 start = match.end()
             yield from find(start, end, patterns[1:])
 
@@ -215,15 +217,16 @@ def _spans(skeleton: str) -> tuple[Span, ...]:
 _cached_spans = lru_cache(4096)(_spans)
 
 
-def _span(match: re.Match[str], line: str) -> Span:
+def _span(match: re.Match[str], line: str, revised: bool) -> Span:
     start, end = match.span()
     before, after = line[max(0, start - 40) : start], line[end : end + 200]
     marked = f"{before}«{match[0]}»{after[:40]}"
     is_sure = (match.lastgroup == "sure" or _SURE.search(marked)) and not _NOT_SURE.search(marked)
     if is_sure or match.re not in (_DATE, _EPOCH):
-        return Span(start, end, "noise" if is_sure else "uncertain")
+        return Span(start, end, "noise" if is_sure else "uncertain", revised=revised)
     opens_line = start < 40 and re.fullmatch(r"[\W_A-Z]*", before) and re.search("[A-Za-z]", after)
-    return Span(start, end, "uncertain", match.re, bool(opens_line or _DATE_LABEL.search(before)))
+    is_stamp = bool(opens_line or _DATE_LABEL.search(before))
+    return Span(start, end, "uncertain", match.re, is_stamp, revised)
 
 
 def role_of_time(span: Span, text: str) -> tuple[Role, bool]:

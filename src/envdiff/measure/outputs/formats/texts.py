@@ -41,7 +41,8 @@ def read_text(file: IO[bytes], room: int | None) -> Parts:
         words = "".join(transcript.split(text, lines))
         transcript.word(re.sub(r" ?(\0|\n) ?", r"\1", re.sub(r"[ \t\r]+", " ", words)))
         line = lines[-1]
-    yield "", transcript.part("fields")._replace(revised=False)
+    if file.tell():
+        yield "", transcript.part("fields")._replace(revised=False)
 
 
 def read_log(file: IO[bytes], room: int | None) -> Parts:
