@@ -263,6 +263,69 @@ def test_a_tools_report_gives_these_facts_and_no_others(source):
         ),
         ("six: 1.16.0\nPlugins:\n  - scikit-image: 0.4.0\n  - svg: 0.1.6", "six=1.16.0"),
         ("six: 1.16.0\nGL version: 4.6.0 Vendor 550.1.2", "six=1.16.0"),
+        # Remarks, and lines that name several things.
+        ("CUDA: 12.2 (driver 535.54.03)", "cuda.toolkit=12.2 gpu.driver=535.54.03"),
+        ("Driver: 550 (CUDA 12.4)", "gpu.driver=550 cuda.driver=12.4"),
+        ("torch: 2.2.2 with CUDA 11.8", "torch=2.2.2 cuda.runtime=11.8"),
+        ("Backend: jax 0.4.30\nExpected: numpy 2.0.0", "jax=0.4.30"),
+        ("Hardware: MacBook Pro M3 Max, 36GB", "os.system=Darwin cpu.model=M3~Max"),
+        (
+            "- 2x L40S (48 GB), EPYC 9354, Rocky 9.3 on our cluster",
+            "gpu.model=L40S gpu.count=2 cpu.model=EPYC~9354 os.system=Linux "
+            "os.release=Rocky~Linux~9.3",
+        ),
+        ("I am using numpy 1.24.4 with Python 3.8.", "numpy=1.24.4 python.version=3.8"),
+        ("\u73af\u5883\uff1apython3.9\uff0c\u663e\u53614090", "python.version=3.9 gpu.model=4090"),
+        ("Driver / CUDA: 560.35 / 12.6", "gpu.driver=560.35 cuda.toolkit=12.6"),
+        ("{'six': '1.16.0', 'numpy': '2.0.1'}", "six=1.16.0 numpy=2.0.1"),
+        # Labels in other shapes.
+        ("**OS** Debian bookworm", "os.system=Linux os.release=Debian~12"),
+        ("Operating System => Sonoma", "os.system=Darwin os.release=macOS~14"),
+        ("* Python version\n3.9.2\n* GPU\nTitan V", "python.version=3.9.2 gpu.model=Titan~V"),
+        ("Python version in use `python -V`: 3.12.1", "python.version=3.12.1"),
+        (
+            "| torch | CUDA | GPU |\n|-|-|-|\n| 2.4.1 | 12 | L4 |",
+            "torch=2.4.1 cuda.toolkit=12 gpu.model=L4",
+        ),
+        ("Framework: Keras\nFramework version: 3.4.1", "keras=3.4.1"),
+        ("vLLM branch or tag: v0.6.2\nOpenAI Triton: 3.0.0", "vllm=0.6.2 triton=3.0.0"),
+        (
+            "six: 1.16.0\nAcme SDK version: 2.1\nCython build version: 3.0.1",
+            "six=1.16.0 acme-sdk=2.1",
+        ),
+        (">>> print(scipy.__version__)\n1.13.0", "scipy=1.13.0"),
+        ("### OS\n- [ ] Windows\n- [x] Linux", "os.system=Linux"),
+        ("PyTorch version:\nDriver version:\nCUDA version: 11.6", "cuda.toolkit=11.6"),
+        ('$ python -c "import numpy; print(numpy.__version__)"\n2.1.1', "numpy=2.1.1"),
+        ("`six==1.16.0\nnumpy==2.1.1`", "six=1.16.0 numpy=2.1.1"),
+        # Values in other spellings.
+        ("OS: Debian 12 (in Docker on a Mac)", "os.system=Linux os.release=Debian~12"),
+        ("CUDA Driver Version : 12040\ncuDNN : 91002", "cuda.driver=12.4 cuda.cudnn=9.10.2"),
+        ("OS: Windows 10.0.22621", "os.system=Windows os.release=Windows~11"),
+        ("OS: Windows 11, WSL2 Ubuntu 22.04", "os.system=Linux os.release=Ubuntu~22.04"),
+        (
+            "Linux 9e5710 6.1.0-9-cloud #1 SMP Debian 6.1.27-1",
+            "os.system=Linux os.kernel=6.1.0-9-cloud",
+        ),
+        ("GPU: one A100 from Colab", "gpu.model=A100"),
+        ("CPU: Intel\xae Core\u2122 i7-9700K \xd7 8", "cpu.model=Intel(R)~Core(TM)~i7-9700K"),
+        ("Model name: AMD EPYC", "cpu.model=AMD~EPYC"),
+        ("Model name: Intel Xeon", "cpu.model=Intel~Xeon"),
+        ("scipy version: 1.12.0 nightly", "scipy=1.12.0"),
+        # What something was built with, or runs in, is not what is installed.
+        (
+            "Python 3.9.1 (default, Feb  3 2021)\n[Clang 12.0.0 ] on darwin",
+            "python.version=3.9.1 os.system=Darwin",
+        ),
+        ("six: 1.16.0\nPython compiler: GCC 9.3.0\nContainer: NGC PyTorch 24.05", "six=1.16.0"),
+        (
+            "O^O/ \\_/ \\  Torch: 2.5.1+cu124. CUDA: 8.9. CUDA Toolkit: 12.4. Triton: 3.1.0",
+            "torch=2.5.1+cu124 gpu.compute_capability=8.9 cuda.runtime=12.4 triton=3.1.0",
+        ),
+        (
+            '{\n "torch_version": "2.0.1",\n "is_debug_build": "False",\n "pip_packages": [',
+            "torch=2.0.1",
+        ),
     ],
 )
 def test_what_people_type(text, expected):
@@ -280,6 +343,12 @@ def test_what_people_type(text, expected):
         "CPU: Intel or AMD\nGPU: no NVIDIA GPU\nOS: not Windows",
         "CPU: Intel Xeon\nGPU: NVIDIA",
         "torch 2.0, torch 2.1",
+        "- GPU: [e.g. RTX 3060]\n- GPU (e.g., V100)",
+        "It worked with numpy 1.26 on Ubuntu 20.04.\nWith scipy 1.9.3\nT4",
+        "Python: 3.9.1 (Linux), 3.9.4 (Mac)\nGPU: A100, V100\nCPU: AMD EPYC",
+        "### numpy version\n1.26.4 at home\n2.0.1 at work",
+        "pip install torch==2.1.0 numpy==1.26.0",
+        "step 10: loss=2.31, lr=0.0001",
         "loss   0.25\naccuracy   0.91",
         "model: bert\nModel name: llama-3.1\nlr: 0.001\nversion: 1.2.3\nCPU: 95.5%",
         "CUDA_VISIBLE_DEVICES=0 python train.py\nOMP_NUM_THREADS=1",

@@ -2,14 +2,15 @@
 # labels and values with them.
 #
 # A label is matched in lower case, without punctuation, brackets or the word "version". Under a
-# heading, "heading label" is tried first. A label that is not here may be a package's name.
+# heading, "heading label" is tried first, and in another's value "label in other". A label that is not here may be a package's name.
 
-# What each label tells. With a `value`, the name is a fact, and the pattern's group is its value.
+# What each label tells. With a `value`, the name is a fact, and the pattern's groups, joined by dots, are its value.
 # A second field for one fact gives that fact as `fact`.
 # The others have a function in readers/machine.py, which is given only the values that `fits` finds.
 fields:
   python:
-    labels: [python, python3, sys, python interpreter, python information, python info, cpython, python build]
+    labels: [python, python3, sys, python interpreter, python information, python info, cpython, python build,
+      py, c++ python r, python runtime, python environment, sys version info, platform python]
   python.implementation:
     labels: [python implementation, implementation]
     value: '^(CPython|PyPy)\b'
@@ -18,27 +19,34 @@ fields:
       host system, os type, os name, os platform, os and, os platform and distribution, os distribution,
       linux distribution, distribution, distro, pretty name, user agent, host os, system platform,
       operating system and, os and its, platform and, os information, operating system type,
-      platform name, platform info, os info, os details, linux, os platform and, system os, os environment, 操作系统, 系统, 系统环境]
+      platform name, platform info, os info, os details, linux, os platform and, system os, os environment, 操作系统, 系统, 系统环境,
+      operation system, os release, os arch, os and architecture, environment, env, computer, 平台, 运行环境, 环境,
+      nombre del so, sistema operativo, betriebssystem, système d exploitation]
   os.kernel:
     labels: [os release, release, kernel, linux kernel, kernel release]
-    value: '^([3-9]\.\d+\.\d+[-.+][\w.+-]*)$'
+    value: '^(?:Linux )?([3-9]\.\d+\.\d+[-.+][\w.+-]*)(?: x86_64)?$'
   architecture:
     labels: [architecture, arch, machine, processor, cpu, host cpu, cpu architecture, machine architecture,
       architektura, arkitektur, architektur, arquitectura, arhitektura, architectuur, arquitetura, mimari,
       архитектура, архітектура, アーキテクチャ, 架构, 架構, kiến trúc]
   libc: {labels: [libc, glibc]}
   compiler.gcc:
-    labels: [gcc, gcc compiler]
+    labels: [gcc, gcc compiler, gcc g++]
     value: '^(?:(?:\S*-)?(?:gcc|GCC)[\d-]*? ?)?(?:\([^()]*(?:\([^()]*\)[^()]*)?\) )?(\d+\.\d+(?:\.\d+)?)'
   compiler.clang:
     labels: [clang]
     value: '^(?:.*clang version )?(\d+\.\d+(?:\.\d+)?)'
 
+  # What the processor calls itself, which in a virtual machine may have no number.
+  brand:
+    labels: [model name, název modelu, modelnavn, modellname, nombre del modelo, mallinimi, nom de modèle,
+      ime modela, modelnaam, nazwa modelu, nome do modelo, modellnamn, modem ismi, имя модели, назва моделі,
+      モデル名, 型号名称, tên mô hình, brand raw, cpu brand]
+    fits: '(?i)intel(?!64)|\bamd\b|apple m|xeon|epyc|ryzen|neoverse|cortex|kunpeng|hygon|ampere|graviton|power\d|carmel|a64fx|snapdragon|qemu|phytium|loongson'
+  # What a person calls it. Without a number, as in "Intel Xeon", that would differ from every snapshot's.
   processor:
-    labels: [model name, cpu, cpu name, cpu model, cpu info, cpu type, processor, chip, mps type, název modelu,
-      modelnavn, modellname, nombre del modelo, mallinimi, nom de modèle, ime modela, modelnaam, nazwa modelu,
-      nome do modelo, modellnamn, modem ismi, имя модели, назва моделі, モデル名, 型号名称, tên mô hình]
-    fits: '(?i)intel(?!64)|\bamd\b|apple m|xeon|epyc|ryzen|threadripper|core ?(?:\(tm\) )?(?:i\d|ultra)|\bi[3579]-\d|neoverse|cortex|kunpeng|hygon|ampere|graviton|power\d|carmel|a64fx|snapdragon|qemu|phytium|loongson'
+    labels: [cpu, cpus, processor, processors, chip, mps type, procesador, prozessor, 处理器, cpu型号]
+    fits: '(?i)^(?=[^,]*(?:\d\w\d|\b[mnv]\d|\d\.\d+ ?GHz|power\d))(?:\d+ ?[x*×] ?|\d+th gen |genuine )?(?:intel(?!64)|amd\b|apple m|m[1-5]\b|xeon|epyc|ryzen|threadripper|core|i[3579][ -]|(?:arm )?neoverse|kunpeng|hygon|power\d|snapdragon|phytium|loongson)(?!.* (?:Family|or|and) )'
   vendor:
     labels: [vendor id, manufacturer, processor, id výrobce, leverandør id, anbieterkennung, id de fabricante,
       identifiant constructeur, id do fabricante, producent id, id producenta, id de fornecedor, tillverkar id,
@@ -55,8 +63,9 @@ fields:
       gpu models and configuration, gpu model and memory, gpu and memory, accelerator, accelerators, device info,
       device, device name, cuda device, cuda device name, cuda devices, graphics card, xpu, xpu type,
       intel gpu models, intel gpu models onboard, intel gpu models detected, hardware, gpu card, video card, graphics,
-      显卡, 显卡型号, gpu型号]
-    fits: '(?i)nvidia|geforce|\b[rg]tx|tesla|quadro|titan|radeon|instinct|\bgrid\b|orin|xavier|\bmi\d{2,3}|gfx\d|\barc\b|intel.*(?:gpu|graphics)|\b(?:g?[hb]\d{2,3}|[avp]\d{2,4}g?|[lt]4|l[24]0s?|k80|[1-5]0[5-9]0)(?:ti)?\b'
+      显卡, 显卡型号, gpu型号, gpu renderer, cpu gpu, gpu cpu, gpu hardware, torch cuda get device name, gpu product, graphics processor,
+      nvidia gpu models]
+    fits: '(?i)nvidia|geforce|\b[rg]tx|tesla|quadro|titan|radeon|instinct|\bgrid\b|orin|xavier|\bmi\d{2,3}|gfx\d|\barc\b|\brx ?\d|\bmx\d|\ba\d0|intel.*(?:gpu|graphics)|graphics \d|iris|\b(?:g?[hb]\d{2,3}|[avp]\d{2,4}g?|[lt]4|l[24]0s?|k80|[1-5]0[5-9]0|16[56]0)(?:ti|d|s)?\b'
   gpu.count:
     labels: [gpu count, gpu number, number of gpus, num gpus, cuda device count]
     value: '^([1-9]\d{0,3})$'
@@ -64,31 +73,35 @@ fields:
     labels: [gpu compute capability, compute capability]
     value: '^(\d\d?\.\d)$'
   gpu.driver:
-    labels: [nvidia driver, nvidia smi, driver, cuda driver, gpu driver, nvidia gpu driver, nvidia drivers]
-    value: '^(?:NVIDIA\W*)?([3-9]\d\d\.\d+(?:\.\d+)?)\b'
+    labels: [nvidia driver, nvidia smi, driver, cuda driver, gpu driver, nvidia gpu driver, nvidia drivers, drivers,
+      graphics driver, nv driver, display driver, 驱动, 显卡驱动, 英伟达显卡驱动, nvidia驱动]
+    value: '(?i)^(?:nvidia\W*|driver\W*|[rv])*([3-9]\d\d(?:\.\d+){0,2})(?!\w|\.\d)'
+  # CUDA's own libraries write 12.4 as 12040.
   cuda.driver:
-    labels: [cuda driver]
-    value: '^(1\d\.\d)\b'
+    labels: [cuda driver, driver, driver api, cuda in driver, cuda in nvidia driver, cuda in gpu driver, cuda in nvidia smi]
+    value: '^(?:((?:9|1\d)\.\d)|(9|1\d)0(\d)0)\b'
   # A bare "CUDA" is the system's, unless torch's own build says the same.
   cuda.toolkit:
-    labels: [cuda, cuda runtime, cuda toolkit, nvcc, cuda cudnn, system cuda]
-    value: '(?i)^(?:cuda\W*|v|.*release |build cuda_)?((?:[7-9]|1\d)\.\d)(?!\d)'
+    labels: [cuda, cuda runtime, cuda toolkit, cudatoolkit, nvcc, cuda cudnn, system cuda, nvidia cuda, cuda nvcc, nvcc cuda,
+      cuda rocm, cuda compiler]
+    value: &cuda '(?i)^(?:cuda\W*|v|.*release |build cuda_)?(?:((?:[7-9]|1\d)\.\d)(?!\d)|(9|1\d)0(\d)0\b|(?:cu)?(1[0-3])(\d)\b|(9|1[0-3])(?!\w|\.\d))'
   cuda.runtime:
-    labels: [cuda used to build pytorch, torch cuda, pytorch cuda, pytorch built with cuda runtime]
-    value: '^((?:[7-9]|1\d)\.\d+(?:\.\d+)?)'
+    labels: [cuda used to build pytorch, torch cuda, pytorch cuda, pytorch built with cuda runtime, cuda build,
+      torch cuda build, pytorch cuda build, pytorch cuda runtime, torch cuda runtime, cuda compiled, cuda in pytorch, cuda in torch]
+    value: '^(?:((?:[7-9]|1\d)\.\d+(?:\.\d+)?)|(9|1\d)0(\d)0\b)'
   cuda.cudnn:
-    labels: [cudnn, pytorch built with cudnn]
-    value: '(?i)^(?:cudnn\W*)?v?([5-9]\.\d+(?:\.\d+)?)'
+    labels: [cudnn, pytorch built with cudnn, torch backends cudnn]
+    value: '(?i)^(?:cudnn\W*)?v?(?:([5-9](?:\.\d+){0,2})|([5-8])(\d)0?(\d\d?)|(9)(?:0(\d)|(\d\d))(?:0(\d)|(\d\d)))(?!\d)'
   cudnn after cuda:
     fact: cuda.cudnn
     labels: [cuda cudnn]
-    value: '(?i)(?:\d ?[/,;] ?|cudnn\W*)v?([5-9]\.\d+(?:\.\d+)?)'
+    value: '(?i)(?:\d ?(?:[/,;&+]|and) ?|cudnn\W*)v?(?:([5-9](?:\.\d+){0,2})|([5-8])(\d)0?(\d\d?))(?!\d)'
   cuda.nccl:
-    labels: [nccl]
-    value: '^v?(2\.\d+\.\d+)'
+    labels: [nccl, nccl runtime]
+    value: '(?i)^(?:nccl\W*)?v?(2\.\d+(?:\.\d+)?)'
   rocm.runtime:
-    labels: [rocm used to build pytorch, torch hip, hip runtime, rocm, pytorch built with hip runtime]
-    value: '(?i)^(?:rocm\W*)?([3-9]\.\d+(?:\.\d+)?(?:-[0-9a-f]+)?)'
+    labels: [rocm used to build pytorch, torch hip, hip runtime, rocm, pytorch built with hip runtime, torch rocm, pytorch rocm]
+    value: '(?i)^(?:rocm\W*)?v?([3-9]\.\d+(?:\.\d+)?(?:-[0-9a-f]+)?)'
 
   blas: {labels: [blas info]}
 
@@ -113,7 +126,7 @@ ignored:
     hip, homebrew, ios, java, jdk, jetpack, julia, k8s, kubernetes, l4t, llvm, macos, make, mamba, matlab,
     micromamba, miniconda, miniforge, mpi, msvc, mysql, nccl, node, nodejs, npm, openblas, opengl, openjdk,
     openmpi, openssl, osx, pixi, podman, poetry, postgres, postgresql, protoc, pycharm, pyenv, qt, r, rhel,
-    rocm, ros, runc, rust, rustc, safari, scala, slurm, spark, sqlite, supa, ubuntu, unity, uv, vscode, vulkan,
+    rocm, ros, runc, rust, rustc, safari, scala, slurm, spark, sqlite, supa, ubuntu, unity, uv, visual studio, vscode, vulkan,
     windows, wsl, xcode, yarn]
   # Ordinary words that stand before a version, and name nothing.
   - [actual, affected, after, agent, api, app, application, backend, bad, base, before, binary, bios, bogomips,
@@ -121,7 +134,7 @@ ignored:
     container, core, current, data, database, dataset, date, default, desktop, engine, environment, error,
     example, expected, extension, failing, fails, file, firmware, fixed, format, found, framework, from,
     frontend, full, good, got, host, ide, image, ip, language, last, latest, lib, library, local, main, master,
-    max, maximum, min, minimum, model, module, modules, my, new, nightly, note, old, opset, package, plugin, previous,
+    max, maximum, metadata, min, minimum, model, module, modules, my, new, nightly, note, old, opset, package, plugin, previous,
     product, program, project, protocol, remote, repo, required, result, runtime, schema, sdk, section, server,
     service, shell, since, software, source, spec, stable, step, tag, target, tested, to, tool, toolkit, tried,
     update, use, used, using, with, working, works]
@@ -133,14 +146,76 @@ closed headings: [built with, compiled with, plugins, supported, minimum require
 # What stands under a heading that ends so is a list of packages.
 package headings: [deps, dependencies, packages]
 
-# A label with one of these in brackets tells what might be installed, and not what is.
-hypothetical: [latest, required, expected, recommended, minimum, tried]
+# Labels after which one number is a version, as in "CUDA 12".
+named by one number: [cuda, cudnn, driver, nvidia driver, cuda toolkit]
 
-# Words before a version that leave its meaning alone.
-lead-in: '(?i)^(?:(?:up|down)graded to|currently|output from python:|([\w-]+ )?version:?) +(?=v?\d)'
+patterns:
+  # In a label: words that leave its meaning alone,
+  filler: '^(?:what|which) (?:is )?|(?:are|do) you (?:using|use|running|run)(?: on)?$|\b(?:versions?(?: of| number| used)?|ver|your|installed|the)\b|版本号?'
+  # words that do so at its ends if the rest is known,
+  qualifier: '^(?:(?:host|my|local|current|detected|client) )+|(?: (?:and|or|s|v|info|informations?|details|type|name|models?|specs?|used|environment|configuration|distribution|architecture))+$|信息$'
+  package qualifier: '^(?:(?:my|local|current|python|openai|nvidia|apache|google|microsoft|hugging ?face|hf) )+|(?: (?:open source|python(?: sdk| client)?|and|or|branch|tag|commit|hash|id|release|library|package|python package|info|information|used))+$'
+  # and words for what might be installed, and not for what is.
+  hypothetical: '(?i)\((?:latest|required|expected|recommended|minimum|tried)\)'
+  # Labels whose value may name anything.
+  open label: '(?:.* )?(?:|env|environment|setup|system|hardware|software|framework|libraries|packages|dependencies|stack|specs|instance|server|using|others?)(?: info\w*| details| and their)?'
 
-# Names that people run together with their versions, as in "python3.10".
-run together: [python, pytorch, torch, torchvision, torchaudio, tensorflow, numpy, cuda, cudnn, gcc, ubuntu]
+  # In a value: words before a version that leave its meaning alone,
+  lead-in: '(?i)^(?:(?:(?:up|down)graded to|currently|latest|nightly|stable|output from python:|([\w-]+ )?version:?) +|(?:latest|nightly|stable|main|master) \(|=> *)(?=v?\d)'
+  # what may follow a version under any label,
+  remark: '(?i)$|\s*[(\[{@|,;<>''"（，=!~#)]|\s+(?:[-/\\+]|[A-Z]:\\|(?:with|from|via|on|built|installed|cuda|cu\d+|cpu|gpu|for|pypi_0)\b)'
+  # and what makes it an example, a range or a choice.
+  not one value: '\be\.g\b|^(?i:not?|any|all|both) |^[<>]=? ?\d|^\d+\.\d+(?:\.\d)?\+(?:\s|$)|\bor (?:later|newer|higher|above)|^[^(\[]*?\d\.[\dx][\w.+]*(?: \([^()]*\))?\s*(?:[,/&~与和]|->|→|- |and|or|to|vs\.?)\s*v?\d+\.\d'
+  # NVIDIA names its containers after a library, and numbers them by the month. Mesa is also a graphics driver.
+  no release: '(?:torch|tensorflow|tensorrt) 2\d\.\d\d|mesa [12]\d\.'
+
+  # In a run of words: those that show it to be about something else than what is installed,
+  doubt: '(?i)(?<![\w.-])(?:not?|n.t|or|but|if|than|vs|versus|e\.g|eg|example|except|instead|before|after|since|until|later|newer|older|above|below|previous\w*|works?|worked|working|fine|fail\w*|br[eo]a?k\w*|crash\w*|error\w*|fix\w*|tr(?:y|ied)|also|requir\w*|needs?|should|must|would|could|recommend\w*|support\w*|\w*compatible|expect\w*|minimum|install|\w+grad(?:e|ing)|bump\w*|to|any|all|both|sys_platform|platform_\w+)(?![\w-])|[<>?#≥]|不|或|与|升级|降级|需要|支持'
+  # and those that only join what they name.
+  connective: '(?i)(?:I|I.m|we|am|are|is|my|our|an?|the|and|with|on|in|under|of|us(?:e|ing|ed)|run(?:ning)?|have|has|env|environment|setup|system|config\w*|versions?|os|[cg]pus?|host|machine|server|laptop|card|single|one|nvidia|lts|conda|anaconda|pip|docker|uv|venv|via|from|source|container|nightly|stable|latest|wheel|apple|silicon|air|pro|intel|amd|arm|aws|ec2|gcp|desktop|(?:google )?colab|v?ram|memory|\d+ ?[gt]i?b?|\d+[ -]?(?:cores?|bits?)|\d|x)(?![a-z0-9_+-]|\.\w)|我们?|使?用|的|是|为|版本|环境|系统|显卡|和'
+  platform: '(?i)(?:(?:[klx]?ubuntu|debian|centos|rhel|fedora|rocky|red ?hat|linux|mac(?:book| ?os(?: ?x)?)?|os ?x|big sur|monterey|ventura|sonoma|sequoia|windows|win(?=\W?1[01])|wsl)(?: (?:gnu/linux|linux|stream|server|mint|release|version:?|(?-i:[A-Z][a-z]+)(?= \d\d\.\d)))*(?:[ :_-]{0,2}\d+(?:\.\d+)*)?(?: ?(?:lts|pro|home|enterprise|\d\dH\d|sonoma|ventura|monterey|sequoia|tahoe|big sur|catalina|bionic|focal|jammy|noble|buster|bullseye|bookworm))*|x86[_-]64|amd64|x64|aarch64|arm64)(?![a-z0-9_-])'
+  gpu: '(?i)(?<![a-z0-9_.])(?:(?P<before>\d{1,3}) ?[x*×] ?)?(?P<model>(?:(?:nvidia|amd|intel(?:\(r\))?|geforce|tesla|quadro|grid|radeon(?: pro)?|instinct|jetson|agx)[ -]+)*(?:[rg]tx(?:\(tm\))?[ -]?(?:pro )?a?\d{3,4}[a-z]??|gt ?\d{3,4}|(?:quadro|tesla|grid|geforce) [a-z]{0,2}\d{2,4}[mc]?|radeon (?:vii|\d{3,4}[ms])|(?:u?hd |iris (?:pro |plus )?)?graphics \d{3}|iris(?:\(r\))? xe|mx\d{3}|(?:gtx )?titan[ -]?(?:rtx|xp?|v)|rx ?\d{3,4}[ms]?|mi\d{2,3}[ax]?|(?<=pro )w\d{4}|arc(?:\(tm\))? (?:pro )?[ab]\d{2,3}|g?[hb][1-8]00|gb10|h20|a(?:10g?|[18]00|16|[34]0|[2-6][05]00)|[pv]100s?|p40|[lt]4|l[24]0s?|k[48]0|orin|xavier|(?:(?<=gpu )|(?<=dia )|(?<=rce )|(?<=[x*×卡])|(?<=[x*×] )|(?=\d{4} ?ti))(?:[1-5]0[5-9]0|16[56]0))(?:[ _-]?(?:ti|super|d|xtx?|gre|ada|generation|laptop(?: gpu)?|(?:with )?max-q(?: design)?|pcie|sxm\d?|nvl|hbm\de?|\d{2,3}gb?|blackwell|nano|nx))*)(?: ?[x*×] ?(?P<after>\d{1,3}))?(?![a-z0-9_])'
+  cpu: '(?i)(?:(?:\d+th gen )?(?:intel(?:\(r\))? )?(?:(?:core(?:\(tm\))? ?)?(?:i[3579][ -]\d{4,5}[a-z]{0,2}\d?|ultra [579] \d{3}[a-z]*)|xeon(?:\(r\))?(?: (?:cpu|gold|silver|platinum|bronze))* [\w-]*\d{4}[a-z]*\+?(?: v\d)?)|(?:amd )?(?:epyc|ryzen|threadripper)(?: (?:threadripper|pro|ai|max\+?|[3579]))* \d\w{2,6}|(?:apple )?(?-i:M)[1-5](?: (?:pro|max|ultra))?)(?![a-z0-9_-])'
+  # What shows that a value is more, or less, than a card's name.
+  no card: '(?i:^(?:nvidia|amd|geforce|radeon|tesla|[rg]tx|cuda|corporation| )*$)|,|e\.g|\b(?:and|or|on|is|I|the|[Nn]o|not|any|\d+x|CPU)\b|\d/|\d\.\d|: '
+
+# The words for each system, and its releases where a snapshot's spelling is certain: another would read as a difference.
+systems:
+  - name: Linux
+    words: 'linux|ubuntu|debian|cent ?os|fedora|red ?hat|rhel|rocky|suse|wsl|pop!|nixos|manjaro|gentoo|\barch\b(?!:)|\bmint\b|euler|raspbian|^(?:1[468]|2[0246])\.04\b'
+    releases:
+      '(?:ubuntu(?:\W{0,3}(?:linux|server|desktop|version))*\W{0,3}|^)(\d\d\.(?:04|10))': 'Ubuntu \1'
+      'ubuntu\W?(1[468]|2[0246])(?![\d.])': 'Ubuntu \1'
+      bionic: Ubuntu 18.04
+      focal: Ubuntu 20.04
+      jammy: Ubuntu 22.04
+      noble: Ubuntu 24.04
+      'bullseye(?!.sid)': Debian 11
+      'bookworm(?!.sid)': Debian 12
+      'trixie(?!.sid)': Debian 13
+      'debian(?: gnu/linux)?[ /]?(\d\d|[89])\b': 'Debian \1'
+      'cent ?os(?: linux)?(?: release)?[ -]?(7|8(?=\.))': 'CentOS Linux \1'
+      '(?:rhel|red ?hat(?: enterprise)?(?: linux)?)(?: release)? ?(\d\d?(?:\.\d+)?)\b': 'Red Hat Enterprise Linux \1'
+      'rocky(?: linux)?(?: release)? ?(\d\d?(?:\.\d+)?)\b': 'Rocky Linux \1'
+      'fedora(?: linux)? ?(3[5-9]|[4-9]\d)\b': 'Fedora Linux \1'
+      '((?-i:AlmaLinux|CentOS Linux|CentOS Stream|Amazon Linux|Linux Mint|Pop!_OS)) (?:release )?(\d+(?:\.\d+)?)': '\1 \2'
+      'arch ?linux': Arch Linux
+  - name: Darwin
+    words: 'darwin|mac ?os|\bos ?x|\bmac(?:book)?\b|catalina|big sur|monterey|ventura|sonoma|sequoia'
+    releases:
+      # Programs built for older systems are told 10.16 or 16.0 by every later one.
+      '(?:mac ?os ?x?|os ?x|\bmac|sur|monterey|ventura|sonoma|sequoia)(?: (?!darwin)[a-z ]{3,12})?[ :(v-]{0,2}((?:10\.(?!16)\d+|1[1-5]|2[6-9])(?:\.\d+){0,2})(?![\d"]|.inch)': 'macOS \1'
+      catalina: macOS 10.15
+      big sur: macOS 11
+      monterey: macOS 12
+      ventura: macOS 13
+      sonoma: macOS 14
+      sequoia: macOS 15
+  - name: Windows
+    words: '(?<![a-z])win(?:dows|\b|1[01]|32|64)'
+    releases:
+      '\b10\.0\.(?:2[2-9]|[3-9]\d)\d{3}|\bwin(?:dows)?\W{0,2}11(?!\d)': Windows 11
+      '^(?!.*(?:server|10\.0\.[2-9])).*(?:\b10\.0\.1\d{4}|\bwin(?:dows)?\W{0,2}10(?!\d))': Windows 10
 
 # Words for a package that is not there. The others also mean "not set".
 absent: [not installed, module not found, no module, package not found]
@@ -149,9 +224,26 @@ absent in a list: [none, missing, not found]
 # Lines that have no label, or several. Each match gives these labels their values.
 lines:
   - {pattern: '^((?:Linux|Darwin|macOS|Windows)-\d\S+)$', gives: {platform: '\1'}}
-  - pattern: '(?i)^((?:Linux )?(?:Ubuntu|Debian|CentOS|mac ?OS|Windows|Win) ?\d[\d.]*(?: (?:LTS|Pro|Home|\d\dH\d|x64|x86_64|arm64|64[ -]?(?:bit|位)|\(\w+\)))*)$'
-    gives: {platform: '\1'}
-  - {pattern: '(?i)^ubuntu(?: version)? ?[:=]+ ?([12]\d\.(?:04|10))[\d.]*(?: LTS)?$', gives: {platform: 'Ubuntu \1'}}
+  - {pattern: '^(?:Linux|Darwin) +(?:\S+ )?\d+\.\d+\.\S+ (?:#\d|Darwin).*', gives: {platform: '\g<0>'}}
+  - {pattern: '^(OS|CPU|GPU|Platform) (?!(?i:version|model|type|name))([A-Z][a-z]+[ (][^:=]*\d[^:=]*)$', gives: {'\1': '\2'}}
+  - {pattern: '^(?:Microsoft Windows \[\w+|Version +:) (10\.0\.\d{5})\b', gives: {platform: 'Windows \1'}}
+  - {pattern: '^([\w-]+), version (\d\S+)$', gives: {'\1 version': '\2'}}
+  - {pattern: '^([\w.-]+) [<>=!][^:]*: +(\S+) \(N?OK\)$', gives: {'\1 version': '\2'}}
+  - pattern: '^(?:(\d\S+) (\d\S+) )?sys.version_info\(major=(\d), minor=(\d+), micro=(\d+)'
+    gives: {scipy: '\1', numpy: '\2', python: '\3.\4.\5'}
+  - pattern: '^(?!.*print.*print).*python\S* -c .*print\((\w+)\.(?:__version__|version\.(cuda))\)["'']$'
+    gives: {'\1 \2 version': ''}
+  # Unsloth's banner, whose "CUDA" is the card's compute capability.
+  - pattern: '^==\(\(====\)\)== +Unsloth ([\d.]+):(?:.* Transformers ?[:=] ?(\S+)\.(?: |$))?(?:.*vLLM: (\S+)\.$)?'
+    gives: {unsloth: '\1', transformers: '\2', vllm: '\3'}
+  - pattern: '^\\+ +/\| +(?:GPU: )?(.+?)\. (?:Num GPUs = (\d+)\. )?Max memory.*Platform ?[:=] (\w+)'
+    gives: {gpu: '\1', gpu count: '\2', platform: '\3'}
+  - pattern: '^O\^O/.*orch: (\S+)\. CUDA ?[:=] (\S+)\. CUDA Toolkit ?[:=] (\d+\.\d)(?:.*Triton: (\S+))?'
+    gives: {torch: '\1', compute capability: '\2', torch cuda: '\3', triton: '\4'}
+  - {pattern: 'Bfloat16 = .*Xformers = (\d\S+)\. ', gives: {xformers: '\1'}}
+  # The rest of Python's banner.
+  - {pattern: '^\[((?:GCC|Clang|MSC) .*)\](?: on (\w+))?$', gives: {compiler: '\1', platform: '\2'}}
+  - {pattern: '^(\w+)\.version\.(?:full_)?version$', gives: {'\1 version': ''}}
   # Its CUDA is the newest that the driver can run, which says nothing of what is installed.
   - pattern: 'NVIDIA-SMI \S+ +(?:Driver|KMD) Version: (\S+)(?: +CUDA (?:UMD )?Version: (\S+))?'
     gives: {driver: '\1', cuda driver: '\2'}
@@ -161,7 +253,7 @@ lines:
   - {pattern: '^(\d+\.\d\S*) : ([A-Za-z][\w-]*)$', gives: {'\2': '\1'}}
   - {pattern: '^([a-z][\w.-]*) \((\d+\.\d[\w.+]*)\)$', gives: {'\1': '\2'}}
   - {pattern: '^# GPU: ?(.+)', gives: {gpu: '\1'}}
-  - {pattern: '^(Linux|Darwin|Windows) : OS$', gives: {platform: '\1'}}
+  - {pattern: '^(\w+) : (?:OS|Machine)$', gives: {platform: '\1'}}
   - {pattern: '^3\.\d+\.\d+\w* (?:\((?:main|default|tags/|v3)|\| packaged by ).*', gives: {python: '\g<0>'}}
   - {pattern: '^Python ([23]\.[\d.]+) on ([\w .()-]{3,30})$', gives: {python: '\1', platform: '\2'}}
   - {pattern: '^Cuda compilation tools, release ([\d.]+)', gives: {nvcc: '\1'}}
@@ -176,23 +268,18 @@ lines:
     gives: {ultralytics: '\1', python: '\2', torch: '\3', gpu: '\4', cpu: '\5'}
   - {pattern: '^platform (\w+) -- Python (\S+), pytest-(\S+),', gives: {platform: '\1', python: '\2', pytest: '\3'}}
 
-# A card that is named with no label.
-cards:
-  - pattern: '(?i)^((?:nvidia )?(?:(?:geforce )?[rg]tx ?A?\d{3,4}(?: ?ti| super)?|tesla [a-z]\d+|[ahv]100)(?:[ -]\d+GB)?)(?: gpu)?$'
-    gives: {gpu: '\1'}
-
 # Tools' reports, known by labels that they all have (`a|b` is either). The first that fits names the
 # source. Its `labels` outrank those above; an empty list ignores one. With `packages: no`, other
 # labels are never packages, and with `packages: known` only if the catalogue has them.
 # `unless` is a label and a pattern that its value must not have.
 reports:
   - name: vllm-env
-    signs: [vllm, &torch "is debug build|is cuda available|cuda used to build pytorch|gpu models and configuration|[pip]"]
+    signs: [vllm, &torch "is debug build|is cuda available|cuda used to build pytorch|is xnnpack available|[pip]"]
     packages: known
     labels: &collect-env
       cudnn: []
       rocm: []
-      name: [processor]
+      name: [brand]
       cpu architecture: [architecture, windows architecture]
     # It prints every variable that starts so, or that vLLM knows, unless its name has one of these words.
     variables: [VLLM_, TORCH, PYTORCH, NCCL, CUDA, CUBLAS, CUDNN, OMP_, MKL_, NVIDIA]
@@ -249,6 +336,9 @@ names:
   imblearn: imbalanced-learn
   iris: scitools-iris
   jax-jaxlib: jax
+  jupyter-client: jupyter-client
+  jupyter-core: jupyter-core
+  jupyter-notebook: notebook
   jwt: pyjwt
   lgb: lightgbm
   lxml-etree: lxml
@@ -262,12 +352,16 @@ names:
   paddle: paddlepaddle
   pd: pandas
   pil: pillow
+  pyg: torch-geometric
   pytables: tables
   pytorch: torch
   serial: pyserial
   skimage: scikit-image
   sklearn: scikit-learn
   tf: tensorflow
+  transformer: transformers
+  trt: tensorrt
+  trt-llm: tensorrt-llm
   umap: umap-learn
   xgb: xgboost
   yaml: pyyaml
@@ -292,10 +386,7 @@ providers:
 images:
   - {pattern: '(?:^|/)python:(3\.\d+(?:\.\d+)?)(?:-|$)', gives: {python: '\1'}}
   - {pattern: '(?:^|/)cuda:(\d+\.\d+)', gives: {cuda toolkit: '\1'}}
-  - {pattern: 'ubuntu:?(\d\d\.\d\d)', gives: {platform: 'Ubuntu \1'}}
-  - {pattern: '[-:]bullseye', gives: {platform: Debian 11}}
-  - {pattern: '[-:]bookworm', gives: {platform: Debian 12}}
-  - {pattern: '[-:]trixie', gives: {platform: Debian 13}}
+  - {pattern: '(ubuntu:?\d\d\.\d\d)|[-:](bullseye|bookworm|trixie)', gives: {platform: 'Linux \1\2'}}
   - {pattern: 'pytorch/pytorch:(\d+\.\d+\.\d+)-cuda(\d+\.\d+)', gives: {torch: '\1', torch cuda: '\2'}}
   - {pattern: 'tensorflow/tensorflow:(\d+\.\d+\.\d+)(?:-|$)', gives: {tensorflow: '\1'}}
   - {pattern: 'vllm/vllm-openai:v(\d+\.\d+\.[\w.]+)$', gives: {vllm: '\1'}}

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from envdiff.readers import conda, pip
-from envdiff.readers.entries import Entry
 from envdiff.readers.listing import Listing
 from envdiff.readers.pasted import Line
 from envdiff.readers.requirements import parse_requirement
+from envdiff.readers.vocabulary import Entry
 
 
 def add_tagged(listing: Listing, entries: list[Entry]) -> None:

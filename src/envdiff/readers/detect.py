@@ -6,6 +6,7 @@ import dataclasses
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from envdiff.common import log
 from envdiff.common.documents import MalformedError
@@ -24,6 +25,7 @@ MAX_TEXT_LINES = 100_000
 """Outside JSON, TOML and YAML, where each line is offered to several readers."""
 
 _A_FEW_PINS = 15
+_LONGEST_REPORT = 2_000
 
 Reader = Callable[[list[Line]], Reading]
 
@@ -156,7 +158,10 @@ class _Scan:
             if isinstance(error, MalformedError) and _matters(lines, language):
                 raise
             self.trouble = self.trouble or error
-            self.skipped += [line.number for line in lines]
+            # A tool's report says what it says, however much of its end was cut off.
+            salvage = partial(report.read, tools_only=True)
+            unread = self._try(salvage, lines) if len(lines) < _LONGEST_REPORT else lines
+            self.skipped += [line.number for line in unread]
             return
         if isinstance(found, Fingerprint):
             log.debug("line %d: read a fingerprint", lines[0].number)

@@ -9,11 +9,11 @@ import shlex
 from dataclasses import dataclass, field
 
 from envdiff.readers import conda, report
-from envdiff.readers.entries import by_pattern, vocabulary
 from envdiff.readers.listing import Reading
 from envdiff.readers.pasted import Line, joined
 from envdiff.readers.requirements import Requirement, parse_requirement
 from envdiff.readers.variables import add_variables
+from envdiff.readers.vocabulary import by_pattern
 
 _INSTRUCTION = re.compile(
     r"(FROM|RUN|ENV|ARG|COPY|ADD|WORKDIR|CMD|ENTRYPOINT|EXPOSE|USER|LABEL|VOLUME|SHELL) +(.*)"
@@ -72,7 +72,7 @@ def read(lines: list[Line]) -> Reading:
         "dockerfile", [*stage.from_conda.values()], [*stage.from_pip.values()]
     )
     image = stage.image.partition("@")[0]
-    base = report.facts_of(by_pattern(vocabulary()["images"], lines[0], image))
+    base = report.facts_of(by_pattern("images", lines[0], image))
     listing.facts = base.facts | listing.facts
     listing.complete.clear()
     listing.skipped += stage.skipped

@@ -8,24 +8,12 @@ from typing import NamedTuple
 
 from envdiff.agent.shared.names import architecture, blas_vendor, simd_level
 from envdiff.readers.listing import Listing
+from envdiff.readers.vocabulary import BRACKETS, pattern, vocabulary, without_doubts
 
-_SYSTEMS = {
-    "Linux": r"linux|ubuntu|debian|centos|fedora|red ?hat|rhel|rocky|suse|wsl|pop!|nixos",
-    "Darwin": r"darwin|mac ?os|\bos ?x\b|\bmac\b",
-    "Windows": r"windows|\bwin(?:\b|1[01]|32|64)",
-}
-_MACHINES = r"x86[_-]64|amd64|x64|aarch64|arm64|ppc64le|s390x|armv7l|riscv64|i686"
-# Only where a snapshot's spelling is certain: another would read as a difference.
-_RELEASES = {
-    r"ubuntu[ /:-]?(?:linux )?(\d\d\.(?:04|10))": r"Ubuntu \1",
-    r"debian(?: gnu/linux)?[ /](\d+)\b": r"Debian \1",
-    # Programs built for older systems are told 10.16 or 16.0 by every later one.
-    r"(?:mac ?os ?x?|os ?x)(?: [a-z ]{3,12})?[ -](?!10\.16|16\.0)(\d\d(?:\.\d+){1,2})": r"macOS \1",
-    r"windows-(?:11|10-10\.0\.(?:2[2-9]|[3-9]\d)\d{3})|\bwin(?:dows)? ?11\b": "Windows 11",
-    r"windows-10-10\.0\.1\d{4}|\bwin(?:dows)? ?10\b": "Windows 10",
-    r"((?-i:Rocky Linux|AlmaLinux|CentOS Linux|CentOS Stream|Amazon Linux|Fedora Linux"
-    r"|Red Hat Enterprise Linux)) (?:release )?(\d+(?:\.\d+)?)": r"\1 \2",
-}
+_MACHINES = r"x_?86[_-]64|amd64|x64|aarch64|arm64|ppc64le|s390x|armv7l|riscv64|i686"
+_PYTHON = re.compile(
+    r"(?i:([a-z]+(?:3 )?)[ -]?)?v?((?:2\.[4-7]|3\.\d\d?)(?:\.\d+)?(?:(?:a|b|rc)\d+)?)(?!\d)"
+)
 _VENDORS = {"GenuineIntel": "intel", "AuthenticAMD": "amd", "ARM": "arm"}
 _NUMPY_FEATURES = {"x86_v4": "avx512f", "x86_v3": "avx2", "sse42": "sse4_2", "asimdhp": "asimd"}
 _PLAIN_TEXT = re.compile(r"\w(?:[\w ().,:+\[\]-]|(?<= )@|(?<= w)/){0,199}")
@@ -40,8 +28,7 @@ def add_text(listing: Listing, key: str, text: object) -> None:
 
 def add_python(listing: Listing, text: object) -> None:
     """From ``3.9.16``, ``CPython 3.12.1``, ``3.7.3.final.0`` or all of ``sys.version``."""
-    pattern = r"(?:([A-Za-z]+)[ -]?)?([23]\.\d+(?:\.\d+)?(?:(?:a|b|rc)\d+)?)"
-    if match := re.match(pattern, str(text)[:99]):
+    if match := _PYTHON.match(str(text)[:99]):
         listing.add("python.version", match[2])
         if match[1] in ("CPython", "PyPy", "GraalVM"):
             listing.add("python.implementation", match[1])
@@ -53,24 +40,34 @@ def add_system(listing: Listing, text: object) -> None:
     """From ``platform.platform()``, ``uname``, conda's subdir, or a person's words."""
     words = re.sub(r"(?:node|version)='[^']*'", "", str(text)[:400])
     words = re.sub(r"\b(linux|osx|win)-64\b", r"\1 x86_64", words)
-    systems = [name for name, pattern in _SYSTEMS.items() if re.search(pattern, words, re.I)]
-    if len(systems) > 1 and "wsl" not in words.lower():
+    systems = [s for s in vocabulary()["systems"] if re.search(s["words"], words, re.I)]
+    if len(systems) > 1 and not re.match("(?i)(?!.* (?:and|or) ).*wsl", words):
+        # In "Linux (in Docker on a Mac)", the remark is about the host.
+        if (bare := BRACKETS.sub("", words)) != words:
+            add_system(listing, bare)
         return
-    if systems:
-        listing.add("os.system", systems[0])
     machines = re.findall(rf"(?<![a-z])(?:{_MACHINES})\b", words.lower())
-    if len(found := {architecture(machine.replace("-", "_")) for machine in machines}) == 1:
+    if len(found := {architecture(re.sub(r".*86.", "x86_", name)) for name in machines}) == 1:
         listing.add("cpu.arch", found.pop())
+    if not systems:
+        return
+    listing.add("os.system", systems[0]["name"])
+    # uname names the system that built the kernel, and old Pythons take Ubuntu for Debian.
+    stated = re.split(r"#|-with-debian", words)[0]
     releases = {
         match.expand(name)
-        for pattern, name in _RELEASES.items()
-        for match in re.finditer(pattern, words.partition("-with-")[0], re.I)
+        for spelling, name in systems[0]["releases"].items()
+        for match in re.finditer(spelling, stated, re.I)
     }
-    if len(releases) == len(systems) == 1 and "#" not in words:
-        listing.add("os.release", releases.pop())
-    kernel = re.search(rf"^Linux-(\d.+?)-(?:{_MACHINES})|'Linux'.*release='([^']+)", words)
+    if releases and all(max(releases).startswith(release) for release in releases):
+        listing.add("os.release", max(releases))
+    kernel = re.search(
+        rf"^Linux-(\d\S+)-(?:{_MACHINES})(?:-with|$)|'Linux'.*release='([^']+)"
+        r"|^Linux +(?:\S+ )?([3-9]\.\d+\.\d+[-+]\S*)",
+        words,
+    )
     if kernel:
-        add_text(listing, "os.kernel", kernel[1] or kernel[2])
+        add_text(listing, "os.kernel", kernel[kernel.lastindex or 0])
     if libc := re.search(r"-with-(glibc\d+\.\d+)$", words):
         _add_libc(listing, libc[1])
 
@@ -89,18 +86,14 @@ def _add_libc(listing: Listing, text: str) -> None:
 
 def _add_architecture(listing: Listing, text: str) -> None:
     # Windows describes a processor as "Intel64 Family 6 ...".
-    first = text.lower().partition(" family ")[0].replace("intel64", "amd64")
+    first = text.lower().partition(" ")[0].strip(":,").replace("intel64", "amd64")
     if re.fullmatch(_MACHINES, first):
         add_system(listing, first)
 
 
 def _add_processor(listing: Listing, text: str) -> None:
-    # "Intel Xeon" names no model, and would differ from every snapshot. Some virtual machines do
-    # call theirs just "AMD EPYC".
-    if " Family " not in text and re.search(r"\d|\(R\)|Processor|-[A-Z]|Carmel|^AMD EPYC$", text):
-        add_text(
-            listing, "cpu.model", re.sub(rf"^\d+ ?{_TIMES} ?|,.*| \(\d+(?: [\w ,]+)?\)$", "", text)
-        )
+    remark = rf"^\d+ ?{_TIMES} ?|,.*| \((?!R\)|TM\)).*| {_TIMES} ?\d+$"
+    add_text(listing, "cpu.model", re.sub(remark, "", text))
 
 
 def _add_flags(listing: Listing, text: str) -> None:
@@ -122,6 +115,7 @@ FIELDS: dict[str, Callable[[Listing, str], None]] = {
         into, {"9": "x64", "12": "arm64"}.get(code)
     ),
     "libc": _add_libc,
+    "brand": _add_processor,
     "processor": _add_processor,
     "vendor": lambda into, text: add_text(into, "cpu.vendor", _VENDORS.get(text.split(" ")[-1])),
     "flags": _add_flags,
@@ -140,7 +134,7 @@ class Cards(NamedTuple):
     memory: int = 0
 
 
-def parse_cards(text: str, number: int = 0) -> Cards | None:
+def parse_cards(text: str, number: int, is_typed: bool) -> Cards | None:
     if numbered := re.match(r"GPU \d+: ", text):
         text, number = text[numbered.end() :], 1
     counts = (
@@ -154,14 +148,19 @@ def parse_cards(text: str, number: int = 0) -> Cards | None:
         r" \((?!gfx|nvgpu).*|(?:,| -| with) \d+ ?[GM].*| \d+ [GM]i?B.*| V?RAM$|(?<!Laptop) GPUs?$"
     )
     model = re.sub(remark, "", text).strip()
-    is_a_make = re.fullmatch(r"(?i)(?:nvidia|amd|geforce|radeon|tesla|[rg]tx|cuda| )*", model)
-    if (
-        is_a_make
-        or len(model.split()) > 9
-        or re.search(r",|e\.g|\b(?:and|or|on|is|I|the|[Nn]o|not|any|\d+x|CPU)\b|\d/", model)
-    ):
-        return None
-    return Cards(model, number or bool(listed), int(listed[1]) * 2**20 if listed else 0)
+    is_name = len(model.split()) < 10 and not pattern("no card").search(model)
+    if is_typed or not is_name:
+        # People say more than the name, so it is looked for among their words.
+        text = without_doubts(re.sub(r"(?i)\((laptop)\)", r"\1", text))
+        bare = BRACKETS.sub("", text)
+        named = [*pattern("gpu").finditer(f"GPU {bare}")] or [*pattern("gpu").finditer(text)]
+        if len({card["model"].lower() for card in named}) > 1 or pattern("doubt").search(bare):
+            return None
+        if named:
+            model, is_name = named[0]["model"], True
+            number = number or int(named[0]["before"] or named[0]["after"] or 0)
+    memory = int(listed[1]) * 2**20 if listed else 0
+    return Cards(model, number or bool(listed), memory) if is_name else None
 
 
 def add_gpus(listing: Listing, cards: list[Cards]) -> None:

@@ -6,10 +6,10 @@ import itertools
 import re
 
 from envdiff.readers import report
-from envdiff.readers.entries import by_pattern, vocabulary
 from envdiff.readers.listing import Listing, Reading
 from envdiff.readers.machine import Cards, add_gpus
 from envdiff.readers.pasted import Line
+from envdiff.readers.vocabulary import by_pattern
 
 HEADER = r"\| *NVIDIA-SMI "
 
@@ -20,7 +20,7 @@ _MEMORY = re.compile(r"MiB / ?(\d{1,9})MiB")
 def read(lines: list[Line]) -> Reading:
     table = list(itertools.takewhile(lambda line: line.text.startswith(("|", "+-")), lines))
     rows = [" ".join(line.text[:300].split()) for line in table if line.text.startswith("|")]
-    versions = report.facts_of(by_pattern(vocabulary()["lines"], lines[0], rows[0]))
+    versions = report.facts_of(by_pattern("lines", lines[0], rows[0]))
     listing = Listing("nvidia-smi", versions.facts)
     models, sizes = [], []
     # MIG devices and processes follow in tables of their own, also led by a GPU's index.

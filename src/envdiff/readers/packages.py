@@ -7,30 +7,26 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from envdiff.agent.shared.names import normalize
-from envdiff.readers.entries import Entry, known_package, vocabulary
 from envdiff.readers.listing import Listing
+from envdiff.readers.vocabulary import BRACKETS, Entry, known_package, pattern, vocabulary
 
-# The label's own word may come again, or git's description of the commit; a remark may follow.
-VERSION_AND_REMARK = re.compile(
-    r"(?:\W{0,3}v\S+-g[0-9a-f]+\W{1,4}|(?P<again>[A-Za-z][\w-]*?)(?: ?==? ?|[ -]))?v?"
-    r"(?P<version>\d+(?:\.\d+)*(?:[.+-]?[a-z][\w.+-]*?|\+[\w.]+?|-\d{4,})??)"
-    r"(?:\.[x*])?\.?(?:$|\s*[(\[{@|,;<>'\uff08=!~#]"
-    r"|\s+(?:[-/\\]|[A-Z]:\\"
-    r"|(?:with|from|via|on|built|installed|cuda|cu\d+|cpu|gpu|for|pypi_0)\b))",
-    re.I,
-)
-NOT_ONE_VALUE = re.compile(
-    r"\be\.g\b|^(?i:not?|any|all|both) |^[<>]=? ?\d|^[\d.]+\+(?:\s|$)"
-    r"|\bor (?:later|newer|higher|above)"
-    r"|^[^(\[]*?\d\.[\dx][\w.+]*\s*(?:[,/&~]|->|\u2192|- |and|or|to|vs\.?)\s*v?\d+\.\d"
+# The label's own word may come again, or git's description of the commit.
+_VERSION = re.compile(
+    r"(?:\W{0,3}v\S+-g[0-9a-f]+\W{1,4}|(?P<again>[A-Za-z][\w-]*?)(?: ?==? ?| +|-|(?=\d+\.)))??"
+    r"[v'\"]?(?:==? ?)?(?P<version>\d+(?:\.\d+)*"
+    r"(?:[.+-]?[a-z][\w.+-]*?|\+[\w.-]+?|-\d{4,}|-\d+-[a-z]+)??)"
+    r"(?:\.[x*]|-[cg]pu)?\.?(?![\w.+:%*-])(?P<remark>.*)",
+    re.I | re.ASCII,
 )
 _RELEASE = re.compile(r"\d+\.\d+(?:\.\d|\.?(?:dev|post|rc)\d)")
 """What no setting or measurement looks like."""
 _ADDRESS_OR_MEASURE = re.compile(
-    r"(?:\d{1,3}\.){3}\d{1,3}$|0\.0\d|\d+\.\d{4}|[\d.]+e-?\d|[\d.]+[a-z]+$"
+    r"(?:\d{1,3}\.){3}\d{1,3}$|0\.0\d|\d+\.\d{4}|[\d.]+e-?\d|[\d.]+(?!\.?dev)[a-z]+$"
 )
 # `envdiff show` lists facts in this shape too.
-_FACT = re.compile(r"(?:package|library|build|python|os|libc|[cg]pu|cuda|blas|limits|env)\.")
+_FACT = re.compile(
+    r"(?:package|library|build|python|os|libc|[cg]pu|cuda|blas|limits|env)\.|\w+\.[A-Z]+$"
+)
 _STUBS = ("sklearn 0.0", "bs4 0.0")
 _LIST_LENGTH = 4
 
@@ -42,24 +38,40 @@ class Row(NamedTuple):
     is_known: bool
 
 
+def is_vague(entry: Entry) -> bool:
+    """Whether it gives several values, a range or an example, or is how a sentence begins."""
+    if pattern("not one value").search(entry.answer):
+        return entry.label != "cuda cudnn" or "e.g" in entry.answer
+    match = _VERSION.match(entry.answer)
+    if not match or "system" in entry.fields or pattern("remark").match(match["remark"]):
+        return not match and entry.shape == "words"
+    is_asked = entry.shape == "labelled" and (entry.is_known or entry.asks_for_a_version)
+    return not is_asked or bool(pattern("doubt").search(BRACKETS.sub("", match["remark"])))
+
+
 def version_in(entry: Entry) -> str:
-    match = VERSION_AND_REMARK.match(entry.answer)
-    if not match or NOT_ONE_VALUE.search(entry.answer):
-        return ""
-    if re.search(rf"(?i)(?:,|and|or|vs\.?|to) {re.escape(entry.label)} ?\d", entry.answer):
+    match = _VERSION.match(entry.answer)
+    if not match or is_vague(entry):
         return ""
     again = (match["again"] or "version").lower()
-    own = known_package(entry.label) or entry.label
-    return (
-        match["version"][:200]
-        if again in ("version", entry.label) or known_package(again) == own
-        else ""
+    if re.search(rf"(?i)(?:,|and|or|vs\.?|to) (?:{re.escape(entry.label)}|{again}) ?\d", match[0]):
+        return ""
+    own = entry.package or entry.label
+    is_own = again in ("version", *entry.label.split()[-1:]) or own in (again, known_package(again))
+    # Under "NAME version", a word that means nothing else is another name for it.
+    is_own |= entry.asks_for_a_version and not (
+        again in vocabulary()["labels"] or known_package(again) or pattern("doubt").search(again)
     )
+    is_release = not pattern("no release").match(f"{own} {match['version']}")
+    return match["version"][:200] if is_own and is_release else ""
 
 
 def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Iterator[Entry]:
     """Gives the entries that it read. ``is_vouched`` if the run is known to be about a machine."""
-    rows = [row for row in map(_row, run) if row]
+    answers = {
+        id(e.items[0]) for e in run if e.items and not e.value and e.package and version_in(e)
+    }
+    rows = [row for row in map(_row, run) if row and id(row.entry) not in answers]
     versions = [row.version for row in rows if row.version]
     exact = sum(bool(_RELEASE.match(version)) for version in versions)
     known = sum(row.is_known and "." in row.version for row in rows)
@@ -70,7 +82,7 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
     # Among settings, `timm: 0.5` is one too.
     has_settings = any(not row.is_known and row.version.count(".") == 1 for row in rows)
     if has_settings and not is_list and not is_vouched:
-        rows = [row for row in rows if row.version.count(".") != 1 or _is_named_one(row)]
+        rows = [row for row in rows if row.version.count(".") != 1 or row.entry.asks_for_a_version]
     if listing.is_typed and known < _LIST_LENGTH - 1:
         rows = [row for row in rows if row.is_known or not _is_a_word(row.entry)]
     # An issue's form asks for each version in a section of its own.
@@ -78,7 +90,7 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
     spellings = {normalize(row.entry.written) for row in rows}
     for row in rows:
         entry, key = row.entry, f"package.{row.name}"
-        is_asked = is_about_a_machine and _is_named_one(row)
+        is_asked = is_about_a_machine and entry.asks_for_a_version
         if _is_version(row, is_list, is_vouched or has_known or is_asked):
             # PyPI has other packages under modules' names, such as the stub sklearn 0.0.
             own = normalize(entry.written)
@@ -97,26 +109,31 @@ def _row(entry: Entry) -> Row | None:
     if entry.shape == "pin" or not entry.label or _FACT.match(entry.name):
         return None
     known = entry.package
-    if known or re.fullmatch(r"[A-Za-z][\w.-]{1,99}", entry.name):
-        return Row(entry, known or normalize(entry.name), version_in(entry), bool(known))
+    name, words = entry.name, entry.label.split()
+    # "Rasa SDK version" is that of rasa-sdk, but "Cython Build version" is no package's.
+    if entry.asks_for_a_version and entry.shape == "labelled" and len(words) == 2:
+        is_plain = not {*words} & (vocabulary()["labels"].keys() - {"sdk", "core"})
+        name = name.replace(" ", "-") if is_plain and not pattern("doubt").search(name) else name
+    if known or re.fullmatch(r"[A-Za-z][\w.-]{1,99}", name, re.ASCII):
+        return Row(entry, known or normalize(name), version_in(entry), bool(known))
     return None
 
 
 def _is_version(row: Row, is_list: bool, is_vouched: bool) -> bool:
     if row.is_known:
-        return "." in row.version or (is_list and len(row.version) > 1)
-    if "." not in row.version or _ADDRESS_OR_MEASURE.match(row.version):
+        is_major = row.entry.asks_for_a_version and re.fullmatch(r"[1-9]\d?", row.version)
+        return "." in row.version or bool(is_major) or (is_list and len(row.version) > 1)
+    is_measure = _ADDRESS_OR_MEASURE.match(row.version) and not row.entry.asks_for_a_version
+    if "." not in row.version or is_measure:
         return False
-    return is_list or (is_vouched and bool(_is_named_one(row) or _RELEASE.match(row.version)))
+    return is_list or (
+        is_vouched and bool(row.entry.asks_for_a_version or _RELEASE.match(row.version))
+    )
 
 
 def _is_a_word(entry: Entry) -> bool:
     """A label such as ``Observed:`` is more likely English than a package's name."""
     return entry.shape != "columns" and bool(re.fullmatch("[A-Z][a-z]+", entry.written))
-
-
-def _is_named_one(row: Row) -> bool:
-    return "version" in row.entry.written.lower()
 
 
 def _is_absent(row: Row, is_list: bool, has_known: bool) -> bool:
@@ -141,7 +158,7 @@ def _add(listing: Listing, key: str, version: str) -> None:
     name = key.partition(".")[2]
     # People write 2.1 for 2.1.2, and cv2 gives three of its distribution's four numbers.
     numbers = 3 if name == "opencv-python" else 2 if listing.is_typed else 0
-    if re.fullmatch(r"[\d.]+", version) and version.count(".") + 1 == numbers:
+    if re.fullmatch(r"[\d.]+", version) and version.count(".") < numbers:
         listing.add_series(key, version)
     if others := vocabulary()["providers"].get(name):
         listing.providers[key] = [f"package.{other}" for other in others]

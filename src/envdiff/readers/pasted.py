@@ -98,7 +98,11 @@ def _lines(text: str) -> Iterator[Line]:
         for prefix in (_LOG_TIME, _LOGGER, _QUOTE):
             if match := prefix.match(raw):
                 raw = raw[match.end() :]
-        if stripped := raw.strip():
+        # A spreadsheet's empty cells come along when a listing is copied through it.
+        is_padded = raw.rstrip().endswith("|") and "|" not in raw.rstrip("| \t\r")
+        raw = raw.rstrip("| \t\r") if is_padded else raw
+        # One backtick may open or close a quotation of many lines.
+        if stripped := raw.strip().strip("`" if raw.count("`") == 1 else ""):
             margin = raw[: len(raw) - len(raw.lstrip())]
             yield Line(number, stripped, len(margin[:1000].expandtabs(4)))
 

@@ -15,11 +15,13 @@ from typing import Any
 
 from envdiff.readers import machine
 from envdiff.readers.collect_env import add_tagged
-from envdiff.readers.entries import VARIABLE, Entry, entries, vocabulary
+from envdiff.readers.entries import entries
 from envdiff.readers.listing import AmbiguousError, Listing, Reading
-from envdiff.readers.packages import NOT_ONE_VALUE, VERSION_AND_REMARK, add_packages, version_in
+from envdiff.readers.mentions import remarks
+from envdiff.readers.packages import add_packages, is_vague, version_in
 from envdiff.readers.pasted import Line
 from envdiff.readers.variables import add_variables, mark_complete
+from envdiff.readers.vocabulary import VARIABLE, Entry, vocabulary
 
 _MAX_REPORTS = 100
 _LONG_LIST = 10
@@ -42,8 +44,8 @@ def facts_of(found: list[Entry]) -> Listing:
 def _columns(found: list[Entry]) -> Iterator[list[Entry]]:
     """A table may have a column of versions for each environment."""
     yield found
-    rows = [entry for entry in found if entry.columns and _is_known(entry) and version_in(entry)]
-    twice = [row for row in rows if VERSION_AND_REMARK.match(row.columns[0][:300])]
+    rows = [entry for entry in found if entry.columns and entry.is_known and version_in(entry)]
+    twice = [row for row in rows if version_in(dataclasses.replace(row, value=row.columns[0]))]
     heads = " ".join(cell for entry in found[:50] for cell in entry.columns).lower()
     if twice and 2 * len(twice) >= len(rows) and not re.search("latest|requir|minim|want", heads):
         for column in range(min(2, *(len(row.columns) for row in twice))):
@@ -60,7 +62,7 @@ def _reports(found: list[Entry]) -> Iterator[list[Entry]]:
         is_title = not entry.answer or (entry.shape == "text" and entry.value.endswith(":"))
         if is_title or entry.line.number > found[index - 1].line.number + 1:
             paragraph = index
-        if entry.devices or not entry.answer or not _is_known(entry):
+        if entry.devices or not entry.answer or not entry.is_known:
             continue
         first = seen.setdefault(entry.written.lower(), index)
         if first == index:
@@ -75,7 +77,7 @@ def _reports(found: list[Entry]) -> Iterator[list[Entry]]:
             # The second report may open with labels that the first one lacks.
             cut = min(repeats_from, paragraph) if is_apart and not is_restart else repeats_from
             yield found[start:cut]
-            again = (i for i in range(cut, index + 1) if _is_known(found[i]))
+            again = (i for i in range(cut, index + 1) if found[i].is_known)
             start, repeats_from = cut, None
             seen = {found[i].written.lower(): i for i in again}
     yield found[start:]
@@ -91,8 +93,15 @@ def _has_changed(first: Entry, second: Entry, is_apart: bool) -> bool:
     return any(one[key] != other[key] for key in one.keys() & other.keys())
 
 
-def _is_known(entry: Entry) -> bool:
-    return entry.shape != "pin" and bool(entry.fields or entry.package)
+def _is_closed(entry: Entry) -> bool:
+    return entry.is_nested and entry.heading.endswith((*vocabulary()["closed headings"],))
+
+
+def _agreeing(found: list[Entry]) -> list[Entry]:
+    values = defaultdict(set)
+    for entry in found:
+        values[entry.label].add(entry.value)
+    return [entry for entry in found if len(values[entry.label]) == 1 or entry.label == "platform"]
 
 
 def _tool(found: list[Entry]) -> dict[str, Any]:
@@ -120,6 +129,10 @@ class _Report:
         self._read_libraries()
         for others, is_vouched in [self._read_fields(run) for run in list(self._runs())]:
             self._read_packages(others, is_vouched)
+        if "packages" not in self.tool:
+            asides = [each for e in found if not _is_closed(e) for each in remarks(e)]
+            asides = [each for each in asides if each.label != "gpu" or not self.cards]
+            self._read_packages(*self._read_fields(_agreeing(asides)))
         if self.cards:
             machine.add_gpus(self.listing, self.cards.get("") or next(iter(self.cards.values())))
         add_tagged(self.listing, found)
@@ -170,7 +183,7 @@ class _Report:
 
     def _read_packages(self, run: list[Entry], is_vouched: bool) -> None:
         if self.tool.get("packages") == "known":
-            run = [entry for entry in run if _is_known(entry)]
+            run = [entry for entry in run if entry.is_known]
         if self.tool.get("packages") != "no":
             for entry in add_packages(self.listing, run, is_vouched=is_vouched):
                 self._note(entry)
@@ -178,14 +191,17 @@ class _Report:
     def _read_field(self, entry: Entry) -> bool:
         """Whether the label is one of the vocabulary's, whatever its value."""
         label = f"{entry.heading} {entry.label}".strip()
-        is_closed = entry.is_nested and entry.heading.endswith((*vocabulary()["closed headings"],))
+        is_closed = _is_closed(entry)
         if label not in self.labels and not is_closed:
             label = entry.label
         for name in self.labels.get(label, ()):
             if name == "gpu":
                 self._read_cards(entry)
                 continue
-            for key, fact in _facts(name, entry).items():
+            told, system = _facts(name, entry), self.listing.facts.get("os.system")
+            if system and told.get("os.system", system) != system:
+                told.pop("os.release", None)
+            for key, fact in told.items():
                 self._note(entry)
                 # Of two labels for one fact, the first is the more telling.
                 with contextlib.suppress(AmbiguousError):
@@ -202,7 +218,9 @@ class _Report:
             is_list = self.tool and len(parts) > 1 and all(map(fits, parts))
             number = entry.devices or bool(is_list or (is_listed and self.tool))
             for part in parts if is_list else [text[:300]]:
-                if (cards := machine.parse_cards(part, number)) and fits(cards.model):
+                if (cards := machine.parse_cards(part, number, not self.tool)) and fits(
+                    cards.model
+                ):
                     is_numbered = entry.devices or text.startswith("GPU ")
                     self.cards["" if is_numbered else entry.written].append(cards)
                     self.understood |= {entry.line.number, each.line.number}
@@ -246,7 +264,9 @@ class _Report:
             facts.pop("os.kernel", None)
         build = re.search(r"\+cu(\d+)(\d)$", str(facts.get("package.torch")))
         if not self.tool and build and facts.get("cuda.toolkit") == f"{build[1]}.{build[2]}":
-            facts.setdefault("cuda.runtime", facts.pop("cuda.toolkit"))
+            facts.setdefault("cuda.runtime", facts["cuda.toolkit"])
+            if not any(re.search("toolkit|nvcc", entry.label) for entry in self.entries):
+                del facts["cuda.toolkit"]
         used = [entry for entry in self.entries if entry.line.number in self.understood]
         listing.line = (used or self.entries)[0].line.number
         are_rows = all(e.shape != "labelled" and e.line.text[0].isalnum() for e in used)
@@ -269,14 +289,11 @@ def _facts(name: str, entry: Entry) -> dict[str, Any]:
     field, told = vocabulary()["fields"][name], Listing("")
     is_wrapped = name in ("flags", "numpy features")
     value = " ".join(e.whole for e in (entry, *entry.items)) if is_wrapped else entry.answer
-    # "Python 3.10 is what I use" is how a sentence begins.
-    is_terse = VERSION_AND_REMARK.match(re.sub(r"^[A-Za-z]+ ?(?=\d)", "", entry.answer))
-    is_vague = NOT_ONE_VALUE.search(entry.answer) and entry.label != "cuda cudnn"
-    if is_vague or (not is_terse and (name == "python" or entry.shape == "words")):
-        return {}
-    if not (match := re.search(field.get("value") or field.get("fits", ""), value)):
+    match = re.search(field.get("value") or field.get("fits", ""), value)
+    if not match or is_vague(entry):
         return {}
     if "value" not in field:
         machine.FIELDS[name](told, value)
         return told.facts
-    return {field.get("fact", name): int(match[1]) if name.endswith("count") else match[1]}
+    fact = ".".join(part for part in match.groups() if part)
+    return {field.get("fact", name): int(fact) if name.endswith("count") else fact}
