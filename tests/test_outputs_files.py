@@ -390,10 +390,17 @@ def test_a_damaged_or_foreign_file_is_compared_by_digest(name):
     assert drift(written(name, "{one"), written(name, "{two"), rtol=1).detail == "has other bytes"
 
 
-@pytest.mark.parametrize("name", ["x.json", "x.npy", "x.csv"])
-def test_a_file_that_one_side_left_empty_is_called_so(name):
-    whole = saved(VALUES) if name == "x.npy" else written(name, "[1]")
-    assert drift(whole, written(name, "")).detail == "is empty, damaged or of another kind on B"
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("x.json", "", "empty"),
+        ("x.log", "", "empty"),
+        ("x.json", "[1", "damaged or of another kind"),
+    ],
+)
+def test_a_file_that_one_side_left_empty_or_damaged_is_called_so(name, text, said):
+    whole = written(name, '[1, "took 1.5s"]')
+    assert drift(whole, written(name, text)).detail == f"is {said} on B"
 
 
 def test_a_gap_in_a_column_is_named_and_puts_no_rows_out_of_step():

@@ -55,6 +55,7 @@ NOISE = [
     ("\x1b[32mok\x1b[0m\r", "ok"),
     ("[np.float64(0.5), np.True_]", "[0.5, True]"),
     ("[1.   2.25]", "[1.0 2.25]"),
+    ("INFO:matplotlib.font_manager:generated new fontManager", ""),
     ("t.py::a PASSED [ 50%]", "t.py::a PASSED [100%]"),
     ("1.20user 0.10system 0:01.31elapsed 99%CPU", "2.00user 0.30system 0:02.40elapsed 97%CPU"),
     (

@@ -276,3 +276,10 @@ def test_the_next_command_names_the_file_that_was_compared():
     write_fingerprint("good one.json", {"package.numpy": "1.26.4", "output.stdout": 1.0})
     write_fingerprint("bad.json", {"package.numpy": "2.2.6", "output.stdout": 1.5})
     assert "envdiff bisect 'good one.json' " in cli("compare", "good one.json", "bad.json").stdout
+
+
+def test_a_digest_is_shown_by_its_start():
+    for name in "ab":
+        write_fingerprint(f"{name}.json", {"input.data": "sha256:" + name * 64})
+    shown = cli("compare", "a.json", "b.json").stdout
+    assert f"input.data: sha256:{'a' * 12} -> sha256:{'b' * 12}\n" in shown

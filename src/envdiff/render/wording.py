@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -31,6 +32,7 @@ _OUTLOOKS: dict[Level, str] = {
     "low": "Drift is unlikely",
     "none": "No known cause of drift",
 }
+_DIGEST_TAIL = re.compile(r"(?<=^sha256:[0-9a-f]{12})[0-9a-f]+$")
 _SIDES = {"a": "A", "b": "B", "both": "both"}
 
 
@@ -88,7 +90,9 @@ def rating(finding: Finding, report: Report) -> str:
 
 
 def change(key: str, a: object, b: object, width: int = 200) -> str:
-    return f"{shorten(describe(key, a), width)} -> {shorten(describe(key, b), width)}"
+    texts = [describe(key, value) for value in (a, b)]
+    brief = [_DIGEST_TAIL.sub("", text) for text in texts]
+    return " -> ".join(shorten(text, width) for text in (texts if brief[0] == brief[1] else brief))
 
 
 def related(finding: Finding, report: Report) -> list[str]:

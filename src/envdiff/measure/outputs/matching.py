@@ -15,7 +15,7 @@ from envdiff.measure.outputs.drift import (
     compare_numbers,
     compare_parts,
 )
-from envdiff.measure.outputs.model import Output, Part, suffix_of
+from envdiff.measure.outputs.model import EMPTY_FILE, Output, Part, suffix_of
 
 READ_OTHERWISE = Drift(
     "may be the same, but an earlier envdiff read it otherwise; take that run again",
@@ -141,8 +141,10 @@ def _bytes_against_values(name: str, a: _File, b: _File) -> Drift:
     """One side is damaged, lacked the format's library, or was read by an earlier envdiff."""
     side, read = ("A", b) if a.is_opaque else ("B", a)
     where = f" ({shorten(name, 80)})" * bool(name)
+    if EMPTY_FILE in (a.digest, b.digest):
+        return Drift(f"is empty on {side}{where}")
     if not read.digest:
-        return Drift(f"is empty, damaged or of another kind on {side}{where}")
+        return Drift(f"is damaged or of another kind on {side}{where}")
     # Version 2 marked a file that holds a time as revised.
     is_marked = {a.version, b.version} == {1, 2}
     if any(

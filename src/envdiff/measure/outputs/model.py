@@ -29,6 +29,7 @@ SAMPLE_NUMBERS = 8192
 MAX_TEXT_NUMBERS = 2_000_000
 """Further numbers of a running text count as words, which is many times quicker."""
 MAX_LABELS = 100_000
+EMPTY_FILE = hashlib.sha256().hexdigest()[:32]
 _MAX_BLOCKS = 512
 _THINNING = 11  # prime, so that a sample visits each column of most tables
 _DIGESTED_ROLES = ("result", "message")

@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 from envdiff.measure.outputs.drift import EXACT, Drift, Tolerance
 from envdiff.measure.outputs.matching import READ_OTHERWISE, Comparison, Pair, compare, paired
-from envdiff.measure.outputs.model import STDERR, STDOUT, Results, opaque
+from envdiff.measure.outputs.model import EMPTY_FILE, STDERR, STDOUT, Results
 from envdiff.measure.scale import Size
-
-_EMPTY_FILE = opaque([]).digest
 
 
 class Verdict(NamedTuple):
@@ -84,7 +82,7 @@ def _vouches(pair: Pair) -> bool:
         return False
     if part.role in ("message", "fleeting"):
         return not all(number.is_integer() and number < 1e9 for number in part.numbers)
-    return bool(part.length) or (part.kind != "printed" and part.digest != _EMPTY_FILE)
+    return bool(part.length) or (part.kind != "printed" and part.digest != EMPTY_FILE)
 
 
 def paired_numbers(

@@ -42,7 +42,7 @@ _WARNING = re.compile(
     rb"|.*(?:\.(?:cc|cpp|cu|h):|[Dd]eprecat|will be removed).*)"
 )
 _NOT_DIGITS = re.compile(r"\D+")
-_LETTERS = re.compile(r"[^\W\d_]+")
+_ONLY_LETTERS = bytes(byte if byte > 127 or chr(byte).isalpha() else 32 for byte in range(256))
 _FILE_NAME = re.compile(r"[/\\](?!tmp|[^/\\]*\d{8})([^/\\]+\.[A-Za-z]\w*)$")
 
 
@@ -196,7 +196,8 @@ class Log:
             rest = ""
         else:
             words, rest = self._text.split(text, lines)
-            self._word_breaks.update(" ".join([*_LETTERS.findall(words), ""]).encode())
+            spelled = words.encode().translate(_ONLY_LETTERS).split()
+            self._word_breaks.update(b" ".join([*spelled, b""]))
             for digest in _DIGEST.findall(words):
                 self._has_digests = True
                 self._digests.update(digest.encode())

@@ -106,6 +106,7 @@ _TOOLS = re.compile(
             r"^[IWEF]0000 00:00:[\d.]+ +\d+",  # absl's prefix, before it is set up
             # LightGBM times two ways of threading, and says which won.
             r"^\[LightGBM\] \[\w+\] Auto-choosing .*|^.{0,40}ou can set `force_..._wise=true`.*",
+            r"^.*(?:generated new fontManager|is building the font cache.*)$",  # on a new machine
             r"^\d+\.\d\duser \S+system \S+elapsed .*|^\d+inputs\+\d+outputs .*",  # GNU time
             r"^[\d.]+ \S?s ± [\d.]+ \S?s per loop .*|(?<=, started )(?:daemon )?\d{9,}(?=\)>)",
             r"^\[Parallel\(n_jobs=.*|\bv_num[=:] ?[\w.]+|^CPU times: .*)",
