@@ -122,7 +122,7 @@ def test_a_python_that_the_recorder_cannot_reach_is_seen_from_outside():
     record = recorded("import numpy, time; time.sleep(0.3)", before=shell)
     assert record.facts["package.numpy"] and record.facts["env.OMP_NUM_THREADS"] == "3"
     assert [warning["id"] for warning in record.evidence["warnings"]] == ["unreached"]
-    assert "runtime.*" in record.unknown and not record.failed
+    assert {"runtime.*", "file.*"} <= record.unknown.keys() and not record.failed
 
 
 def test_a_run_that_saw_nothing_is_trouble():

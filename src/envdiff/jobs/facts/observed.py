@@ -87,6 +87,7 @@ def _observe(
     record = snapshots.of_job(lead, loaded, on_progress)
     if unreached := [process for process in processes if process.unreached]:
         record.warn("unreached", _UNREACHED)
+        record.forget(("file.*", "runtime.network.*"), "a Python of the job was seen from outside")
     for name, digest in loaded.digests().items():
         if record.facts.get(f"package.{name}") is not None:
             record.facts[f"code.{name}"] = digest
