@@ -253,5 +253,18 @@ def test_an_output_may_be_named_as_it_was_given_to_run(path):
     assert policy.tolerance_for(f"output.{Path(path).name}") == (0, 0)
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("p.yaml", "outputs: {stdout: 1e-3}", "fields such as rtol and atol"),
+        ("p.yaml", "accept: [package.numpy]", "fields such as key and reason"),
+        ("p.toml", "[tool.envdif]", r"no \[tool.envdiff\] table"),
+    ],
+)
+def test_a_policy_of_the_wrong_shape_is_told_the_right_one(name, text, said):
+    with pytest.raises(EnvdiffError, match=said):
+        parse_policy(name, text)
+
+
 def test_packages_may_be_listed_as_on_the_command_line():
     assert parse_policy("p.yaml", "uses: torch, Pillow").uses == ["torch", "pillow"]

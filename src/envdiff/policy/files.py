@@ -75,4 +75,6 @@ def parse_policy(path: str, text: str) -> Policy:
             return build_policy(parse_yaml(text) or {})
         document = parse_toml(text)
         is_shared = os.path.basename(path) == "pyproject.toml"
+        if not is_shared and "tool" in document and _section(document) is None:
+            raise EnvdiffError("it has no [tool.envdiff] table")
         return build_policy(_section(document, {} if is_shared else document))

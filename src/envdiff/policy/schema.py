@@ -112,7 +112,7 @@ def _tests(value: object, where: str) -> list[str]:
 def _fields(
     checks: Mapping[str, Check], value: Any, where: str, required: Collection[str] = ()
 ) -> dict[str, Any]:
-    for name in _mapping(value, where):
+    for name in _mapping(value, where, f"fields such as {' and '.join(list(checks)[:2])}"):
         if name not in checks:
             raise EnvdiffError(f"unknown field {_quote(name)} in {where}{_hint(name, checks)}")
     for name in required:
@@ -125,13 +125,13 @@ def _fields(
 def _table(
     check: Check, value: object, where: str, spelled: Callable[[str], str] = str
 ) -> dict[str, Any]:
-    items = _mapping(value or {}, where).items()
+    items = _mapping(value or {}, where, "names").items()
     return {spelled(name): check(item, f"{where}: {name}") for name, item in items}
 
 
-def _mapping(value: object, where: str) -> dict[str, Any]:
+def _mapping(value: object, where: str, keys: str) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise EnvdiffError(f"{where} must be a mapping of fields, not {_quote(value)}")
+        raise EnvdiffError(f"{where} must be a mapping of {keys}, not {_quote(value)}")
     return value
 
 
