@@ -298,7 +298,20 @@ def test_a_tools_report_gives_these_facts_and_no_others(source):
         ("PyTorch version:\nDriver version:\nCUDA version: 11.6", "cuda.toolkit=11.6"),
         ('$ python -c "import numpy; print(numpy.__version__)"\n2.1.1', "numpy=2.1.1"),
         ("`six==1.16.0\nnumpy==2.1.1`", "six=1.16.0 numpy=2.1.1"),
+        ("CUDA (`print(torch.version.cuda)`): 12.1", "cuda.toolkit=12.1"),
+        ("scipy..........1.10.1", "scipy=1.10.1"),
+        (
+            "Debian 12.5 x86_64\nsix 1.16.0 from apt",
+            "os.system=Linux os.release=Debian~12 cpu.arch=x86_64 six=1.16.0",
+        ),
+        (
+            '[{"user_api": "blas", "internal_api": "mkl", "num_threads": 4}]',
+            "blas.vendor=mkl blas.threads=4",
+        ),
         # Values in other spellings.
+        ("TensorFlow version: v2.4.0-rc4-71-g582c8d2 2.4.0", "tensorflow=2.4.0"),
+        ("PyTorch built with:\n  - CuDNN 91.0.2", "cuda.cudnn=9.10.2"),
+        ("CPU: Ryzen 7 5800X with eight cores", "cpu.model=Ryzen~7~5800X"),
         ("OS: Debian 12 (in Docker on a Mac)", "os.system=Linux os.release=Debian~12"),
         ("CUDA Driver Version : 12040\ncuDNN : 91002", "cuda.driver=12.4 cuda.cudnn=9.10.2"),
         ("OS: Windows 10.0.22621", "os.system=Windows os.release=Windows~11"),

@@ -64,7 +64,7 @@ fields:
       device, device name, cuda device, cuda device name, cuda devices, graphics card, xpu, xpu type,
       intel gpu models, intel gpu models onboard, intel gpu models detected, hardware, gpu card, video card, graphics,
       显卡, 显卡型号, gpu型号, gpu renderer, cpu gpu, gpu cpu, gpu hardware, torch cuda get device name, gpu product, graphics processor,
-      nvidia gpu models]
+      nvidia gpu models, gpu count and types]
     fits: '(?i)nvidia|geforce|\b[rg]tx|tesla|quadro|titan|radeon|instinct|\bgrid\b|orin|xavier|\bmi\d{2,3}|gfx\d|\barc\b|\brx ?\d|\bmx\d|\ba\d0|intel.*(?:gpu|graphics)|graphics \d|iris|\b(?:g?[hb]\d{2,3}|[avp]\d{2,4}g?|[lt]4|l[24]0s?|k80|[1-5]0[5-9]0|16[56]0)(?:ti|d|s)?\b'
   gpu.count:
     labels: [gpu count, gpu number, number of gpus, num gpus, cuda device count]
@@ -151,17 +151,17 @@ named by one number: [cuda, cudnn, driver, nvidia driver, cuda toolkit]
 
 patterns:
   # In a label: words that leave its meaning alone,
-  filler: '^(?:what|which) (?:is )?|(?:are|do) you (?:using|use|running|run)(?: on)?$|\b(?:versions?(?: of| number| used)?|ver|your|installed|the)\b|版本号?'
+  filler: '^(?:what|which|any) (?:is )?|(?:are|do) you (?:using|use|running|run)(?: on)?$|\b(?:versions?(?: of| number| used)?|ver|your|installed|the)\b|版本号?'
   # words that do so at its ends if the rest is known,
   qualifier: '^(?:(?:host|my|local|current|detected|client) )+|(?: (?:and|or|s|v|info|informations?|details|type|name|models?|specs?|used|environment|configuration|distribution|architecture))+$|信息$'
   package qualifier: '^(?:(?:my|local|current|python|openai|nvidia|apache|google|microsoft|hugging ?face|hf) )+|(?: (?:open source|python(?: sdk| client)?|and|or|branch|tag|commit|hash|id|release|library|package|python package|info|information|used))+$'
   # and words for what might be installed, and not for what is.
   hypothetical: '(?i)\((?:latest|required|expected|recommended|minimum|tried)\)'
   # Labels whose value may name anything.
-  open label: '(?:.* )?(?:|env|environment|setup|system|hardware|software|framework|libraries|packages|dependencies|stack|specs|instance|server|using|others?)(?: info\w*| details| and their)?'
+  open label: '(?:.* )?(?:|env|environment|setup|system|hardware|software|framework|libraries|packages|dependencies|stack|specs|instance|server|using|others?|relevant)(?: info\w*| details| and their)?'
 
   # In a value: words before a version that leave its meaning alone,
-  lead-in: '(?i)^(?:(?:(?:up|down)graded to|currently|latest|nightly|stable|output from python:|([\w-]+ )?version:?) +|(?:latest|nightly|stable|main|master) \(|=> *)(?=v?\d)'
+  lead-in: '(?i)^(?:(?:(?:up|down)graded to|currently|latest|nightly|stable|output from python:|([\w-]+ )?version:?) +|(?:latest|nightly|stable|main|master) \(|\(''[\w-]+'', )(?=[v'']?\d)'
   # what may follow a version under any label,
   remark: '(?i)$|\s*[(\[{@|,;<>''"（，=!~#)]|\s+(?:[-/\\+]|[A-Z]:\\|(?:with|from|via|on|built|installed|cuda|cu\d+|cpu|gpu|for|pypi_0)\b)'
   # and what makes it an example, a range or a choice.
@@ -172,8 +172,8 @@ patterns:
   # In a run of words: those that show it to be about something else than what is installed,
   doubt: '(?i)(?<![\w.-])(?:not?|n.t|or|but|if|than|vs|versus|e\.g|eg|example|except|instead|before|after|since|until|later|newer|older|above|below|previous\w*|works?|worked|working|fine|fail\w*|br[eo]a?k\w*|crash\w*|error\w*|fix\w*|tr(?:y|ied)|also|requir\w*|needs?|should|must|would|could|recommend\w*|support\w*|\w*compatible|expect\w*|minimum|install|\w+grad(?:e|ing)|bump\w*|to|any|all|both|sys_platform|platform_\w+)(?![\w-])|[<>?#≥]|不|或|与|升级|降级|需要|支持'
   # and those that only join what they name.
-  connective: '(?i)(?:I|I.m|we|am|are|is|my|our|an?|the|and|with|on|in|under|of|us(?:e|ing|ed)|run(?:ning)?|have|has|env|environment|setup|system|config\w*|versions?|os|[cg]pus?|host|machine|server|laptop|card|single|one|nvidia|lts|conda|anaconda|pip|docker|uv|venv|via|from|source|container|nightly|stable|latest|wheel|apple|silicon|air|pro|intel|amd|arm|aws|ec2|gcp|desktop|(?:google )?colab|v?ram|memory|\d+ ?[gt]i?b?|\d+[ -]?(?:cores?|bits?)|\d|x)(?![a-z0-9_+-]|\.\w)|我们?|使?用|的|是|为|版本|环境|系统|显卡|和'
-  platform: '(?i)(?:(?:[klx]?ubuntu|debian|centos|rhel|fedora|rocky|red ?hat|linux|mac(?:book| ?os(?: ?x)?)?|os ?x|big sur|monterey|ventura|sonoma|sequoia|windows|win(?=\W?1[01])|wsl)(?: (?:gnu/linux|linux|stream|server|mint|release|version:?|(?-i:[A-Z][a-z]+)(?= \d\d\.\d)))*(?:[ :_-]{0,2}\d+(?:\.\d+)*)?(?: ?(?:lts|pro|home|enterprise|\d\dH\d|sonoma|ventura|monterey|sequoia|tahoe|big sur|catalina|bionic|focal|jammy|noble|buster|bullseye|bookworm))*|x86[_-]64|amd64|x64|aarch64|arm64)(?![a-z0-9_-])'
+  connective: '(?i)(?:I|I.m|we|am|are|is|my|our|an?|the|and|with|on|in|under|of|us(?:e|ing|ed)|run(?:ning)?|have|has|env|environment|setup|system|config\w*|versions?|os|[cg]pus?|count|types?|models?|name|host|machine|server|laptop|card|single|one|nvidia|lts|conda|anaconda|pip|docker|uv|venv|via|from|source|container|nightly|stable|latest|wheel|apple|silicon|air|pro|intel|amd|arm|aws|ec2|gcp|desktop|(?:google )?colab|v?ram|memory|\d+ ?[gt]i?b?|\d+[ -]?(?:cores?|bits?)|\d|x)(?![a-z0-9_+-]|\.\w)|我们?|使?用|的|是|为|版本|环境|系统|显卡|和'
+  platform: '(?i)(?:(?:[klx]?ubuntu|debian|centos|rhel|fedora|rocky|red ?hat|amazon linux|almalinux|arch linux|linux|mac(?:book| ?os(?: ?x)?)?|os ?x|big sur|monterey|ventura|sonoma|sequoia|windows|win(?=\W?1[01])|wsl)(?: (?:gnu/linux|linux|stream|server|mint|release|version:?|(?-i:[A-Z][a-z]+)(?= \d\d\.\d)))*(?:[ :_-]{0,2}\d+(?:\.\d+)*)?(?: ?(?:lts|pro|home|enterprise|\d\dH\d|sonoma|ventura|monterey|sequoia|tahoe|big sur|catalina|bionic|focal|jammy|noble|buster|bullseye|bookworm))*|x86[_-]64|amd64|x64|aarch64|arm64)(?![a-z0-9_-])'
   gpu: '(?i)(?<![a-z0-9_.])(?:(?P<before>\d{1,3}) ?[x*×] ?)?(?P<model>(?:(?:nvidia|amd|intel(?:\(r\))?|geforce|tesla|quadro|grid|radeon(?: pro)?|instinct|jetson|agx)[ -]+)*(?:[rg]tx(?:\(tm\))?[ -]?(?:pro )?a?\d{3,4}[a-z]??|gt ?\d{3,4}|(?:quadro|tesla|grid|geforce) [a-z]{0,2}\d{2,4}[mc]?|radeon (?:vii|\d{3,4}[ms])|(?:u?hd |iris (?:pro |plus )?)?graphics \d{3}|iris(?:\(r\))? xe|mx\d{3}|(?:gtx )?titan[ -]?(?:rtx|xp?|v)|rx ?\d{3,4}[ms]?|mi\d{2,3}[ax]?|(?<=pro )w\d{4}|arc(?:\(tm\))? (?:pro )?[ab]\d{2,3}|g?[hb][1-8]00|gb10|h20|a(?:10g?|[18]00|16|[34]0|[2-6][05]00)|[pv]100s?|p40|[lt]4|l[24]0s?|k[48]0|orin|xavier|(?:(?<=gpu )|(?<=dia )|(?<=rce )|(?<=[x*×卡])|(?<=[x*×] )|(?=\d{4} ?ti))(?:[1-5]0[5-9]0|16[56]0))(?:[ _-]?(?:ti|super|d|xtx?|gre|ada|generation|laptop(?: gpu)?|(?:with )?max-q(?: design)?|pcie|sxm\d?|nvl|hbm\de?|\d{2,3}gb?|blackwell|nano|nx))*)(?: ?[x*×] ?(?P<after>\d{1,3}))?(?![a-z0-9_])'
   cpu: '(?i)(?:(?:\d+th gen )?(?:intel(?:\(r\))? )?(?:(?:core(?:\(tm\))? ?)?(?:i[3579][ -]\d{4,5}[a-z]{0,2}\d?|ultra [579] \d{3}[a-z]*)|xeon(?:\(r\))?(?: (?:cpu|gold|silver|platinum|bronze))* [\w-]*\d{4}[a-z]*\+?(?: v\d)?)|(?:amd )?(?:epyc|ryzen|threadripper)(?: (?:threadripper|pro|ai|max\+?|[3579]))* \d\w{2,6}|(?:apple )?(?-i:M)[1-5](?: (?:pro|max|ultra))?)(?![a-z0-9_-])'
   # What shows that a value is more, or less, than a card's name.
@@ -216,6 +216,7 @@ systems:
     releases:
       '\b10\.0\.(?:2[2-9]|[3-9]\d)\d{3}|\bwin(?:dows)?\W{0,2}11(?!\d)': Windows 11
       '^(?!.*(?:server|10\.0\.[2-9])).*(?:\b10\.0\.1\d{4}|\bwin(?:dows)?\W{0,2}10(?!\d))': Windows 10
+      '\bwin(?:dows)? ?7\b': Windows 7
 
 # Words for a package that is not there. The others also mean "not set".
 absent: [not installed, module not found, no module, package not found]
@@ -241,7 +242,11 @@ lines:
   - pattern: '^O\^O/.*orch: (\S+)\. CUDA ?[:=] (\S+)\. CUDA Toolkit ?[:=] (\d+\.\d)(?:.*Triton: (\S+))?'
     gives: {torch: '\1', compute capability: '\2', torch cuda: '\3', triton: '\4'}
   - {pattern: 'Bfloat16 = .*Xformers = (\d\S+)\. ', gives: {xformers: '\1'}}
-  # The rest of Python's banner.
+  # torch divides cuDNN 9's number as if it were 8's, so 9.10.2 comes out as 91.0.2.
+  - {pattern: '^CuDNN 9(?:0|(\d))\.(\d)(\.\d+)?', gives: {cudnn: '9.\1\2\3'}}
+  - {pattern: '^([\w.-]+):? (not installed)$', gives: {'\1': '\2'}}
+  # Python's banner, which may take two lines.
+  - {pattern: '^Python ([23]\.\d+\.\d.*\[(?:GCC|Clang|MSC) .*?)(?: on (\w+))?$', gives: {python: '\1', platform: '\2'}}
   - {pattern: '^\[((?:GCC|Clang|MSC) .*)\](?: on (\w+))?$', gives: {compiler: '\1', platform: '\2'}}
   - {pattern: '^(\w+)\.version\.(?:full_)?version$', gives: {'\1 version': ''}}
   # Its CUDA is the newest that the driver can run, which says nothing of what is installed.
@@ -305,13 +310,14 @@ reports:
   - {name: session-info, signs: [session info]}
   # Its tensorflow flavor writes TensorFlow's version as keras_version.
   - {name: mlflow-model, signs: [flavors], packages: known, labels: {tensorflow keras: [package.tensorflow]}}
-  - {name: numpy-runtime, signs: [numpy, simd extensions], labels: {found: [numpy features]}}
+  - {name: numpy-runtime, signs: [numpy|user api, simd extensions], labels: {found: [numpy features]}}
   # The compilers and Cython that it names are those of the machine that built numpy.
   - name: numpy-config
     signs: ["build dependencies|blas opt info|openblas64 info|openblas info"]
     packages: no
     labels: {found: [numpy features], blas name: [blas], libraries: [blas], blas: [blas.version],
       build cpu: [], build system: []}
+  - {name: threadpoolctl, signs: [user api, internal api]}
   - {name: conda-info, signs: [active environment, conda], labels: {conda: [package.conda]},
     unless: {active environment: '^(?!base$|None$)'}}
   # Its Python is that of the base environment, and not that of the active one.
@@ -332,6 +338,7 @@ names:
   flashinfer: flashinfer-python
   google-protobuf: protobuf
   grpc: grpcio
+  hf-hub: huggingface-hub
   hugging-face-hub: huggingface-hub
   imblearn: imbalanced-learn
   iris: scitools-iris

@@ -173,7 +173,7 @@ def read_lines(lines: list[Line]) -> Reading:
     source = min(parsed, key=lambda name: parsed[name].count(None))
     packages = [package for package in parsed[source] if package]
     # Without a header, three words on a line are no proof: ask for a build string's shape too.
-    builds = sum(bool(re.search(r"_\d+$", package.build)) for package in packages)
+    builds = sum(bool(re.search(r"(?<!x86)_\d+$", package.build)) for package in packages)
     if not packages or not (headed or (builds and min(builds, 2) * len(packages) >= len(body))):
         return [], lines
     by_pixi = headed and "Kind" in lines[0].text.split()

@@ -23,9 +23,9 @@ _PRINT = re.compile(r"^print\((.+)\)$")
 _BOLD_LABEL = re.compile(r"^\*\*([^*:\uff1a]+)\*\* +(?=\w)")
 _SYMBOLS = r"[\u251c\u2514\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 _MARKUP = re.compile(rf"\*\*|`|</?(?:b|strong|code|li|br|p) ?/?>|{_SYMBOLS}")
-_LABEL = r"(?:[^:\uff1a=(\[\t]|\([^()]{0,200}\)|\[[^\]]{0,200}\]){1,120}?"
-_SIGN = r"[:\uff1a](?!//)|[=-]>|\u2192|(?<![<>~!=])==?(?!=)"
-_LABELLED = re.compile(rf"({_LABEL})(?: *({_SIGN})| (\.{{2,}}|-) |  | ?\t)\s*(.*)")
+_LABEL = r"(?:[^:\uff1a=(\[\t]|\((?:[^()]|\([^()]{0,99}\)){0,200}\)|\[[^\]]{0,200}\]){1,120}?"
+_SIGN = r"[:\uff1a](?!//)|[=-]>|[\u2013\u2014\u2192]|(?<![<>~!=])==?(?!=)"
+_LABELLED = re.compile(rf"({_LABEL})(?: *({_SIGN})|( (?:\.\.+|-) | ?\.{{4,}})|  | ?\t)\s*(.*)")
 _WORDS = re.compile(r"([A-Za-z][\w.+-]{0,60}(?: [A-Za-z][\w.]{0,20}){0,3}) (v?\d+\.\d.*)")
 
 

@@ -96,6 +96,11 @@ def _add_processor(listing: Listing, text: str) -> None:
     add_text(listing, "cpu.model", re.sub(remark, "", text))
 
 
+def _add_typed_processor(listing: Listing, text: str) -> None:
+    named = pattern("cpu").match(text)
+    _add_processor(listing, named[0] if named and re.search(" [a-z]{3}", text) else text)
+
+
 def _add_flags(listing: Listing, text: str) -> None:
     # A short list was trimmed by whoever pasted it.
     if len(flags := set(text.split())) > 8 and "..." not in text:
@@ -116,7 +121,7 @@ FIELDS: dict[str, Callable[[Listing, str], None]] = {
     ),
     "libc": _add_libc,
     "brand": _add_processor,
-    "processor": _add_processor,
+    "processor": _add_typed_processor,
     "vendor": lambda into, text: add_text(into, "cpu.vendor", _VENDORS.get(text.split(" ")[-1])),
     "flags": _add_flags,
     "numpy features": _add_numpy_features,

@@ -12,7 +12,8 @@ from envdiff.readers.vocabulary import BRACKETS, Entry, known_package, pattern, 
 
 # The label's own word may come again, or git's description of the commit.
 _VERSION = re.compile(
-    r"(?:\W{0,3}v\S+-g[0-9a-f]+\W{1,4}|(?P<again>[A-Za-z][\w-]*?)(?: ?==? ?| +|-|(?=\d+\.)))??"
+    r"(?:\W{0,3}v\S+-g[0-9a-f]+\W{1,4}(?=\d))?"
+    r"(?:(?P<again>[A-Za-z][\w-]*?)(?: ?==? ?| +|-|(?=\d+\.)))??"
     r"[v'\"]?(?:==? ?)?(?P<version>\d+(?:\.\d+)*"
     r"(?:[.+-]?[a-z][\w.+-]*?|\+[\w.-]+?|-\d{4,}|-\d+-[a-z]+)??)"
     r"(?:\.[x*]|-[cg]pu)?\.?(?![\w.+:%*-])(?P<remark>.*)",
@@ -90,7 +91,7 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
     spellings = {normalize(row.entry.written) for row in rows}
     for row in rows:
         entry, key = row.entry, f"package.{row.name}"
-        is_asked = is_about_a_machine and entry.asks_for_a_version
+        is_asked = is_about_a_machine and (entry.asks_for_a_version or entry.is_nested)
         if _is_version(row, is_list, is_vouched or has_known or is_asked):
             # PyPI has other packages under modules' names, such as the stub sklearn 0.0.
             own = normalize(entry.written)

@@ -113,7 +113,7 @@ def _interpret(document: Any, language: str) -> Fingerprint | Listing:
     if reader := _reader(fields):
         return reader(fields)
     # pandas and numpy print as JSON what they otherwise print as a report.
-    text = json.dumps(fields, indent=1, default=str) if len(repr(fields)) < 100_000 else ""
+    text = json.dumps(document, indent=1, default=str) if len(repr(document)) < 100_000 else ""
     labelled = [line for block in blocks(text.replace(": null", ": None")) for line in block.lines]
     for listing in report.read(labelled, tools_only=True)[0]:
         return listing

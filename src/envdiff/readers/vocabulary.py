@@ -15,7 +15,9 @@ Shape = Literal["labelled", "columns", "words", "pin", "text"]
 """``a: 1``; ``a   1`` or a table's row; ``a 1``; a requirement; or no label at all."""
 
 VARIABLE = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]{1,80}|LANG|TZ|PYTHON[A-Z]{4,20}")
-BRACKETS = re.compile(r"[(\uff08](?!R\)|TM\))[^()\uff08\uff09]*[)\uff09]|\[[^\[\]]*\]")
+BRACKETS = re.compile(
+    r"[(\uff08](?!R\)|TM\))(?:[^()\uff08\uff09]|\([^()]*\))*[)\uff09]|\[[^\[\]]*\]"
+)
 
 _DEVICES = re.compile(r"^(gpu|xpu|device) ?(\d+(?: \d+)*)(?= |$)")
 
@@ -132,7 +134,8 @@ def _label(written: str) -> str:
             return label
         if known.get(shorter := pattern("qualifier").sub("", label)):
             return shorter
-        if known_package(shorter := pattern("package qualifier").sub("", label), is_phrase=True):
+        shorter = pattern("package qualifier").sub("", label)
+        if shorter not in known and known_package(shorter, is_phrase=True):
             return shorter
     return labels[0]
 
