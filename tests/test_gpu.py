@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from run_support import recorded
 from support import ROOT, assert_refused, cli, snapshot, uv
 
 from envdiff.agent.collectors import gpu
@@ -142,3 +143,23 @@ def test_a_gpu_probe_that_varies_between_processes_is_no_fact(monkeypatch):
     record = battery.run(Host({"probe_gpu": True, "probe_libraries": ["torch-gpu"]}), [].append)
     assert record.facts == {"probe.torch-gpu.sum": "v1:a"}
     assert record.evidence["probes"]["unrepeatable"] == ["probe.torch-gpu.matmul"]
+
+
+def test_torchs_attention_accumulation_and_onednn_switches(torch_python):
+    source = """
+        import torch
+        torch.backends.cuda.enable_cudnn_sdp(False)
+        torch.backends.cuda.enable_math_sdp(False)
+        torch.backends.cuda.matmul.allow_fp16_accumulation = True
+        torch.backends.mkldnn.conv.fp32_precision = "tf32"
+        torch.backends.mkldnn.rnn.fp32_precision = "bf16"
+    """
+    expected = {
+        "cudnn_attention": False,
+        "math_attention": False,
+        "fp16_accumulation": True,
+        "onednn_conv_precision": "tf32",
+        "onednn_rnn_precision": "bf16",
+    }
+    facts = recorded(source, torch_python).facts
+    assert {name: facts[f"runtime.torch.{name}"] for name in expected} == expected

@@ -183,12 +183,37 @@ def test_of_two_nccl_wheels_the_file_on_disk_decides():
     assert snapshot("--python", python)["facts"]["cuda.nccl"] == "2.21.5"
 
 
+def beside_a_rival_cudnn(python):
+    """Both copies of cuDNN are stand-ins, since its wheel is too large to fetch."""
+    record = site_packages(python) / "nvidia_cudnn_cu12-9.1.0.70.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_text("Name: nvidia-cudnn-cu12\nVersion: 9.1.0.70\n")
+    Path("rival").mkdir()
+    Path("rival/libcudnn.so.9.8.0").touch()
+    return snapshot("--python", python, env={"LD_LIBRARY_PATH": os.path.abspath("rival")})["facts"]
+
+
 @pytest.mark.slow
 def test_onnx_runtimes_wheel_names_its_cuda():
     python = make_environment(
         "env", "--no-deps", "onnxruntime-gpu==1.22.0", python=find_python("3.11")
     )
-    assert snapshot("--python", python)["facts"]["cuda.runtime"].startswith("12.")
+    facts = beside_a_rival_cudnn(python)
+    assert facts["cuda.runtime"].startswith("12.")
+    # This release has preload_dlls, so only the job knows which copy loads.
+    assert facts["cuda.cudnn"] == "unknown"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("readelf"), reason="readelf is not installed")
+def test_jaxs_plugin_looks_in_the_wheels_first():
+    wheels = ("jax-cuda12-plugin==0.4.35", "nvidia-cuda-runtime-cu12==12.4.127")
+    python = make_environment("env", "--no-deps", *wheels, python=find_python("3.11"))
+    plugin = site_packages(python) / "jax_cuda12_plugin" / "_versions.so"
+    links = subprocess.check_output(["readelf", "-d", plugin], text=True)
+    assert "(RPATH)" in links and "$ORIGIN/../nvidia/cudnn/lib" in links
+    facts = beside_a_rival_cudnn(python)
+    assert (facts["cuda.runtime"], facts["cuda.cudnn"]) == ("12.4", "9.1.0")
 
 
 @pytest.mark.slow

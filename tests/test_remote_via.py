@@ -5,6 +5,8 @@ import os
 import shlex
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from servers import need
@@ -67,6 +69,21 @@ def test_each_failure_has_its_own_line(command, python, message):
     with pytest.raises(EnvdiffError, match=message) as caught:
         via(command, python)
     assert "\n" not in str(caught.value)
+
+
+def test_only_a_command_that_may_pull_an_image_may_be_long_silent(monkeypatch):
+    monkeypatch.setattr(remote, "patience", lambda timeout: 2)
+    Path("docker").write_text('#!/bin/sh\nsleep 2.5\nshift 3\nexec "$@"\n')
+    Path("docker").chmod(0o755)
+    assert "python.version" in via("./docker run -i image").facts
+    with pytest.raises(EnvdiffError):
+        via("./docker exec -i web")
+
+
+def test_on_windows_a_backslash_is_part_of_a_path(monkeypatch):
+    monkeypatch.setattr(remote, "os", SimpleNamespace(name="nt", path=os.path))
+    words = remote.split_command(r'C:\bin\conda.exe run -p "D:\my envs\a"')
+    assert words == [r"C:\bin\conda.exe", "run", "-p", r"D:\my envs\a"]
 
 
 def test_a_terminal_is_named_without_waiting_for_a_deadline():
