@@ -1,6 +1,6 @@
-"""`envdiff bisect A --export`, on B's machine, for the cases of the corpus.
+"""`envdiff run` on A, then `envdiff bisect --export` on B, for the cases of the corpus.
 
-python -m benchmarks.bisect_corpus --part held-out --cases 30
+python -m benchmarks.bisect_corpus --part held-out --cases 101
 """
 
 from __future__ import annotations
@@ -9,9 +9,11 @@ import json
 import os
 import random
 import re
+import resource
 import shutil
 import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,55 +31,78 @@ _IN_HOME = {
 
 
 def search(work: Work, case: cases.Case) -> dict[str, Any]:
+    """bisect's answer, its CPU time, and the length of a reproducer that tells A from B."""
     installers = {name: str(Path.home() / place) for name, place in _IN_HOME.items()}
     installers |= {
         k: v for k, v in os.environ.items() if k.startswith(("PIP_", "UV_", "SSL_", "CONDA_SSL"))
     }
     installers["MAMBA_EXE"] = shutil.which("micromamba") or ""
+    installers["ENVDIFF_CACHE_DIR"] = str(work.folder / "bisect-cache")
+    (a, b), job = case.setups, ("--", *cases.COMMAND)
     with tempfile.TemporaryDirectory() as folder:
-        b, script = case.setups[1], Path(folder, "fix/reproduce.py")
+        good, script = Path(folder, "good.json"), Path(folder, "fix/reproduce.py")
+        work.run(a, *scoring.ENVDIFF, "run", "-o", good, *job, cwd=case.folder(work))
         options = ["--yes", "--format", "json", "--export", script.parent]
+        started = _cpu_seconds()
         printed = work.run(
             b,
-            *[*scoring.ENVDIFF, "bisect", case.run_file(work, "a"), *options, "--", *cases.COMMAND],
+            *[*scoring.ENVDIFF, "bisect", good, *options, *job],
             cwd=case.folder(work),
-            env=installers | work.variables(b) | {"ENVDIFF_CACHE_DIR": folder},
+            env=installers | work.variables(b),
             accept=(0, 1, 2),
         )
-        answer = json.loads(printed or '{"outcome": "trouble", "cause": [], "trials": 0}')
-        # conda's BLAS is one choice, which its three interface packages all follow.
-        keys = (re.sub("libcblas|liblapack", "libblas", key) for key in answer["cause"])
-        named = set(map(case.cause_named_by, keys))
-        lines = script.read_text().splitlines() if script.exists() else []
-    # Of two causes that act together, undoing one may be all that it takes.
-    verdict = "exact" if named == {*case.causes} else "fewer" if named < {*case.causes} else "WRONG"
+        seconds, lines = _cpu_seconds() - started, []
+        if script.exists():
+            shown = {work.run(side, "python", script, cwd=folder, accept=(0, 1)) for side in (a, b)}
+            lines = script.read_text().splitlines() if len(shown - {""}) == 2 else []
     return {
-        **answer,
-        "verdict": verdict if answer["outcome"] == "found" else answer["outcome"],
+        **json.loads(printed or '{"outcome": "trouble", "cause": [], "trials": 0}'),
+        "cpu_seconds": seconds,
         # A line that would not fit on a screen counts as the lines that it would fill.
         "lines": sum(1 + len(line) // 101 for line in lines),
     }
 
 
+def verdict(case: cases.Case, answer: dict[str, Any]) -> str:
+    if answer["outcome"] != "found":
+        return str(answer["outcome"])
+    # conda's BLAS is one choice, which its three interface packages all follow.
+    keys = (re.sub("libcblas|liblapack", "libblas", key) for key in answer["cause"])
+    named = set(map(case.cause_named_by, keys))
+    # Of two causes that act together, undoing one may be all that it takes.
+    return "exact" if named == {*case.causes} else "fewer" if named < {*case.causes} else "WRONG"
+
+
+def _cpu_seconds() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
 @click.command(help=__doc__)
 @click.option("--part", type=click.Choice(["fit", "held-out"]), default="fit", show_default=True)
 @click.option("--cases", "count", default=30, show_default=True, help="A seeded sample.")
-@click.option("--only", default="", help="Only the cases whose names hold this.")
-def main(part: str, count: int, only: str) -> None:
-    work, answers = Work(), []
-    known = [case for case in scoring.recorded(work, cases.load(work, part)) if only in case.id]
-    for case in random.Random(0).sample(known, min(count, len(known))):
-        answers.append((case, answer := search(work, case)))
+@click.option("--only", default="", help="A pattern for the name, shape or causes of a case.")
+@click.option("--answers", default="bisect", help="Where the work folder keeps them, to resume.")
+def main(part: str, count: int, only: str, answers: str) -> None:
+    work, scored = Work(), []
+    known = scoring.recorded(work, cases.load(work, part))
+    ordered = random.Random(0).sample(known, len(known))
+    chosen = [c for c in ordered if re.search(only, " ".join([c.id, c.shape, *c.causes]))]
+    for case in chosen[:count]:
+        answer = work.remembered(f"{answers}/{case.id}", partial(search, work, case))
+        scored.append(answer | {"verdict": verdict(case, answer), "shape": case.shape})
         click.echo(
-            f"{case.id} ({', '.join(case.causes)}): {answer['verdict']} {answer['cause']}, "
-            f"{answer['trials']} runs, {answer['lines']} lines"
+            f"{case.id} ({', '.join(case.causes)}; {case.shape}): {scored[-1]['verdict']} "
+            f"{answer['cause']}, {answer['trials']} runs, {answer['lines']} lines, "
+            f"{answer['cpu_seconds']:.0f} CPU-seconds"
         )
-    verdicts = [answer["verdict"] for _, answer in answers]
-    single = [answer["lines"] for case, answer in answers if case.shape == "single"]
-    click.echo(f"exact cause: {verdicts.count('exact')} of {len(answers)}")
+    verdicts = [answer["verdict"] for answer in scored]
+    single = [answer["lines"] for answer in scored if answer["shape"] == "single"]
+    click.echo(f"exact cause: {verdicts.count('exact')} of {len(scored)}")
     click.echo(f"only some of the causes: {verdicts.count('fewer')}")
     click.echo(f"wrong found: {verdicts.count('WRONG')}")
-    click.echo(f"median runs of the job: {statistics.median(a['trials'] for _, a in answers):g}")
+    click.echo(f"median runs of the job: {statistics.median(a['trials'] for a in scored):g}")
+    click.echo(f"median CPU-seconds: {statistics.median(a['cpu_seconds'] for a in scored):.0f}")
     click.echo(f"reproducer under 30 lines: {sum(0 < n < 30 for n in single)} of {len(single)}")
 
 
