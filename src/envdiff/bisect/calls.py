@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
+import json
+import os
+import shutil
 import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
+from envdiff.agent.recorder import variants
 from envdiff.bisect import suspects
-from envdiff.bisect.judge import FlakyError, Judge
+from envdiff.bisect.judge import REPEATS_OF_EACH_RESULT, FlakyError, Judge
 from envdiff.bisect.mixes import Mixes
 from envdiff.bisect.recipe import Recipe, Variant
 from envdiff.bisect.result import Call, Trial
@@ -22,6 +26,10 @@ from envdiff.measure.calls import alignment, differing_calls, group_of_test, lea
 from envdiff.measure.outputs import Results
 from envdiff.measure.outputs.formats.logs import from_text
 
+Values = Mapping[str, Mapping[str, Any]]
+"""By the expression that gives each: its digest and, of an array, its first elements."""
+
+_HASH_SEED = "PYTHONHASHSEED"
 _CLOCKS = ("time.", "timeit.", "datetime.", "pandas.", "numpy.datetime64", "torch.cuda.")
 _CHANCE = ("uuid.", "secrets.", "os.urandom", "os.getrandom", "os.getpid", "id")
 # A job that takes longer is trusted to read the clock only to time itself.
@@ -81,62 +89,86 @@ class SavedCall:
             self.recipe = Recipe(self.folder)
         except (OSError, ValueError):
             return None
-        first = self._first_run()
+        like_a, like_b = (Run(self._results(call.outputs)) for call in self._pair[:2])
+        first = self._first_run(like_b)
         judge = Judge(
             lambda mix, turn: first if (mix, turn) == (Mix(), 0) else self._run(mix),
             Comparison(),
             on_trial=lambda trial: on_trial(trial, True),
         )
-        like_a, like_b = (Run(self._results(call.outputs)) for call in self._pair[:2])
         rests = (Mix(stage - self.context) for stage in stages)
-
-        def agrees(mix: Mix, record: Run) -> bool:
-            return judge.comparison.difference(judge.first_run(mix), record) is None
-
-        if first.status == 0 and self.variant != self.recipe.whole:
+        if first.status == 0 and self.variant.lengths != self.recipe.whole.lengths:
             end: Mix | None = [*rests][-1]  # nothing was recorded for so few rows
-        elif agrees(Mix(), like_b):
+        elif _agree(first, like_b):
             judge.expect(like_a)
-            end = next((mix for mix in rests if agrees(mix, like_a)), None)
+            end = next((mix for mix in rests if _agree(judge.first_run(mix), like_a)), None)
         else:
             return None
-        with contextlib.suppress(FlakyError):
-            if end is not None and judge.first_run(end).status == 0:
-                judge.stand_for_a(end)
+        if end is None or judge.first_run(end).status != 0:
+            return None
+        judge.stand_for_a(end)
+        odds = suspects.odds(self.mixes.plan, end.from_a)
+        ties = self.mixes.ties(end.from_a, self.context)
+        # A process for each repeat would mostly import libraries, so that is the last resort.
+        for judge.repeats_needed in (0, REPEATS_OF_EACH_RESULT):
+            try:
                 if not judge.check_ends():
                     return None
-                odds = suspects.odds(self.mixes.plan, end.from_a)
-                proof = prove(judge, odds, self.mixes.ties(end.from_a, self.context))
-                self.summary.table.extend(judge.table)
-                return proof.fixed
-        return None
+                fixed = prove(judge, odds, ties).fixed
+            except FlakyError:
+                return None
+            if not judge.repeats_needed and self._repeats_itself(fixed):
+                break
+        self.summary.table.extend(judge.table)
+        return fixed
 
-    def launch(
+    def answers(self, from_a: Keys, sources: list[str]) -> list[tuple[Values, str]]:
+        """What each source gives and prints, all in one process."""
+        shutil.copyfile(variants.__file__, self.folder / "variants.py")
+        (self.folder / "variants.json").write_text(json.dumps(sources))
+        answers = self.folder / "answers.jsonl"
+        answers.write_text("")
+        self._launch(from_a, "variants.py")
+        return [json.loads(line) for line in answers.read_text("utf-8").split("\n")[:-1]]
+
+    def _repeats_itself(self, fixed: Keys) -> bool:
+        """Whether the call gives one result on B and another with the fix, time after time."""
+        sources = [self.recipe.source(self.variant)] * (1 + REPEATS_OF_EACH_RESULT)
+        a, b = ([v for v, _ in self.answers(side, sources)] for side in (fixed, frozenset[str]()))
+        return all(s and s[0] and s == s[:1] * len(sources) for s in (a, b)) and a != b
+
+    def _launch(
         self, from_a: Keys, script: str, calls: bool = False, timeout: float | None = None
     ) -> launcher.Run | Run:
         """Start the trial's Python on a script in this call's folder."""
-        base = self.mixes.plan.base
+        base, mix = self.mixes.plan.base, Mix(self.context | from_a)
+        # Held still, the order of sets can't pass for the effect of a change.
+        seed = {**os.environ, **self.mixes.conditions(mix).variables}.get(_HASH_SEED) or ""
         job = launcher.Job(
             [base.python if base else "python", script],
+            {_HASH_SEED: seed if seed.isdigit() else "0"},
             folder=str(self.folder),
             timeout=timeout or self.mixes.trials.job.timeout,
             recording=Recording(calls=calls),
         )
-        return self.mixes.launch(Mix(self.context | from_a), job)
+        return self.mixes.launch(mix, job)
 
-    def _first_run(self) -> Run:
+    def _first_run(self, recorded: Run) -> Run:
+        """On B. This settles the variant."""
         seconds = self.mixes.launched[Mix()].used["seconds"]
         limit = max(seconds * _MOST_SHARE, _LEAST_LIMIT_SECONDS) if seconds > SLOW_SECONDS else None
-        for variant in dict.fromkeys(map(self.recipe.fewer_rows, _HALVINGS)):
-            self.variant = variant
-            (self.folder / "alone.py").write_text(self.recipe.source(variant), "utf-8")
+        for self.variant in dict.fromkeys(map(self.recipe.fewer_rows, _HALVINGS)):
             run = self._run(Mix(), limit)
             if limit is None or run.seconds < limit:
                 break
+        if run.status == 0 and not _agree(run, recorded):
+            self.variant = self.variant._replace(generators="restored")
+            return self._run(Mix())
         return run
 
     def _run(self, mix: Mix, timeout: float | None = None) -> Run:
-        launched = self.launch(mix.from_a, "alone.py", True, timeout)
+        (self.folder / "alone.py").write_text(self.recipe.source(self.variant), "utf-8")
+        launched = self._launch(mix.from_a, "alone.py", True, timeout)
         if isinstance(launched, Run):
             return launched
         if launched.status != 0 or not launched.calls:
@@ -149,3 +181,7 @@ class SavedCall:
         names = leaves.public(self._pair.other_outputs)
         digest = " ".join(outputs[name].digest if name in outputs else "-" for name in names)
         return Results(0, {"the call": from_text(f"0.{zlib.crc32(digest.encode())}")}, {})
+
+
+def _agree(run: Run, record: Run) -> bool:
+    return Comparison().difference(run, record) is None

@@ -28,6 +28,9 @@ class Mixes:
     def build(self, from_a: Keys) -> Installation:
         return self.plan.environments.build(self.conditions(Mix(from_a)).contents)
 
+    def stop_recording_calls(self) -> None:
+        self.trials.job = self.trials.job._replace(recording=launcher.Recording(calls=False))
+
     def run(self, mix: Mix, turn: int) -> Run:
         if turn == 0 and mix in self.launched:
             return summarize(self.launched[mix])

@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from envdiff.agent.recorder.reproducer import ARRAYS, RECIPE
 
@@ -29,6 +29,8 @@ def restore(thing, state, items=None):
 class Variant(NamedTuple):
     lengths: Lengths
     is_generated: bool = False
+    generators: Literal["untouched", "restored", "seeded"] = "untouched"
+    """What is done to the global generators, for a call that draws from them."""
 
 
 class Recipe:
@@ -36,6 +38,7 @@ class Recipe:
         saved = json.loads((folder / RECIPE).read_text("utf-8"))
         self.arrays: dict[str, dict[str, Any]] = saved["arrays"]
         self._imports: list[str] = saved["imports"]
+        self._generators: dict[str, list[str]] = saved["generators"]
         self._lines = "\n".join([*saved["inputs"], f"result = {saved['call']}"])
         lengths = sorted({length for array in self.arrays.values() for length in array["shape"]})
         self.whole = Variant(tuple(zip(lengths, lengths, strict=True)))
@@ -52,8 +55,11 @@ class Recipe:
         lines = (
             self._lines if file else _ARRAY.sub(lambda m: self._array(m[1], variant), self._lines)
         )
-        body = "\n".join([*[start] * bool(self.arrays), lines, *ending])
-        used = [name for name in ("hashlib", "pathlib", "numpy") if f"{name}." in body]
+        generators = self._generators if variant.generators != "untouched" else {}
+        inputs, _, call = lines.rpartition("\n")
+        states = (ways[variant.generators == "seeded"] for ways in generators.values())
+        body = "\n".join(filter(None, [start * bool(self.arrays), inputs, *states, call, *ending]))
+        used = [*generators, *(n for n in ("hashlib", "pathlib", "numpy") if f"{n}." in body)]
         imports = "\n".join(f"import {name}" for name in sorted({*used, *self._imports}))
         return "\n\n".join(filter(None, (imports, _RESTORE * ("restore(" in body), body))) + "\n"
 
@@ -64,6 +70,8 @@ class Recipe:
 
     def smaller(self, variant: Variant) -> list[Variant]:
         """As it is, then each length and all of them halved again and again; generated too."""
+        if variant.generators == "restored":
+            variant = variant._replace(generators="seeded")
         if not self._can_vary:
             return [variant]
         every = [length for length, _ in variant.lengths]
@@ -72,7 +80,9 @@ class Recipe:
         cuts = (self._cut(variant, chosen, times) for times in halvings for chosen in choices)
         is_numeric = all(re.match("float|u?int|bool", a["dtype"]) for a in self.arrays.values())
         kinds = sorted({variant.is_generated, is_numeric})
-        return [Variant(lengths, kind) for lengths in dict.fromkeys(cuts) for kind in kinds]
+        return [
+            Variant(cut, kind, variant.generators) for cut in dict.fromkeys(cuts) for kind in kinds
+        ]
 
     def fewer_rows(self, halvings: int) -> Variant:
         longest = [length for length, _ in self.whole.lengths[-1:] if self._can_vary]

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import json
-import shutil
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from envdiff.agent.recorder import variants
-from envdiff.bisect.calls import SavedCall
+from envdiff.bisect.calls import SavedCall, Values
 from envdiff.bisect.fix import DATA, MARK, SCRIPT
 from envdiff.bisect.recipe import Variant
 from envdiff.bisect.result import Change
@@ -16,10 +13,8 @@ from envdiff.common.text import describe, shorten
 from envdiff.jobs.dimensions.plan import Keys
 from envdiff.knowledge.fixes import comment
 
-Values = Mapping[str, Mapping[str, Any]]
-"""By the expression that gives each: its digest and, of an array, its first elements."""
-
 _ROUNDS = 3
+_FEW_ELEMENTS = 64
 
 
 class Reproducer(NamedTuple):
@@ -38,10 +33,9 @@ def write_reproducer(
         return None
     variant, of_a, of_b = shrunk
     file = DATA if recipe.arrays and not variant.is_generated else ""
-    if file:
-        _answers(call, sides[1], [recipe.saving(variant, file)])
     script = recipe.source(variant, _print_difference(of_a, of_b), file)
-    printed = [text.strip() for side in sides for _, text in _answers(call, side, [script])]
+    on_b = call.answers(sides[1], [recipe.saving(variant, file), script] if file else [script])
+    printed = [text.strip() for _, text in call.answers(fixed, [script]) + on_b[-1:]]
     if len(set(filter(None, printed))) < 2:
         return None
     whose = (
@@ -74,10 +68,8 @@ def _shrink(call: SavedCall, sides: tuple[Keys, Keys]) -> tuple[Variant, Values,
 
     for _ in range(_ROUNDS):
         tried = recipe.smaller(start)
-        if best and len(tried) == 1:
-            break
         sources = [recipe.source(variant) for variant in tried]
-        answers = zip(tried, *(_answers(call, side, sources) for side in sides), strict=False)
+        answers = zip(tried, *(call.answers(side, sources) for side in sides), strict=False)
         best = min(
             ((variant, a, b) for variant, (a, _), (b, _) in answers if _differing(a, b)),
             key=cost,
@@ -86,17 +78,10 @@ def _shrink(call: SavedCall, sides: tuple[Keys, Keys]) -> tuple[Variant, Values,
         if best is None or best[0].lengths == start.lengths:
             break
         start = best[0]
+        # Only where there are several lengths can cutting one make room to cut another.
+        if len(start.lengths) < 2 or recipe.elements(start) <= _FEW_ELEMENTS:
+            break
     return best
-
-
-def _answers(call: SavedCall, from_a: Keys, sources: list[str]) -> list[tuple[Values, str]]:
-    """What each source gives and prints, all in one process."""
-    shutil.copyfile(variants.__file__, call.folder / "variants.py")
-    (call.folder / "variants.json").write_text(json.dumps(sources))
-    answers = call.folder / "answers.jsonl"
-    answers.write_text("")
-    call.launch(from_a, "variants.py")
-    return [json.loads(line) for line in answers.read_text("utf-8").split("\n")[:-1]]
 
 
 def _differing(a: Values, b: Values) -> str | None:

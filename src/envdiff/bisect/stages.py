@@ -68,6 +68,7 @@ class Stages:
         if record is not None:
             judge.expect(record)
             proved = self._search_on_calls(judge, record)
+            self._mixes.stop_recording_calls()
             if proved and self._is_whole_cause(judge, proved):
                 if not calls.is_left_to_chance(self._mixes.launched[Mix()]):
                     judge.repeats_needed = 0
@@ -75,14 +76,15 @@ class Stages:
             for stage in self:
                 if recorded.is_like(record, judge.first_run(Mix(stage)), judge.comparison):
                     return stage
+        self._mixes.stop_recording_calls()
         self.resolve()
         return self._plan.changes
 
     def _is_whole_cause(self, judge: Judge, proved: Keys) -> bool:
         """Whether A with only these of B's values is like B: another change may act with them,
-        further on. That is worth a run of a quick job, where no more consent is needed."""
+        further on. That is worth a run of a quick job, in the first stage that holds them."""
         b = judge.first_run(Mix())
-        if not self.is_resolved or b.seconds > calls.SLOW_SECONDS:
+        if b.seconds > calls.SLOW_SECONDS:
             return True
         stage = next(stage for stage in self if proved <= stage)
         rest = stage - self._mixes.ties(stage).along(stage, proved)

@@ -56,8 +56,8 @@ class Trials:
                 "without -I, -E or -S"
             )
         base = Installation.of(leaders(run.processes)[0].start["executable"])
-        self.environments = Environments(self.scratch, base)
-        self.environments.borrow_bytecode(s for p in run.processes for s in p.sources.values())
+        sources = [source for process in run.processes for source in process.sources.values()]
+        self.environments = Environments(self.scratch, base, sources)
         return base
 
     def run(self, conditions: Conditions, job: Job | None = None) -> Run:
@@ -75,7 +75,9 @@ class Trials:
                 variables |= {"PATH": path, "VIRTUAL_ENV": str(built.prefix), "PYTHONHOME": None}
         if conditions.cpus:
             job = job._replace(affinity=sorted(os.sched_getaffinity(0))[: conditions.cpus])
-        job = job._replace(variables={**conditions.variables, **variables}, quiet=True)
+        job = job._replace(
+            variables={**conditions.variables, **job.variables, **variables}, quiet=True
+        )
         with originals.locked(self._locks):
             run = self._launch(job)
             while job.outputs and not self.originals.is_settled:

@@ -44,10 +44,29 @@ def save(folder: str, function: Any, arguments: Sequence[object], keywords: Any)
         "imports": sorted(source.imports),
         "inputs": source.lines,
         "call": call,
+        "generators": _generators(source.imports),
         "arrays": {name: _outline(array) for name, array in source.arrays.items()},
     }
     with open(os.path.join(folder, RECIPE), "w", encoding="utf-8") as file:
         json.dump(recipe, file)
+
+
+def _generators(imports: set[str]) -> dict[str, list[str]]:
+    """For a call that draws from global generators: source that restores each, or seeds it."""
+    found = {}
+    if random := sys.modules.get("random"):
+        found["random"] = [f"random.setstate({random.getstate()})", "random.seed(0)"]
+    if random := sys.modules.get("numpy.random"):
+        kind, key, *rest = random.get_state()
+        state = (kind, key.tolist(), *rest)
+        found["numpy"] = [f"numpy.random.set_state({state})", "numpy.random.seed(0)"]
+    if any(name.partition(".")[0] == "torch" for name in imports):
+        octets = sys.modules["torch"].get_rng_state().tolist()
+        found["torch"] = [
+            f"torch.set_rng_state(torch.ByteTensor({octets}))",
+            "torch.manual_seed(0)",
+        ]
+    return found
 
 
 def _outline(array: Any) -> dict[str, Any]:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import os
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from envdiff.jobs.environments.builder import Builder, Contents, Installation, recorded_files
-from envdiff.jobs.environments.conda import Conda
+from envdiff.jobs.environments.conda import UNLISTED_PREFIX, Conda
 from envdiff.jobs.environments.overlay import link_the_rest
 from envdiff.jobs.environments.uv import Uv
 
@@ -19,16 +20,32 @@ BUILDERS: tuple[type[Builder], ...] = (Conda, Uv)
 
 B = TypeVar("B", bound=Builder)
 
+_MOST_KEPT = 3
+
+
+class _Built(NamedTuple):
+    contents: Contents
+    installation: Installation
+    site: Path
+    owners: dict[str, str]
+    aside: Path
+    """Where it lies while another is in use."""
+
 
 class Environments:
-    """One at a time, always at the same path, since a job may print that path."""
+    """The one in use is always at the same path, since a job may print that path."""
 
-    def __init__(self, scratch: Path, base: Installation | None = None) -> None:
+    def __init__(
+        self, scratch: Path, base: Installation | None = None, sources: Iterable[str] = ()
+    ) -> None:
+        """``sources`` are the base's files that the job imports."""
         self.base = base
         self.bytecode = scratch / "bytecode"
-        self._prefix = scratch / "env"
+        self._imported = {Path(source).parent for source in sources}
+        self._prefix = scratch / UNLISTED_PREFIX
         self._builders = [builder(scratch, base) for builder in BUILDERS]
-        self._built: tuple[Contents, Installation] | None = None
+        self._kept: list[_Built] = []
+        """The last is the one in use."""
 
     def builder(self, kind: type[B]) -> B:
         return next(builder for builder in self._builders if isinstance(builder, kind))
@@ -37,24 +54,44 @@ class Environments:
         """Raises InstallError."""
         if self.base and contents == Contents():
             return self.base
-        if self._built is None or self._built[0] != contents:
-            self._built = None
-            shutil.rmtree(self._prefix, ignore_errors=True)
-            hidden = {path for b in self._builders for path in b.build(self._prefix, contents)}
-            built = Installation.of(str(self._prefix / "bin/python"))
-            site = next(site for site in built.sites if site.is_relative_to(self._prefix))
-            owners = _owners(built)
-            if self.base:
-                link_the_rest(self.base.sites, site, hidden)
-            self._share_bytecode(site, owners)
-            self._built = (contents, built)
-        return self._built[1]
+        built = next((each for each in self._kept if each.contents == contents), None)
+        if built is None or built.aside.exists():
+            self._kept = [each for each in self._kept if each is not built]
+            self._set_aside()
+            if built:
+                built.aside.rename(self._prefix)
+            built = built or self._build(contents)
+            self._kept.append(built)
+            self._share_bytecode(built.site, built.owners)
+        return built.installation
 
-    def borrow_bytecode(self, sources: Iterable[str]) -> None:
-        """Let overlays read what the base has compiled of these. Python replaces a stale link."""
-        for folder in {Path(source).parent for source in sources}:
+    def _set_aside(self) -> None:
+        """A search comes back to its latest mixes, and a rename is cheaper than an install."""
+        if self._kept and not self._kept[-1].aside.exists():
+            self._prefix.rename(self._kept[-1].aside)
+        shutil.rmtree(self._prefix, ignore_errors=True)  # what a failed install left
+        if len(self._kept) > _MOST_KEPT:
+            shutil.rmtree(self._kept.pop(0).aside)
+
+    def _build(self, contents: Contents) -> _Built:
+        hidden = {path for b in self._builders for path in b.build(self._prefix, contents)}
+        built = Installation.of(str(self._prefix / "bin/python"))
+        site = next(site for site in built.sites if site.is_relative_to(self._prefix))
+        owners = _owners(built)
+        if self.base:
+            link_the_rest(self.base.sites, site, hidden)
+        self._borrow_bytecode(built.standard_library)
+        return _Built(contents, built, site, owners, self._prefix.with_name(os.urandom(8).hex()))
+
+    def _borrow_bytecode(self, standard_library: Path) -> None:
+        """Let trials read what is compiled already. Python replaces a link that is stale."""
+        folders = set(self._imported)
+        if not standard_library.is_relative_to(self._prefix):
+            folders |= {standard_library, *standard_library.iterdir()}
+        for folder in folders:
+            # A folder that was borrowed before ends at its first link.
             with contextlib.suppress(OSError):
-                for compiled in (folder / "__pycache__").iterdir():
+                for compiled in (folder / "__pycache__").glob("*[0-9][0-9].pyc"):
                     self._mirror(folder).mkdir(parents=True, exist_ok=True)
                     (self._mirror(folder) / compiled.name).symlink_to(compiled)
 

@@ -20,10 +20,10 @@ from envdiff.common.text import shorten
 
 _SECONDS = 3600
 _DESCRIBE = """
-import json, site, sys
+import json, os, site, sys
 sites = {*site.getsitepackages(), site.getusersitepackages()}
 version = "%d.%d.%d" % sys.version_info[:3]
-print("\\n" + json.dumps([sys.prefix, version, [p for p in sys.path if p in sites]]))
+print("\\n" + json.dumps([sys.prefix, version, os.__file__, [p for p in sys.path if p in sites]]))
 """
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@|(?<=/t/)[^/\s]+|\?[^\s)`]+")
 
@@ -54,6 +54,7 @@ class Installation(NamedTuple):
     python: str
     prefix: Path
     version: str
+    standard_library: Path
     sites: list[Path]
 
     @staticmethod
@@ -61,8 +62,9 @@ class Installation(NamedTuple):
         done = call([python, "-B", "-c", _DESCRIBE], folder="/")
         if done.returncode:
             raise EnvdiffError(f"{python} does not start; check that environment")
-        prefix, version, sites = json.loads(done.stdout.splitlines()[-1])
-        return Installation(python, Path(prefix), version, [*map(Path, dict.fromkeys(sites))])
+        prefix, version, module, paths = json.loads(done.stdout.splitlines()[-1])
+        sites = [*map(Path, dict.fromkeys(paths))]
+        return Installation(python, Path(prefix), version, Path(module).parent, sites)
 
     def distributions(self) -> dict[str, metadata.Distribution]:
         """Of two with one name, the one that is imported."""

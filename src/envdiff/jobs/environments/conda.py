@@ -25,6 +25,10 @@ from envdiff.jobs.environments.builder import (
     call,
 )
 
+UNLISTED_PREFIX = "skeleton_env"
+"""micromamba has no setting that keeps a prefix out of ~/.conda/environments.txt. Like conda, it
+leaves out those that are named as conda-build's are."""
+
 _PUBLIC_CHANNELS = ("conda-forge", "pkgs/main")
 _UNREACHABLE = re.compile(r"CondaHTTPError|Download error|Transfer finalized|No space left")
 
@@ -70,7 +74,7 @@ class Conda(Builder):
             for name, channel in channels.items()
             if not channel
         }
-        prefix = self.scratch / "conda"
+        prefix = self.scratch / f"{UNLISTED_PREFIX}-fetched"
         while names := sorted(wanted.keys() - missing.keys()):
             specs = [str(wanted[name]._replace(channel=channels[name])) for name in names]
             flags = [
@@ -116,9 +120,10 @@ class Conda(Builder):
         listing = self.scratch / "conda.txt"
         listing.write_text("".join(f"{line}\n" for line in lines))
         options = ("--yes", "--quiet", f"--prefix={prefix}", f"--file={listing}", *flags)
-        # No pinned or default packages of the user's.
+        # No pinned or default packages of the user's, and only what is imported gets compiled.
         settings = {
             "CONDA_REGISTER_ENVS": "false",
+            "MAMBA_COMPILE_PYC": "false",
             "CONDA_CREATE_DEFAULT_PACKAGES": "",
             "CONDA_PINNED_PACKAGES": "",
         }
