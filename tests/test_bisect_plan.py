@@ -27,7 +27,7 @@ from envdiff.ranking import rank
 
 def plan_of(dimension, facts, **sections):
     sides = pair(facts, **sections)
-    plan = Plan(sides, rank(*sides), Environments(Path.cwd()))
+    plan = Plan(sides, rank(*sides), Environments(Path.cwd(), Path.cwd()))
     dimension.plan(plan)
     return plan
 

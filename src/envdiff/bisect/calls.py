@@ -74,6 +74,8 @@ class SavedCall:
         """The keys that have A's value in every trial of this call."""
         self.folder = Path(tempfile.mkdtemp(dir=mixes.trials.scratch))
         self.summary = Call(pair.b.place["file"], pair.b.place["line"], pair.b.place["name"], [])
+        self.found: Keys = frozenset()
+        """What gives it A's recorded bits, once the search has proved that."""
         self._pair = pair
 
     def saving_job(self) -> launcher.Job:
@@ -81,31 +83,43 @@ class SavedCall:
         wanted = {"call": [call.place["key"], call.round], "folder": str(self.folder)}
         return job._replace(recording=job.recording._replace(hand_over=wanted))
 
-    def search(
-        self, stages: Iterable[Keys], on_trial: Callable[[Trial, bool], None]
-    ) -> Keys | None:
-        """What gives the call A's recorded bits. None unless, alone, it first gives B's."""
+    def load(self) -> bool:
+        """Whether the job could save the call, and it runs alone on B. This settles the variant."""
         try:
             self.recipe = Recipe(self.folder)
         except (OSError, ValueError):
-            return None
+            return False
+        seconds = self.mixes.launched[Mix()].used["seconds"]
+        limit = max(seconds * _MOST_SHARE, _LEAST_LIMIT_SECONDS) if seconds > SLOW_SECONDS else None
+        for self.variant in dict.fromkeys(map(self.recipe.fewer_rows, _HALVINGS)):
+            self._on_b = self._run(Mix(), limit)
+            if limit is None or self._on_b.seconds < limit:
+                break
+        is_unlike = not _agree(self._on_b, Run(self._results(self._pair.b.outputs)))
+        if self._on_b.status == 0 and is_unlike:
+            self.variant = self.variant._replace(generators="restored")
+            self._on_b = self._run(Mix())
+        return self._on_b.status == 0
+
+    def search(self, stages: Iterable[Keys], on_trial: Callable[[Trial, bool], None]) -> None:
+        """It finds nothing unless the call, alone, first gives B's recorded bits."""
         like_a, like_b = (Run(self._results(call.outputs)) for call in self._pair[:2])
-        first = self._first_run(like_b)
+        first = self._on_b
         judge = Judge(
             lambda mix, turn: first if (mix, turn) == (Mix(), 0) else self._run(mix),
             Comparison(),
             on_trial=lambda trial: on_trial(trial, True),
         )
         rests = (Mix(stage - self.context) for stage in stages)
-        if first.status == 0 and self.variant.lengths != self.recipe.whole.lengths:
+        if self.variant.lengths != self.recipe.whole.lengths:
             end: Mix | None = [*rests][-1]  # nothing was recorded for so few rows
         elif _agree(first, like_b):
             judge.expect(like_a)
             end = next((mix for mix in rests if _agree(judge.first_run(mix), like_a)), None)
         else:
-            return None
+            return
         if end is None or judge.first_run(end).status != 0:
-            return None
+            return
         judge.stand_for_a(end)
         odds = suspects.odds(self.mixes.plan, end.from_a)
         ties = self.mixes.ties(end.from_a, self.context)
@@ -113,14 +127,14 @@ class SavedCall:
         for judge.repeats_needed in (0, REPEATS_OF_EACH_RESULT):
             try:
                 if not judge.check_ends():
-                    return None
+                    return
                 fixed = prove(judge, odds, ties).fixed
             except FlakyError:
-                return None
+                return
             if not judge.repeats_needed and self._repeats_itself(fixed):
                 break
         self.summary.table.extend(judge.table)
-        return fixed
+        self.found = fixed
 
     def answers(self, from_a: Keys, sources: list[str]) -> list[tuple[Values, str]]:
         """What each source gives and prints, all in one process."""
@@ -152,19 +166,6 @@ class SavedCall:
             recording=Recording(calls=calls),
         )
         return self.mixes.launch(mix, job)
-
-    def _first_run(self, recorded: Run) -> Run:
-        """On B. This settles the variant."""
-        seconds = self.mixes.launched[Mix()].used["seconds"]
-        limit = max(seconds * _MOST_SHARE, _LEAST_LIMIT_SECONDS) if seconds > SLOW_SECONDS else None
-        for self.variant in dict.fromkeys(map(self.recipe.fewer_rows, _HALVINGS)):
-            run = self._run(Mix(), limit)
-            if limit is None or run.seconds < limit:
-                break
-        if run.status == 0 and not _agree(run, recorded):
-            self.variant = self.variant._replace(generators="restored")
-            return self._run(Mix())
-        return run
 
     def _run(self, mix: Mix, timeout: float | None = None) -> Run:
         (self.folder / "alone.py").write_text(self.recipe.source(self.variant), "utf-8")

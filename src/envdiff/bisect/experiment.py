@@ -29,7 +29,7 @@ from envdiff.jobs.dimensions.plan import Conditions, Keys, Plan
 from envdiff.jobs.dimensions.pythons import PYTHON
 from envdiff.jobs.launcher import Job, Recording
 from envdiff.jobs.run import document_of
-from envdiff.jobs.trials import Trials, cache_folder, open_trials
+from envdiff.jobs.trials import Trials, open_trials
 from envdiff.measure.outputs import Tolerance
 from envdiff.model.fingerprint import Fingerprint, from_document
 from envdiff.ranking import rank
@@ -75,7 +75,7 @@ def bisect(a: Fingerprint, b: Fingerprint | None, request: Request, console: Con
         job.keep_all,
     ]
     with open_trials(job, request.files) as trials:
-        journal = Journal(cache_folder() or trials.scratch, search)
+        journal = Journal(trials.cache, search)
         result = _Experiment(request, console, _planned(a, b, trials, journal, console)).run()
         journal.discard()
         if inferred := len(trials.originals.inferred):
@@ -141,7 +141,7 @@ class _Experiment:
             )
         result.table, result.reruns = judge.table, self._mixes.trials.reruns
         result.notes = plan.notes
-        result.call = self._stages.call.summary if self._stages.call else None
+        result.call = next((call.summary for call in self._stages.calls if call.found), None)
         result.varied = suspects.varied(plan, plan.changes)
         result.untested = self._untested()
         return result
@@ -290,7 +290,10 @@ class _Experiment:
     def _export(self, folder: str, proof: Proof, files: dict[str, str]) -> None:
         self._console.show("writing the export")
         causes = suspects.varied(self._plan, frozenset(self._result.cause))
-        reproducer = self._stages.call and write_reproducer(self._stages.call, proof.fixed, causes)
+        # A call that did not give the recorded bits alone may still drift with the cause.
+        calls = sorted(self._stages.calls, key=lambda call: not call.found & proof.cause)
+        written = (write_reproducer(call, proof.fixed, causes) for call in calls)
+        reproducer = next(filter(None, written), None)
         self._plan.notes.append(
             reproducer.note
             if reproducer

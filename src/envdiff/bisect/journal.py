@@ -10,22 +10,15 @@ import contextlib
 import hashlib
 import json
 import shutil
-import time
 from pathlib import Path
 
 from envdiff.agent.shared import atomic
 from envdiff.bisect.runs import Run
 from envdiff.measure.outputs import results_from_document, results_to_document
 
-_KEPT_SECONDS = 30 * 86400
-
 
 class Journal:
     def __init__(self, cache: Path, search: object) -> None:
-        with contextlib.suppress(OSError):
-            for folder in (*cache.glob("runs-*"), *cache.glob("envdiff-displaced-*")):
-                if time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
-                    shutil.rmtree(folder)
         self._folder = cache / f"runs-{_digest(search)}"
         self._earlier = set(self._folder.glob("*"))
 

@@ -32,8 +32,8 @@ class Console(NamedTuple):
 class Stages:
     def __init__(self, mixes: Mixes, console: Console) -> None:
         self.is_resolved = False
-        self.call: calls.SavedCall | None = None
-        """The first whose cause was proved."""
+        self.calls: list[calls.SavedCall] = []
+        """Those that ran alone."""
         self._mixes, self._plan, self._console = mixes, mixes.plan, console
 
     def __iter__(self) -> Iterator[Keys]:
@@ -69,9 +69,9 @@ class Stages:
             judge.expect(record)
             proved = self._search_on_calls(judge, record)
             self._mixes.stop_recording_calls()
+            if proved and not calls.is_left_to_chance(self._mixes.launched[Mix()]):
+                judge.repeats_needed = 0
             if proved and self._is_whole_cause(judge, proved):
-                if not calls.is_left_to_chance(self._mixes.launched[Mix()]):
-                    judge.repeats_needed = 0
                 return proved
             for stage in self:
                 if recorded.is_like(record, judge.first_run(Mix(stage)), judge.comparison):
@@ -109,10 +109,13 @@ class Stages:
             mixes.variant, saving = call.saving_job(), fixed or self._free()
             run = judge.run_again(Mix(saving), "save")
             is_enough = recorded.is_like(record, run, judge.comparison)
-            found = call.search([saving] if is_enough else self, self._console.on_trial)
-            if found is None:
+            if not call.load():
                 break
-            fixed, self.call = fixed | found, self.call or call
+            self.calls.append(call)
+            call.search([saving] if is_enough else self, self._console.on_trial)
+            if not call.found:
+                break
+            fixed |= call.found
             if recorded.is_like(record, judge.first_run(Mix(fixed), "fix"), judge.comparison):
                 return fixed
         return None

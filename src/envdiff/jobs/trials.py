@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -24,6 +25,8 @@ from envdiff.jobs.launcher.streams import Replay, fill_closed_streams
 
 # A job whose native code writes files under ever new names would never settle.
 _MOST_RERUNS = 6
+_KEPT = ("runs-*", "envdiff-displaced-*", "bytecode-*")
+_KEPT_SECONDS = 30 * 86400
 _AFTER_A_KILL = """
 import sys
 sys.stdin.read()
@@ -38,10 +41,12 @@ class NotRunError(EnvdiffError):
 
 
 class Trials:
-    def __init__(self, job: Job, scratch: Path, locks: dict[int, int]) -> None:
+    def __init__(self, job: Job, scratch: Path, cache: Path, locks: dict[int, int]) -> None:
         self.job = job
         self.scratch = scratch
-        self.environments = Environments(scratch)
+        self.cache = cache
+        """For what outlasts a search."""
+        self.environments = Environments(scratch, cache)
         self.reruns = 0
         """Runs that were made again, to tell who wrote a file in an output folder."""
         self.originals = originals.Originals(str(scratch), [*map(os.path.realpath, job.outputs)])
@@ -56,8 +61,9 @@ class Trials:
                 "without -I, -E or -S"
             )
         base = Installation.of(leaders(run.processes)[0].start["executable"])
-        sources = [source for process in run.processes for source in process.sources.values()]
-        self.environments = Environments(self.scratch, base, sources)
+        self.environments = Environments(self.scratch, self.cache, base)
+        sources = (source for process in run.processes for source in process.sources.values())
+        self.environments.imported = {Path(source).parent for source in sources}
         return base
 
     def run(self, conditions: Conditions, job: Job | None = None) -> Run:
@@ -67,7 +73,8 @@ class Trials:
         variables: dict[str, str | None] = {NO_BYTECODE: "1"}
         if conditions.contents != Contents():
             built = self.environments.build(conditions.contents)
-            variables = {NO_BYTECODE: None, "PYTHONPYCACHEPREFIX": str(self.environments.bytecode)}
+            bytecode = str(self.environments.bytecode.folder)
+            variables = {NO_BYTECODE: None, "PYTHONPYCACHEPREFIX": bytecode}
             if base:
                 job = job._replace(instead={os.path.realpath(base.prefix): built.python})
             else:
@@ -113,7 +120,12 @@ def open_trials(job: Job, inputs: Sequence[str] = ()) -> Iterator[Trials]:
     fill_closed_streams()
     with contextlib.ExitStack() as stack:
         # Installers can link files from their caches only within one file system.
-        scratch = Path(tempfile.mkdtemp(prefix="envdiff-trials-", dir=cache_folder())).resolve()
+        cache = _cache_folder()
+        scratch = Path(tempfile.mkdtemp(prefix="envdiff-trials-", dir=cache)).resolve()
+        for folder in (old for pattern in _KEPT for old in (cache or scratch).glob(pattern)):
+            with contextlib.suppress(OSError):
+                if time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
+                    shutil.rmtree(folder)
         locks = originals.open_locks(job.outputs)
         for descriptor in locks:
             stack.callback(os.close, descriptor)
@@ -126,7 +138,7 @@ def open_trials(job: Job, inputs: Sequence[str] = ()) -> Iterator[Trials]:
             pass_fds=list(locks),
             start_new_session=True,
         )
-        trials = Trials(job, scratch, locks)
+        trials = Trials(job, scratch, cache or scratch, locks)
         try:
             yield trials
         finally:
@@ -138,7 +150,7 @@ def open_trials(job: Job, inputs: Sequence[str] = ()) -> Iterator[Trials]:
                 shutil.rmtree(scratch, ignore_errors=True)
 
 
-def cache_folder() -> Path | None:
+def _cache_folder() -> Path | None:
     """The first that can be written. Without one, a search works but can't be resumed."""
     users = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     preferred = Path(os.environ.get("ENVDIFF_CACHE_DIR") or Path(users, "envdiff"), "bisect")

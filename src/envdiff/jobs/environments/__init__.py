@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
-import hashlib
 import os
 import shutil
-from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from envdiff.jobs.environments.builder import Builder, Contents, Installation, recorded_files
+from envdiff.jobs.environments.builder import Builder, Contents, Installation
+from envdiff.jobs.environments.bytecode import Bytecode
 from envdiff.jobs.environments.conda import UNLISTED_PREFIX, Conda
 from envdiff.jobs.environments.overlay import link_the_rest
 from envdiff.jobs.environments.uv import Uv
@@ -26,8 +24,7 @@ _MOST_KEPT = 3
 class _Built(NamedTuple):
     contents: Contents
     installation: Installation
-    site: Path
-    owners: dict[str, str]
+    bytecode: dict[str, Path]
     aside: Path
     """Where it lies while another is in use."""
 
@@ -35,13 +32,11 @@ class _Built(NamedTuple):
 class Environments:
     """The one in use is always at the same path, since a job may print that path."""
 
-    def __init__(
-        self, scratch: Path, base: Installation | None = None, sources: Iterable[str] = ()
-    ) -> None:
-        """``sources`` are the base's files that the job imports."""
+    def __init__(self, scratch: Path, cache: Path, base: Installation | None = None) -> None:
         self.base = base
-        self.bytecode = scratch / "bytecode"
-        self._imported = {Path(source).parent for source in sources}
+        self.bytecode = Bytecode(scratch, cache)
+        self.imported: set[Path] = set()
+        """The folders of the base from which the job imports."""
         self._prefix = scratch / UNLISTED_PREFIX
         self._builders = [builder(scratch, base) for builder in BUILDERS]
         self._kept: list[_Built] = []
@@ -62,7 +57,7 @@ class Environments:
                 built.aside.rename(self._prefix)
             built = built or self._build(contents)
             self._kept.append(built)
-            self._share_bytecode(built.site, built.owners)
+            self.bytecode.use(built.installation.site, built.bytecode)
         return built.installation
 
     def _set_aside(self) -> None:
@@ -76,49 +71,14 @@ class Environments:
     def _build(self, contents: Contents) -> _Built:
         hidden = {path for b in self._builders for path in b.build(self._prefix, contents)}
         built = Installation.of(str(self._prefix / "bin/python"))
-        site = next(site for site in built.sites if site.is_relative_to(self._prefix))
-        owners = _owners(built)
         if self.base:
-            link_the_rest(self.base.sites, site, hidden)
-        self._borrow_bytecode(built.standard_library)
-        return _Built(contents, built, site, owners, self._prefix.with_name(os.urandom(8).hex()))
-
-    def _borrow_bytecode(self, standard_library: Path) -> None:
-        """Let trials read what is compiled already. Python replaces a link that is stale."""
-        folders = set(self._imported)
-        if not standard_library.is_relative_to(self._prefix):
-            folders |= {standard_library, *standard_library.iterdir()}
-        for folder in folders:
-            # A folder that was borrowed before ends at its first link.
-            with contextlib.suppress(OSError):
-                for compiled in (folder / "__pycache__").glob("*[0-9][0-9].pyc"):
-                    self._mirror(folder).mkdir(parents=True, exist_ok=True)
-                    (self._mirror(folder) / compiled.name).symlink_to(compiled)
-
-    def _share_bytecode(self, site: Path, owners: dict[str, str]) -> None:
-        """Compile each release once. Python's own check, by size and second, can't tell two."""
-        mirror = self._mirror(site)
-        shutil.rmtree(mirror, ignore_errors=True)
-        mirror.mkdir(parents=True)
-        for package in filter(Path.is_dir, site.iterdir()):
-            if package.is_symlink():
-                shared = self._mirror(package.readlink())
-            elif package.name in owners:
-                shared = self.bytecode / ".releases" / owners[package.name] / package.name
-            else:
-                continue
-            shared.mkdir(parents=True, exist_ok=True)
-            (mirror / package.name).symlink_to(shared)
-
-    def _mirror(self, folder: Path) -> Path:
-        return self.bytecode / folder.relative_to(folder.anchor)
-
-
-def _owners(installation: Installation) -> dict[str, str]:
-    """For each top-level folder, a digest of the releases that have files in it."""
-    releases: dict[str, list[str]] = defaultdict(list)
-    for _, distribution in sorted(installation.distributions().items()):
-        record = distribution.read_text("RECORD") or ""
-        for top in {path.partition("/")[0] for path in recorded_files(distribution)}:
-            releases[top] += [distribution.version, record]
-    return {top: hashlib.sha256(repr(r).encode()).hexdigest()[:20] for top, r in releases.items()}
+            link_the_rest(self.base.sites, built.site, hidden)
+        while self.imported:
+            self.bytecode.borrow(folder := self.imported.pop(), folder)
+        # conda puts a standard library into each environment, as a rule the same as the base's.
+        own = built.standard_library
+        compiled = (self.base or built).standard_library if self._prefix in own.parents else own
+        for folder in (compiled, *compiled.iterdir()):
+            self.bytecode.borrow(folder, own / folder.relative_to(compiled))
+        aside = self._prefix.with_name(os.urandom(8).hex())
+        return _Built(contents, built, self.bytecode.places(built), aside)

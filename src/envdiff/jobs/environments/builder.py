@@ -66,6 +66,11 @@ class Installation(NamedTuple):
         sites = [*map(Path, dict.fromkeys(paths))]
         return Installation(python, Path(prefix), version, Path(module).parent, sites)
 
+    @property
+    def site(self) -> Path:
+        """Where it installs."""
+        return next(site for site in self.sites if site.is_relative_to(self.prefix))
+
     def distributions(self) -> dict[str, metadata.Distribution]:
         """Of two with one name, the one that is imported."""
         found: dict[str, metadata.Distribution] = {}
