@@ -1,13 +1,12 @@
 """`envdiff run` on A, then `envdiff bisect --export` on B, for the cases of the corpus.
 
-python -m benchmarks.bisect_corpus --part held-out --cases 101
+python -m benchmarks.bisect_corpus --part held-out
 """
 
 from __future__ import annotations
 
 import json
 import os
-import random
 import re
 import resource
 import shutil
@@ -20,6 +19,7 @@ from typing import Any
 import click
 
 from benchmarks.corpus import cases, scoring
+from benchmarks.corpus.design import PARTS
 from benchmarks.corpus.work import Work
 
 # The corpus gives each job a home of its own, where bisect would find no Python and no cache.
@@ -58,6 +58,7 @@ def search(work: Work, case: cases.Case) -> dict[str, Any]:
     return {
         **json.loads(printed or '{"outcome": "trouble", "cause": [], "trials": 0}'),
         "cpu_seconds": seconds,
+        "script": lines,
         # A line that would not fit on a screen counts as the lines that it would fill.
         "lines": sum(1 + len(line) // 101 for line in lines),
     }
@@ -79,16 +80,21 @@ def _cpu_seconds() -> float:
 
 
 @click.command(help=__doc__)
-@click.option("--part", type=click.Choice(["fit", "held-out"]), default="fit", show_default=True)
-@click.option("--cases", "count", default=30, show_default=True, help="A seeded sample.")
+@click.option("--part", type=click.Choice(PARTS), default="fit", show_default=True)
+@click.option("--cases", "count", type=int, help="Only the first so many, in the order of a hash.")
 @click.option("--only", default="", help="A pattern for the name, shape or causes of a case.")
 @click.option("--answers", default="bisect", help="Where the work folder keeps them, to resume.")
-def main(part: str, count: int, only: str, answers: str) -> None:
+@click.option("--so-far", is_flag=True, help="Run nothing, and score the answers that are kept.")
+def main(part: str, count: int | None, only: str, answers: str, so_far: bool) -> None:
     work, scored = Work(), []
-    known = scoring.recorded(work, cases.load(work, part))
-    ordered = random.Random(0).sample(known, len(known))
-    chosen = [c for c in ordered if re.search(only, " ".join([c.id, c.shape, *c.causes]))]
+    known = cases.load(work, part)
+    chosen = [c for c in known if re.search(only, " ".join([c.id, c.shape, *c.causes]))]
     for case in chosen[:count]:
+        is_recorded = case.run_file(work, "a").with_stem("checks").exists()
+        if is_recorded and not scoring.recorded(work, [case]):
+            continue  # `corpus record` found that its causes don't hold
+        if so_far and not (work.folder / answers / f"{case.id}.json").exists():
+            continue
         answer = work.remembered(f"{answers}/{case.id}", partial(search, work, case))
         scored.append(answer | {"verdict": verdict(case, answer), "shape": case.shape})
         click.echo(

@@ -7,7 +7,7 @@ import os
 import shutil
 import tempfile
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +15,14 @@ from envdiff.agent.recorder import variants
 from envdiff.bisect import suspects
 from envdiff.bisect.judge import REPEATS_OF_EACH_RESULT, FlakyError, Judge
 from envdiff.bisect.mixes import Mixes
-from envdiff.bisect.recipe import Recipe, Variant
+from envdiff.bisect.recipe import Recipe, Variant, saved_recipes
 from envdiff.bisect.result import Call, Trial
 from envdiff.bisect.runs import Comparison, Mix, Run, summarize
 from envdiff.bisect.search import prove
 from envdiff.jobs import launcher
 from envdiff.jobs.dimensions.plan import Keys
 from envdiff.jobs.launcher import Recording
-from envdiff.measure.calls import alignment, differing_calls, group_of_test, leaves
+from envdiff.measure.calls import alignment, group_of_test, leaves
 from envdiff.measure.outputs import Results
 from envdiff.measure.outputs.formats.logs import from_text
 
@@ -54,13 +54,17 @@ def first_differing(mixes: Mixes, fixed: Keys, test: str | None) -> SavedCall | 
     if not (of_a and run and run.calls):
         return None
     pairs = alignment.align(alignment.read(of_a), alignment.read(run.calls))
-    by_place = {(pair.a.place["key"], pair.a.group, pair.a.round): pair for pair in reversed(pairs)}
-    for each in differing_calls(of_a, run.calls, test and group_of_test(test)):
-        pair = by_place[each.place["key"], each.group, each.round]
-        is_call = each.place["kind"] in ("call", "operator") and leaves.public(pair.other_outputs)
-        if is_call and each.same_inputs is not False:
-            return SavedCall(mixes, fixed, pair)
-    return None
+    sources = [
+        pair
+        for pair in pairs
+        if pair.a.place["kind"] in ("call", "operator")
+        and (test is None or pair.a.group == group_of_test(test))
+        and pair.other_outputs
+        and not leaves.public(pair.other_inputs)
+    ]
+    # An object's private state also differs between releases that compute alike.
+    pair = min(sources, key=lambda pair: not leaves.public(pair.other_outputs), default=None)
+    return pair and SavedCall(mixes, fixed, pair)
 
 
 class SavedCall:
@@ -84,22 +88,33 @@ class SavedCall:
         return job._replace(recording=job.recording._replace(hand_over=wanted))
 
     def load(self) -> bool:
-        """Whether the job could save the call, and it runs alone on B. This settles the variant."""
-        try:
-            self.recipe = Recipe(self.folder)
-        except (OSError, ValueError):
-            return False
+        """Choose the recipe and variant that give B's recorded bits, or else the first that run."""
+        recorded, running = Run(self._results(self._pair.b.outputs)), []
+        for recipe in saved_recipes(self.folder):
+            self.recipe = recipe
+            for run in self._attempts():
+                if run.status != 0:
+                    break
+                self._on_b = run
+                if self.variant.lengths != recipe.whole.lengths or _agree(run, recorded):
+                    return True
+                running.append((recipe, self.variant, run))
+        if running:
+            self.recipe, self.variant, self._on_b = running[0]
+        return bool(running)
+
+    def _attempts(self) -> Iterator[Run]:
+        """On as many rows as are quick enough, and then with the job's global generators too."""
         seconds = self.mixes.launched[Mix()].used["seconds"]
         limit = max(seconds * _MOST_SHARE, _LEAST_LIMIT_SECONDS) if seconds > SLOW_SECONDS else None
-        for self.variant in dict.fromkeys(map(self.recipe.fewer_rows, _HALVINGS)):
-            self._on_b = self._run(Mix(), limit)
-            if limit is None or self._on_b.seconds < limit:
+        for variant in dict.fromkeys(map(self.recipe.fewer_rows, _HALVINGS)):
+            self.variant = variant
+            run = self._run(Mix(), limit)
+            if limit is None or run.seconds < limit:
                 break
-        is_unlike = not _agree(self._on_b, Run(self._results(self._pair.b.outputs)))
-        if self._on_b.status == 0 and is_unlike:
-            self.variant = self.variant._replace(generators="restored")
-            self._on_b = self._run(Mix())
-        return self._on_b.status == 0
+        yield run
+        self.variant = self.variant._replace(generators="restored")
+        yield self._run(Mix())
 
     def search(self, stages: Iterable[Keys], on_trial: Callable[[Trial, bool], None]) -> None:
         """It finds nothing unless the call, alone, first gives B's recorded bits."""
@@ -179,7 +194,7 @@ class SavedCall:
 
     def _results(self, outputs: Mapping[str, leaves.Leaf]) -> Results:
         """Only the values in which the two recorded calls differ."""
-        names = leaves.public(self._pair.other_outputs)
+        names = leaves.public(self._pair.other_outputs) or self._pair.other_outputs
         digest = " ".join(outputs[name].digest if name in outputs else "-" for name in names)
         return Results(0, {"the call": from_text(f"0.{zlib.crc32(digest.encode())}")}, {})
 

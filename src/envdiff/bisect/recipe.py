@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from envdiff.agent.recorder.reproducer import ARRAYS, RECIPE
+from envdiff.agent.recorder.reproducer import ARRAYS, RECIPES
 
 Lengths = tuple[tuple[int, int], ...]
 """Each length of an axis, and what it is cut to. Axes of one length usually have to match."""
@@ -33,9 +33,16 @@ class Variant(NamedTuple):
     """What is done to the global generators, for a call that draws from them."""
 
 
+def saved_recipes(folder: Path) -> list[Recipe]:
+    """The better first. None if the job could not save the call."""
+    try:
+        return list(map(Recipe, json.loads((folder / RECIPES).read_text("utf-8"))))
+    except (OSError, ValueError):
+        return []
+
+
 class Recipe:
-    def __init__(self, folder: Path) -> None:
-        saved = json.loads((folder / RECIPE).read_text("utf-8"))
+    def __init__(self, saved: dict[str, Any]) -> None:
         self.arrays: dict[str, dict[str, Any]] = saved["arrays"]
         self._imports: list[str] = saved["imports"]
         self._generators: dict[str, list[str]] = saved["generators"]
@@ -69,7 +76,7 @@ class Recipe:
         return f'import numpy\ndata = numpy.load("{ARRAYS}")\nnumpy.savez("{file}", {arrays})'
 
     def smaller(self, variant: Variant) -> list[Variant]:
-        """As it is, then each length and all of them halved again and again; generated too."""
+        """As it is, then from the least up: each length and all of them halved; generated too."""
         if variant.generators == "restored":
             variant = variant._replace(generators="seeded")
         if not self._can_vary:
@@ -80,9 +87,10 @@ class Recipe:
         cuts = (self._cut(variant, chosen, times) for times in halvings for chosen in choices)
         is_numeric = all(re.match("float|u?int|bool", a["dtype"]) for a in self.arrays.values())
         kinds = sorted({variant.is_generated, is_numeric})
-        return [
-            Variant(cut, kind, variant.generators) for cut in dict.fromkeys(cuts) for kind in kinds
-        ]
+        found = dict.fromkeys(
+            Variant(cut, kind, variant.generators) for cut in cuts for kind in kinds
+        )
+        return sorted(found, key=lambda v: (v.lengths != variant.lengths, self.elements(v)))
 
     def fewer_rows(self, halvings: int) -> Variant:
         longest = [length for length, _ in self.whole.lengths[-1:] if self._can_vary]

@@ -1,54 +1,258 @@
 """Saving one call as Python source and plain arrays, so that it can be made without the job.
 
 A pickle would tie the inputs to the releases that wrote it, and nobody could read it before
-running it. Whatever has no source raises ``TypeError``, and then nothing is saved.
+running it. So an object is written as the calls that made it, and failing that as its state.
+Whatever has no source raises ``TypeError``.
 """
 
 from __future__ import annotations
 
+import contextlib
 import json
 import math
 import os
 import sys
-from typing import Any, Sequence
+import weakref
+from typing import Any, Callable, Sequence
 
+from ..shared.redact import is_secret_name
 from .calls.ownership import is_users
 
-RECIPE, ARRAYS = "call.json", "arrays.npz"
+RECIPES, ARRAYS = "call.json", "arrays.npz"
 
 _MOST_CHARACTERS = 1_000_000
 _MOST_BYTES = 2 << 30
+_MOST_STEPS = 20
+_SLOW_STEP_NANOSECONDS = 5e9
 _FEW = 16
 _OPERATORS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//"}
 _OPERATORS.update(mod="%", pow="**", matmul="@")
 _METHODS = (type(json.JSONDecoder().decode), type(len), type(object().__eq__))
-_HOMES = ("numpy", "scipy.special", "math", "builtins")
+_HOMES = ("numpy", "scipy.special", "torch.nn.functional", "math", "builtins")
+
+
+class _History:
+    """The call that made an object, then the methods that changed it, by name."""
+
+    def __init__(self, thing: object) -> None:
+        key = id(thing)
+        self._watch = weakref.ref(thing, lambda _: _histories.pop(key, None))
+        self.steps: list[tuple[Any, Sequence[object], Any]] = []
+        self.attributes = 0
+
+
+_histories: dict[int, _History] = {}
+
+
+def remember(function: Any, arguments: Any, keywords: Any, result: Any, nanoseconds: int) -> None:
+    """For each call of a library that comes before the one to save."""
+    thing, history = _receiver(function), None
+    if hasattr(result, "__dict__") and not (_writer(result) or result is thing):
+        if id(result) not in _histories:
+            thing, history = result, _histories.setdefault(id(result), _History(result))
+    elif known := _histories.get(id(thing)):
+        is_changed = result is None or result is thing or len(vars(thing)) != known.attributes
+        function, history = function.__name__, known if is_changed else None
+    if history:
+        history.steps.append((function, arguments, keywords))
+        history.attributes = len(vars(thing))
+        if nanoseconds > _SLOW_STEP_NANOSECONDS or len(history.steps) > _MOST_STEPS:
+            del _histories[id(thing)]
 
 
 def save(folder: str, function: Any, arguments: Sequence[object], keywords: Any) -> None:
-    source = _Source()
-    words = [source.named(value, f"x{number}") for number, value in enumerate(arguments)]
-    words += [f"{name}={source.named(value, f'{name}_')}" for name, value in keywords.items()]
-    receiver = getattr(function, "__self__", None) if type(function) in _METHODS else None
-    if getattr(function, "__module__", None) == "_operator":
-        call = f" {_OPERATORS[function.__name__]} ".join(
-            f"({w})" if w[0] == "-" else w for w in words
+    """Write one recipe or two, the better first. Only running them tells which is faithful."""
+    recipes: list[dict[str, Any]] = []
+    arrays: dict[int, tuple[str, Any]] = {}
+    for histories in (_histories, {}):
+        source = _Source(histories, arrays)
+        with contextlib.suppress(TypeError, AttributeError, RecursionError):
+            recipes.append(source.recipe(function, arguments, keywords))
+            if not source.is_replayed:
+                break
+    if not recipes:
+        raise TypeError("the call has no source")
+    if arrays:
+        sys.modules["numpy"].savez(os.path.join(folder, ARRAYS), **dict(arrays.values()))
+    with open(os.path.join(folder, RECIPES), "w", encoding="utf-8") as file:
+        json.dump(recipes, file)
+
+
+class _Source:
+    def __init__(self, histories: dict[int, _History], saved: dict[int, tuple[str, Any]]) -> None:
+        self.is_replayed = False
+        self._histories, self._saved = histories, saved
+        self._imports: set[str] = set()
+        self._lines: list[str] = []
+        self._arrays: dict[str, Any] = {}
+        self._names: dict[int, tuple[str, object]] = {}
+        self._open: dict[int, object] = {}
+
+    def recipe(self, function: Any, arguments: Sequence[object], keywords: Any) -> dict[str, Any]:
+        receiver = _receiver(function)
+        is_operator = getattr(function, "__module__", None) == "_operator"
+        if not is_operator:
+            self._named(function if receiver is None else receiver, "subject")
+        for number, value in enumerate(arguments):
+            self._named(value, f"x{number}")
+        if is_operator:
+            words = (f"({w})" if w[0] == "-" else w for w in map(self.of, arguments))
+            call = f" {_OPERATORS[function.__name__]} ".join(words)
+        else:
+            call = self.call(function, *arguments, **keywords)
+        return {
+            "imports": sorted(self._imports),
+            "inputs": self._lines,
+            "call": call,
+            "generators": _generators(self._imports),
+            "arrays": {name: _outline(array) for name, array in self._arrays.items()},
+        }
+
+    def _named(self, value: object, name: str) -> None:
+        """What is passed twice stays one, also if transposed: numpy multiplies those otherwise."""
+        twin = next((n for n, other in self._names.values() if _is_transposed(value, other)), "")
+        text = f"{twin}.T" if twin else self.of(value, name)
+        if twin or "(" in text or "data[" in text or len(text) >= 40:
+            self.assign(value, name, text)
+
+    def assign(self, value: object, name: str, text: str) -> str:
+        name = name or f"{type(value).__name__.lower().strip('_')}{len(self._names)}_"
+        self._lines.append(f"{name} = {text}")
+        self._names[id(value)] = (name, value)
+        return name
+
+    def of(self, value: Any, name: str = "") -> str:
+        """``name`` is for a value that takes statements to make."""
+        if id(value) in self._names:
+            return self._names[id(value)][0]
+        if id(value) in self._open:
+            raise TypeError("it holds itself")
+        self._open[id(value)] = value
+        writer = _writer(value) or _Source._rebuilt
+        text = self._plain(value) or self._by_name(value) or self._replayed(value, name)
+        text = text or writer(self, value)
+        del self._open[id(value)]
+        if len(text) > _MOST_CHARACTERS:
+            raise TypeError("too large")
+        return text
+
+    def call(self, function: Any, /, *arguments: object, **keywords: object) -> str:
+        receiver = _receiver(function)
+        callee = (
+            self.of(function) if receiver is None else f"{self.of(receiver)}.{function.__name__}"
         )
-    elif receiver is None or isinstance(receiver, type(sys)):
-        call = f"{source.named(function, 'subject')}({', '.join(words)})"
-    else:
-        call = f"{source.named(receiver, 'subject')}.{function.__name__}({', '.join(words)})"
-    if source.arrays:
-        sys.modules["numpy"].savez(os.path.join(folder, ARRAYS), **source.arrays)
-    recipe = {
-        "imports": sorted(source.imports),
-        "inputs": source.lines,
-        "call": call,
-        "generators": _generators(source.imports),
-        "arrays": {name: _outline(array) for name, array in source.arrays.items()},
-    }
-    with open(os.path.join(folder, RECIPE), "w", encoding="utf-8") as file:
-        json.dump(recipe, file)
+        words = [*map(self.of, arguments), *(f"{k}={self._at(k, v)}" for k, v in keywords.items())]
+        return f"{callee}({', '.join(words)})"
+
+    def _at(self, key: object, value: object) -> str:
+        if isinstance(key, str) and isinstance(value, (str, bytes)) and is_secret_name(key):
+            raise TypeError("it may be a secret")
+        return self.of(value)
+
+    def _plain(self, value: Any) -> str | None:
+        kind = type(value)
+        if kind in (float, complex) and not math.isfinite(abs(value)):
+            return f'{kind.__name__}("{value}")'
+        # What loaded a folder would look for it elsewhere, and might download a namesake.
+        exists = os.path.exists if self.is_replayed else os.path.isfile
+        if kind is str and ("://" in value or os.path.isabs(value) or exists(value)):
+            raise TypeError("it names the user's files or servers")
+        if kind in (type(None), type(...), bool, int, float, complex, str, bytes, range, slice):
+            return repr(value)
+        if kind is dict:
+            items = ", ".join(f"{self.of(k)}: {self._at(k, v)}" for k, v in value.items())
+            return f"{{{items}}}"
+        if kind not in (list, tuple):
+            return None
+        is_numeric = len(value) > _FEW and set(map(type, value)) in ({float}, {int})
+        if is_numeric and "numpy" in sys.modules:
+            items = f"{self.array(sys.modules['numpy'].array(value))}.tolist()"
+            return items if kind is list else f"tuple({items})"
+        items = ", ".join(map(self.of, value))
+        return f"[{items}]" if kind is list else f"({items}{',' * (len(value) == 1)})"
+
+    def _by_name(self, value: Any) -> str | None:
+        """A function, a class or a constant, in the shortest public module that offers it."""
+        home, word = (getattr(value, key, "") for key in ("__module__", "__name__"))
+        pieces = home.split(".") if isinstance(home, str) else []
+        names = [*(".".join(pieces[: n + 1]) for n in range(len(pieces))), *_HOMES]
+        for name in sorted(filter(sys.modules.get, names), key=lambda name: "._" in name):
+            module = sys.modules[name]
+            file = getattr(module, "__file__", None)
+            if name == "__main__" or (file and is_users(file)):
+                raise TypeError("it is the user's own code")
+            # A module may offer more than it holds, and load that when asked.
+            offered = [word] if isinstance(word, str) and word in dir(module) else []
+            offered = [k for k in offered if getattr(module, k, None) is value]
+            offered += [k for k, v in list(vars(module).items()) if v is value]
+            if offered:
+                return self.within(name, offered[0])
+        return None
+
+    def within(self, module: str, name: str) -> str:
+        if module != "builtins":
+            self._imports.add(module)
+        return name if module == "builtins" else f"{module}.{name}"
+
+    def array(self, array: Any) -> str:
+        if array.dtype.hasobject:
+            return f"{self.within('numpy', 'array')}({self.of(array.tolist())}, dtype=object)"
+        if array.nbytes + sum(each.nbytes for _, each in self._saved.values()) > _MOST_BYTES:
+            raise TypeError("too large")
+        name, _ = self._saved.setdefault(id(array), (f"a{len(self._saved)}", array))
+        self._arrays[name] = array
+        self._imports.add("numpy")
+        return f'data["{name}"]'
+
+    def _replayed(self, value: Any, name: str) -> str | None:
+        if id(value) not in self._histories:
+            return None
+        self.is_replayed = True
+        (maker, arguments, keywords), *changes = self._histories[id(value)].steps
+        name = self.assign(value, name, self.call(maker, *arguments, **keywords))
+        # A layer's weights were drawn or trained, and the outermost holds them all.
+        if [each for each in self._open.values() if "torch.Module" in _kinds(each)] == [value]:
+            weights = dict(value.state_dict())
+            changes += [("load_state_dict", [weights], {}), ("train", [value.training], {})]
+        for method, arguments, keywords in changes:
+            self._lines.append(self.call(getattr(value, method), *arguments, **keywords))
+        return name
+
+    def _rebuilt(self, value: Any) -> str:
+        """As ``copy`` would rebuild it."""
+        if "sklearn.BaseEstimator" in _kinds(value):
+            return _estimator(self, value)
+        reduced: Any = (*value.__reduce_ex__(2), None, None, None)
+        make, arguments, state, items, entries = reduced[:5]
+        if getattr(make, "__name__", "") == "__newobj__":
+            text = f"{self.of(arguments[0])}.__new__({', '.join(map(self.of, arguments))})"
+        else:
+            text = self.call(make, *arguments)
+        if items is not None or entries is not None:
+            contents = list(items) if items is not None else dict(entries)
+            text = f"restore({text}, None, {self.of(contents)})"
+        return text if state is None else f"restore({text}, {self.of(state)})"
+
+
+def _receiver(function: Any) -> Any:
+    receiver = function.__self__ if type(function) in _METHODS else None
+    is_function = isinstance(receiver, type(sys)) or type(receiver).__name__ == "PyCapsule"
+    return None if is_function else receiver
+
+
+def _kinds(value: object) -> list[str]:
+    return [f"{base.__module__.partition('.')[0]}.{base.__name__}" for base in type(value).__mro__]
+
+
+def _writer(value: object) -> Callable[[_Source, Any], str] | None:
+    own, *inherited = _kinds(value)
+    kinds = [own, *(kind for kind in inherited if kind != "numpy.ndarray")]
+    return next(filter(None, map(_WRITERS.get, kinds)), None)
+
+
+def _is_transposed(a: Any, b: Any) -> bool:
+    are_matrices = _kinds(a)[0] == _kinds(b)[0] == "numpy.ndarray" and a.ndim == 2
+    return bool(are_matrices and a is not b and a.T.__array_interface__ == b.__array_interface__)
 
 
 def _generators(imports: set[str]) -> dict[str, list[str]]:
@@ -61,11 +265,8 @@ def _generators(imports: set[str]) -> dict[str, list[str]]:
         state = (kind, key.tolist(), *rest)
         found["numpy"] = [f"numpy.random.set_state({state})", "numpy.random.seed(0)"]
     if any(name.partition(".")[0] == "torch" for name in imports):
-        octets = sys.modules["torch"].get_rng_state().tolist()
-        found["torch"] = [
-            f"torch.set_rng_state(torch.ByteTensor({octets}))",
-            "torch.manual_seed(0)",
-        ]
+        octets = f"torch.ByteTensor({sys.modules['torch'].get_rng_state().tolist()})"
+        found["torch"] = [f"torch.set_rng_state({octets})", "torch.manual_seed(0)"]
     return found
 
 
@@ -80,197 +281,118 @@ def _outline(array: Any) -> dict[str, Any]:
     }
 
 
-class _Source:
-    def __init__(self) -> None:
-        self.imports: set[str] = set()
-        self.lines: list[str] = []
-        self.arrays: dict[str, Any] = {}
-        self._names: dict[int, str] = {}
-        self._open: set[int] = set()
-        self._bytes = 0
-
-    def named(self, value: object, name: str) -> str:
-        """One object that is passed twice stays one: numpy multiplies such a pair otherwise."""
-        if id(value) not in self._names:
-            text = self.of(value)
-            if "(" not in text and "data[" not in text and len(text) < 40:
-                return text
-            self.lines.append(f"{name} = {text}")
-            self._names[id(value)] = name
-        return self._names[id(value)]
-
-    def of(self, value: Any) -> str:
-        if id(value) in self._open:
-            raise TypeError("it holds itself")
-        self._open.add(id(value))
-        text = self._plain(value) or self._by_name(value) or self._of_library(value)
-        text = text or self._rebuilt(value)
-        self._open.remove(id(value))
-        if len(text) > _MOST_CHARACTERS:
-            raise TypeError("too large")
-        return text
-
-    def _plain(self, value: Any) -> str | None:
-        kind = type(value)
-        if kind is float and not math.isfinite(value):
-            return f'float("{value}")'
-        if kind is str and ("://" in value or os.path.isabs(value) or os.path.isfile(value)):
-            raise TypeError("it names the user's files or servers")
-        if kind in (type(None), type(...), bool, int, float, complex, str, bytes, range, slice):
-            return repr(value)
-        if kind is dict:
-            return "{" + ", ".join(f"{self.of(k)}: {self.of(v)}" for k, v in value.items()) + "}"
-        if kind not in (list, tuple):
-            return None
-        is_numeric = len(value) > _FEW and set(map(type, value)) in ({float}, {int})
-        if is_numeric and "numpy" in sys.modules:
-            items = f"{self._array(sys.modules['numpy'].array(value))}.tolist()"
-            return items if kind is list else f"tuple({items})"
-        items = ", ".join(map(self.of, value))
-        return f"[{items}]" if kind is list else f"({items}{',' * (len(value) == 1)})"
-
-    def _by_name(self, value: Any) -> str | None:
-        """A function, a class or a constant, in the shortest module of a library that offers it."""
-        home = getattr(value, "__module__", None) or ""
-        pieces = home.split(".") if isinstance(home, str) else []
-        for name in (*(".".join(pieces[: n + 1]) for n in range(len(pieces))), *_HOMES):
-            module = sys.modules.get(name)
-            file = getattr(module, "__file__", None)
-            if module is not None and (name == "__main__" or (file and is_users(file))):
-                raise TypeError("it is the user's own code")
-            offered = [k for k, v in list(getattr(module, "__dict__", {}).items()) if v is value]
-            if offered:
-                word = getattr(value, "__name__", "")
-                return self._in(name, word if word in offered else offered[0])
-        return None
-
-    def _in(self, module: str, name: str) -> str:
-        if module != "builtins":
-            self.imports.add(module)
-        return name if module == "builtins" else f"{module}.{name}"
-
-    def _of_library(self, value: Any) -> str | None:
-        for base in type(value).__mro__:
-            kind = f"{base.__module__.partition('.')[0]}.{base.__name__}"
-            if kind in _WRITERS and (base is type(value) or kind not in _EXACTLY):
-                return str(_WRITERS[kind](self, value))
-        return None
-
-    def _array(self, array: Any) -> str:
-        if array.dtype.hasobject:
-            return f"{self._in('numpy', 'array')}({self.of(array.tolist())}, dtype=object)"
-        self._bytes += array.nbytes
-        if self._bytes > _MOST_BYTES:
-            raise TypeError("too large")
-        name = f"a{len(self.arrays)}"
-        self.arrays[name] = array
-        self.imports.add("numpy")
-        return f'data["{name}"]'
-
-    def _call(self, function: object, *arguments: object, **keywords: object) -> str:
-        words = [*map(self.of, arguments), *(f"{k}={self.of(v)}" for k, v in keywords.items())]
-        return f"{self.of(function)}({', '.join(words)})"
-
-    def _series(self, series: Any) -> str:
-        index = {} if _is_default(series.index) else {"index": series.index}
-        return self._call(type(series), _column(series), **index, name=series.name)
-
-    def _frame(self, frame: Any) -> str:
-        index = {} if _is_default(frame.index) else {"index": frame.index}
-        if len(set(frame.dtypes)) == 1 and not hasattr(frame.dtypes.iloc[0], "na_value"):
-            return self._call(type(frame), frame.to_numpy(), **index, columns=list(frame))
-        return self._call(type(frame), {name: _column(frame[name]) for name in frame}, **index)
-
-    def _index(self, index: Any) -> str:
-        return self._call(sys.modules["pandas"].Index, _column(index), name=index.name)
-
-    def _sparse(self, matrix: Any) -> str:
-        rows = matrix.tocsr()
-        text = self._call(type(rows), (rows.data, rows.indices, rows.indptr), shape=rows.shape)
-        return f"{text}.asformat({matrix.format!r})"
-
-    def _tensor(self, tensor: Any) -> str:
-        plain = tensor.detach().cpu()
-        is_brain_float = str(plain.dtype) == "torch.bfloat16"
-        array = self._array((plain.float() if is_brain_float else plain).numpy())
-        text = f"{self._in('torch', 'from_numpy')}({array})" + ".bfloat16()" * is_brain_float
-        text += "" if tensor.device.type == "cpu" else f".to({tensor.device.type!r})"
-        return f"torch.nn.Parameter({text})" if type(tensor).__name__ == "Parameter" else text
-
-    def _estimator(self, model: Any) -> str:
-        """By its settings, which other releases take too, and then what it has learnt."""
-        import inspect
-
-        defaults = inspect.signature(type(model).__init__).parameters
-        given = model.get_params(deep=False)
-        settings = {
-            k: v
-            for k, v in given.items()
-            if k not in defaults or repr(v) != repr(defaults[k].default)
-        }
-        learnt = {name: value for name, value in vars(model).items() if name not in given}
-        text = self._call(type(model), **settings)
-        is_fitted = any(name.endswith("_") for name in learnt)
-        return f"restore({text}, {self.of(learnt)})" if is_fitted else text
-
-    def _rebuilt(self, value: Any) -> str:
-        """As ``copy`` would rebuild it."""
-        reduced: Any = (*value.__reduce_ex__(2), None, None, None)
-        make, arguments, state, items, entries = reduced[:5]
-        if getattr(make, "__name__", "") == "__newobj__":
-            text = f"{self.of(arguments[0])}.__new__({', '.join(map(self.of, arguments))})"
-        else:
-            text = self._call(make, *arguments)
-        if items is not None or entries is not None:
-            contents = list(items) if items is not None else dict(entries)
-            text = f"restore({text}, None, {self.of(contents)})"
-        return text if state is None else f"restore({text}, {self.of(state)})"
-
-
-def _is_default(index: Any) -> bool:
-    return type(index).__name__ == "RangeIndex" and (index.start, index.step) == (0, 1)
+def _labels(table: Any) -> dict[str, Any]:
+    index = table.index
+    is_default = type(index).__name__ == "RangeIndex" and (index.start, index.step) == (0, 1)
+    return {} if is_default else {"index": index}
 
 
 def _column(values: Any) -> Any:
     """An array of numpy's, unless the type is one of pandas' own."""
-    return (
-        values.array
-        if hasattr(values.dtype, "na_value") or values.dtype.name == "category"
-        else values.to_numpy()
+    return values.to_numpy() if "numpy.dtype" in _kinds(values.dtype) else values.array
+
+
+def _frame(source: _Source, frame: Any) -> str:
+    if len(set(frame.dtypes)) == 1 and "numpy.dtype" in _kinds(frame.dtypes.iloc[0]):
+        return source.call(type(frame), frame.to_numpy(), **_labels(frame), columns=list(frame))
+    columns = {name: _column(frame[name]) for name in frame}
+    return source.call(type(frame), columns, **_labels(frame))
+
+
+def _index(source: _Source, index: Any) -> str:
+    if index.nlevels > 1:
+        levels = list(map(index.get_level_values, range(index.nlevels)))
+        return source.call(type(index).from_arrays, levels)
+    named = {} if index.name is None else {"name": index.name}
+    if type(index).__name__ == "DatetimeIndex" and index.freq is not None:
+        # Releases spell frequencies differently.
+        return source.call(type(index), _column(index), freq="infer", **named)
+    return source.call(sys.modules["pandas"].Index, _column(index), **named)
+
+
+def _pandas_array(source: _Source, values: Any) -> str:
+    pandas, dtype = sys.modules["pandas"], str(values.dtype)
+    if dtype == "category":
+        return source.call(values.from_codes, values.codes, values.categories, values.ordered)
+    if getattr(values, "tz", None):
+        naive = source.call(pandas.array, values.tz_convert(None).to_numpy())
+        return f"{naive}.tz_localize('UTC').tz_convert({str(values.tz)!r})"
+    if dtype.startswith("period"):
+        starts = source.call(pandas.array, values.to_timestamp().to_numpy())
+        return f"{starts}.to_period({dtype[7:-1]!r})"
+    items = [None if is_missing else x for x, is_missing in zip(values.tolist(), values.isna())]
+    return source.call(pandas.array, items, dtype=dtype)
+
+
+def _sparse(source: _Source, matrix: Any) -> str:
+    """In the order in which it holds its entries, since that is the order of their sums."""
+    if matrix.format == "coo":
+        parts: object = (matrix.data, (matrix.row, matrix.col))
+    elif matrix.format in ("csr", "csc", "bsr"):
+        parts = (matrix.data, matrix.indices, matrix.indptr)
+    else:
+        return f"{source.of(matrix.tocoo())}.asformat({matrix.format!r})"
+    return source.call(type(matrix), parts, shape=matrix.shape)
+
+
+def _tensor(source: _Source, tensor: Any) -> str:
+    """Its axes keep their order in memory, which chooses the kernel."""
+    order = sorted(range(tensor.ndim), key=lambda axis: -tensor.stride(axis))
+    plain = tensor.detach().cpu()
+    is_permuted, is_brain_float = not plain.is_contiguous(), str(plain.dtype) == "torch.bfloat16"
+    plain = plain.permute(order).contiguous() if is_permuted else plain
+    text = source.call(
+        sys.modules["torch"].from_numpy, (plain.float() if is_brain_float else plain).numpy()
     )
+    text += f".permute({list(map(order.index, range(tensor.ndim)))})" * is_permuted
+    text += ".bfloat16()" * is_brain_float
+    text += "" if tensor.device.type == "cpu" else f".to({tensor.device.type!r})"
+    if type(tensor).__name__ == "Parameter":
+        return f"torch.nn.Parameter({text}, {tensor.requires_grad})"
+    return text + ".requires_grad_()" * tensor.requires_grad
 
 
-_WRITERS: dict[str, Any] = {
-    "numpy.ndarray": _Source._array,
-    "numpy.generic": lambda source, x: source._call(
-        type(x), str(x) if x.dtype.kind in "mM" else x.item()
-    ),
-    "numpy.dtype": lambda source, x: (
-        f"{source._in('numpy', 'dtype')}({x.descr if x.names else x.str!r})"
-    ),
-    "numpy.MaskedArray": lambda source, x: source._call(type(x), x.data, mask=x.mask),
-    "numpy.RandomState": lambda source, x: (
-        f"restore({source._call(type(x))}, {source.of(x.get_state(False))})"
-    ),
-    "numpy.Generator": lambda source, x: source._call(type(x), x.bit_generator),
-    "numpy.BitGenerator": lambda source, x: (
-        f"restore({source._call(type(x))}, {source.of(x.state)})"
-    ),
-    "pandas.Series": _Source._series,
-    "pandas.DataFrame": _Source._frame,
-    "pandas.Index": _Source._index,
-    "pandas.ExtensionArray": lambda source, x: source._call(
-        sys.modules["pandas"].array,
-        [None if n else v for v, n in zip(x.tolist(), x.isna())],
-        dtype=str(x.dtype),
-    ),
-    "pandas.Timestamp": lambda source, x: source._call(type(x), x.isoformat()),
-    "scipy._spbase": _Source._sparse,
-    "scipy.spmatrix": _Source._sparse,
-    "torch.Tensor": _Source._tensor,
-    "sklearn.BaseEstimator": _Source._estimator,
-    "PIL.Image": lambda source, x: source._call(
-        sys.modules["PIL.Image"].fromarray, __import__("numpy").asarray(x)
-    ),
+def _image(source: _Source, image: Any) -> str:
+    module, numpy = sys.modules["PIL.Image"], sys.modules.get("numpy")
+    if image.palette or image.info.get("transparency") is not None:
+        raise TypeError("it is more than its pixels")
+    if numpy and module.fromarray(pixels := numpy.asarray(image)).mode == image.mode:
+        return source.call(module.fromarray, pixels)
+    return source.call(module.frombytes, image.mode, image.size, image.tobytes())
+
+
+def _estimator(source: _Source, model: Any) -> str:
+    """By its settings, which other releases take too, and then what it has learnt."""
+    import inspect
+
+    given, known = model.get_params(deep=False), inspect.signature(type(model)).parameters
+    settings = {
+        k: v for k, v in given.items() if k not in known or repr(v) != repr(known[k].default)
+    }
+    learnt = {name: value for name, value in vars(model).items() if name not in given}
+    text = source.call(type(model), **settings)
+    is_fitted = any(name.endswith("_") for name in learnt)
+    return f"restore({text}, {source.of(learnt)})" if is_fitted else text
+
+
+_WRITERS: dict[str, Callable[[_Source, Any], str]] = {
+    "numpy.ndarray": _Source.array,
+    "numpy.generic": lambda s, x: s.call(type(x), str(x) if x.dtype.kind in "mM" else x.item()),
+    "numpy.dtype": lambda s, x: f"{s.within('numpy', 'dtype')}({x.descr if x.names else x.str!r})",
+    "numpy.MaskedArray": lambda s, x: s.call(type(x), x.data, mask=x.mask),
+    "numpy.matrix": lambda s, x: s.call(type(x), x.A),
+    "numpy.RandomState": lambda s, x: f"restore({s.call(type(x))}, {s.of(x.get_state(False))})",
+    "numpy.Generator": lambda s, x: s.call(type(x), x.bit_generator),
+    "numpy.BitGenerator": lambda s, x: f"restore({s.call(type(x))}, {s.of(x.state)})",
+    "pandas.Series": lambda s, x: s.call(type(x), _column(x), **_labels(x), name=x.name),
+    "pandas.DataFrame": _frame,
+    "pandas.Index": _index,
+    "pandas.ExtensionArray": _pandas_array,
+    "pandas.Timestamp": lambda s, x: s.call(type(x), x.isoformat(), tz=x.tz and str(x.tz)),
+    "pandas.Timedelta": lambda s, x: s.call(type(x), str(x)),
+    "scipy._spbase": _sparse,
+    "scipy.spmatrix": _sparse,
+    "torch.Tensor": _tensor,
+    "PIL.Image": _image,
 }
-_EXACTLY = ("numpy.ndarray",)
+"""By the top-level package and the name of a class, or of one that it inherits from."""

@@ -194,6 +194,9 @@ class Call(Place):
     ) -> Any:
         attempt(visit.stop_looking, result)
         self.safely(self._after, visit, function, arguments, keywords, result)
+        if log.hand_over and visit.kind == "call":
+            taken = monotonic_ns() - visit.began
+            attempt(lambda: _reproducer().remember(function, arguments, keywords, result, taken))
         return result
 
     def _after(
@@ -225,8 +228,11 @@ def _given(function: Any, arguments: Any, keywords: Any) -> list[tuple[str, obje
 def _hand_over(function: Any, arguments: Any, keywords: Any) -> None:
     """For ``bisect``, which then tries this call alone."""
     wanted, log.hand_over = log.hand_over or {}, None
-    reproducer = __import__(f"{__name__.rsplit('.', 2)[0]}.reproducer", fromlist=["save"])
-    reproducer.save(wanted["folder"], function, arguments, keywords)
+    _reproducer().save(wanted["folder"], function, arguments, keywords)
+
+
+def _reproducer() -> Any:
+    return __import__(f"{__name__.rsplit('.', 2)[0]}.reproducer", fromlist=["save"])
 
 
 class Result(Place):
