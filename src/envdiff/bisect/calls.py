@@ -81,6 +81,7 @@ class SavedCall:
         self.found: Keys = frozenset()
         """What gives it A's recorded bits, once the search has proved that."""
         self._pair = pair
+        self._tried: dict[tuple[Keys, Variant], list[tuple[Variant, Values]]] = {}
 
     def saving_job(self) -> launcher.Job:
         job, call = self.mixes.trials.job, self._pair.b
@@ -119,18 +120,17 @@ class SavedCall:
     def search(self, stages: Iterable[Keys], on_trial: Callable[[Trial, bool], None]) -> None:
         """It finds nothing unless the call, alone, first gives B's recorded bits."""
         like_a, like_b = (Run(self._results(call.outputs)) for call in self._pair[:2])
-        first = self._on_b
         judge = Judge(
-            lambda mix, turn: first if (mix, turn) == (Mix(), 0) else self._run(mix),
+            lambda mix, turn: self._on_b if (mix, turn) == (Mix(), 0) else self._run(mix),
             Comparison(),
             on_trial=lambda trial: on_trial(trial, True),
         )
-        rests = (Mix(stage - self.context) for stage in stages)
         if self.variant.lengths != self.recipe.whole.lengths:
-            end: Mix | None = [*rests][-1]  # nothing was recorded for so few rows
-        elif _agree(first, like_b):
+            end: Mix | None = Mix([*stages][-1] - self.context)  # A has no record of so few rows
+        elif _agree(self._on_b, like_b):
             judge.expect(like_a)
-            end = next((mix for mix in rests if _agree(judge.first_run(mix), like_a)), None)
+            mixes = self._candidates(stages, like_a)
+            end = next((mix for mix in mixes if _agree(judge.first_run(mix), like_a)), None)
         else:
             return
         if end is None or judge.first_run(end).status != 0:
@@ -151,6 +151,32 @@ class SavedCall:
         self.summary.table.extend(judge.table)
         self.found = fixed
 
+    def _candidates(self, stages: Iterable[Keys], like_a: Run) -> Iterator[Mix]:
+        """Of each stage that the whole job has not ruled out: its likeliest change, then all."""
+        earlier = self.context
+        for stage in stages:
+            keys, new, earlier = stage - self.context, stage - earlier, earlier | stage
+            within_job = self._within(self.mixes.launched.get(Mix(self.context | keys)))
+            if new and (within_job is None or _agree(within_job, like_a)):
+                likeliest = next(iter(suspects.odds(self.mixes.plan, new)))
+                yield Mix(self.mixes.ties(keys, self.context).along(frozenset(), [likeliest]))
+                yield Mix(keys)
+
+    def _within(self, run: launcher.Run | None) -> Run | None:
+        """What this call gave in a run of the whole job, if it got A's inputs there."""
+        pairs = (
+            alignment.align([self._pair.a], alignment.read(run.calls)) if run and run.calls else []
+        )
+        return next((Run(self._results(p.b.outputs)) for p in pairs if not p.other_inputs), None)
+
+    def tried(self, from_a: Keys, start: Variant) -> list[tuple[Variant, Values]]:
+        """What the variant gives time after time, and then what smaller ones give."""
+        if (from_a, start) not in self._tried:
+            tried = [start] * (1 + REPEATS_OF_EACH_RESULT) + self.recipe.smaller(start)
+            answers = self.answers(from_a, list(map(self.recipe.source, tried)))
+            self._tried[from_a, start] = [(v, a) for v, (a, _) in zip(tried, answers, strict=False)]
+        return self._tried[from_a, start]
+
     def answers(self, from_a: Keys, sources: list[str]) -> list[tuple[Values, str]]:
         """What each source gives and prints, all in one process."""
         shutil.copyfile(variants.__file__, self.folder / "variants.py")
@@ -162,9 +188,9 @@ class SavedCall:
 
     def _repeats_itself(self, fixed: Keys) -> bool:
         """Whether the call gives one result on B and another with the fix, time after time."""
-        sources = [self.recipe.source(self.variant)] * (1 + REPEATS_OF_EACH_RESULT)
-        a, b = ([v for v, _ in self.answers(side, sources)] for side in (fixed, frozenset[str]()))
-        return all(s and s[0] and s == s[:1] * len(sources) for s in (a, b)) and a != b
+        times = 1 + REPEATS_OF_EACH_RESULT
+        a, b = (self.tried(side, self.variant)[:times] for side in (fixed, frozenset[str]()))
+        return all(s and s[0][1] and s == s[:1] * times for s in (a, b)) and a != b
 
     def _launch(
         self, from_a: Keys, script: str, calls: bool = False, timeout: float | None = None

@@ -171,7 +171,7 @@ class _Experiment:
         if result.drift is None:
             self._not_reproduced(a, b)
             return
-        ties = self._mixes.ties(end.from_a)
+        ties = self._mixes.ties(end.from_a, frozenset())
         proof = prove(judge, self._odds(end.from_a, (a, b)), ties)
         if records[0] and records[1] and judge.steady is None:
             runs = (records[0], b if plan.base else records[1])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from envdiff.bisect.journal import Journal
 from envdiff.bisect.runs import Mix, Run, summarize
 from envdiff.bisect.splits import Ties
@@ -21,6 +23,7 @@ class Mixes:
         self.variant: launcher.Job | None = None
         """What the next run starts in place of the usual job."""
         self.journal = journal
+        self.ties = functools.cache(self._ties)
 
     def conditions(self, mix: Mix) -> Conditions:
         return conditions_of(self.plan.setup(mix.from_a) | dict(mix.pins))
@@ -56,7 +59,7 @@ class Mixes:
                 raise
             return Run(None, note=str(error).partition(";")[0])
 
-    def ties(self, keys: Keys, context: Keys = frozenset()) -> Ties:
+    def _ties(self, keys: Keys, context: Keys) -> Ties:
         """Among these changes, where those in ``context`` are made anyway."""
         ends, pairs = (context | keys, context), []
         if self.conditions(Mix(ends[0])).contents != self.conditions(Mix(ends[1])).contents:

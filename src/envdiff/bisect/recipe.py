@@ -73,10 +73,10 @@ class Recipe:
     def saving(self, variant: Variant, file: str) -> str:
         """Source that writes the variant's arrays to a file."""
         arrays = ", ".join(f"{name}={self._array(name, variant)}" for name in self.arrays)
-        return f'import numpy\ndata = numpy.load("{ARRAYS}")\nnumpy.savez("{file}", {arrays})'
+        return f'import numpy\ndata = numpy.load("{ARRAYS}")\nnumpy.savez("{file}", {arrays})\n'
 
     def smaller(self, variant: Variant) -> list[Variant]:
-        """As it is, then from the least up: each length and all of them halved; generated too."""
+        """From the least up: each length, and all of them, halved many times; generated too."""
         if variant.generators == "restored":
             variant = variant._replace(generators="seeded")
         if not self._can_vary:
@@ -90,7 +90,7 @@ class Recipe:
         found = dict.fromkeys(
             Variant(cut, kind, variant.generators) for cut in cuts for kind in kinds
         )
-        return sorted(found, key=lambda v: (v.lengths != variant.lengths, self.elements(v)))
+        return sorted(found, key=self.elements)
 
     def fewer_rows(self, halvings: int) -> Variant:
         longest = [length for length, _ in self.whole.lengths[-1:] if self._can_vary]

@@ -14,7 +14,7 @@ from envdiff.jobs.dimensions.plan import Keys
 from envdiff.knowledge.fixes import comment
 
 _ROUNDS = 3
-_FEW_ELEMENTS = 64
+_FEW_ELEMENTS = 256
 
 
 class Reproducer(NamedTuple):
@@ -34,8 +34,8 @@ def write_reproducer(
     variant, of_a, of_b = shrunk
     file = DATA if recipe.arrays and not variant.is_generated else ""
     script = recipe.source(variant, _print_difference(of_a, of_b), file)
-    on_b = call.answers(sides[1], [recipe.saving(variant, file), script] if file else [script])
-    printed = [text.strip() for _, text in call.answers(fixed, [script]) + on_b[-1:]]
+    on_b = call.answers(sides[1], [(recipe.saving(variant, file) if file else "") + script])
+    printed = [text.strip() for _, text in call.answers(fixed, [script]) + on_b]
     if len(set(filter(None, printed))) < 2:
         return None
     whose = (
@@ -67,11 +67,10 @@ def _shrink(call: SavedCall, sides: tuple[Keys, Keys]) -> tuple[Variant, Values,
         )
 
     for _ in range(_ROUNDS):
-        tried = recipe.smaller(start)
-        sources = [recipe.source(variant) for variant in tried]
-        answers = zip(tried, *(call.answers(side, sources) for side in sides), strict=False)
+        of_a, of_b = (dict(call.tried(side, start)) for side in sides)
+        both = [(v, a, of_b.get(v, {})) for v, a in of_a.items() if v.generators != "restored"]
         best = min(
-            ((variant, a, b) for variant, (a, _), (b, _) in answers if _differing(a, b)),
+            ((variant, a, b) for variant, a, b in both if _differing(a, b)),
             key=cost,
             default=best,
         )

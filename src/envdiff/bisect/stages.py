@@ -87,7 +87,7 @@ class Stages:
         if b.seconds > calls.SLOW_SECONDS:
             return True
         stage = next(stage for stage in self if proved <= stage)
-        rest = stage - self._mixes.ties(stage).along(stage, proved)
+        rest = stage - self._mixes.ties(stage, frozenset()).along(stage, proved)
         run = judge.first_run(Mix(rest), "reproduce")
         return run.ending != b.ending or judge.comparison.difference(b, run) is None
 

@@ -18,8 +18,7 @@ from typing import Any, Iterator
 _MOST_DEPTH = 4
 _MOST_ITEMS = 48
 _KEPT_VALUES = 500
-# All the sources may take this many times the CPU time of starting and running the first.
-_BUDGET = 3
+_SPARE_SECONDS = 0.5
 _PLAIN = (bool, int, float, complex, str, bytes)
 
 
@@ -64,10 +63,10 @@ def main() -> None:
     warnings.simplefilter("ignore")
     with open("variants.json", encoding="utf-8") as file:
         sources = json.load(file)
-    limit, first = 0, 0.0
+    limit, first, deadline = 0, 0.0, 0.0
     with open("answers.jsonl", "w", encoding="utf-8") as answers:
         for source in sources:
-            if source != sources[0] and time.process_time() > _BUDGET * first + 1:
+            if source != sources[0] and time.process_time() > deadline:
                 break
             names: dict[str, Any] = {"__file__": "reproduce.py"}
             started, values, printed = time.monotonic(), {}, io.StringIO()
@@ -79,6 +78,8 @@ def main() -> None:
                 found = (leaf for root in roots for leaf in _leaves(root, names.get(root)))
                 values = {path: _describe(value) for path, value in found}
             first = first or time.process_time()
+            if source == sources[0]:  # the others together get as long as that took
+                deadline = time.process_time() + first + _SPARE_SECONDS
             limit = limit or int(10 * (time.monotonic() - started)) + 30
             print(json.dumps([values, printed.getvalue()]), file=answers, flush=True)
 
