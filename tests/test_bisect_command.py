@@ -119,7 +119,7 @@ def test_ctrl_c_then_resume(shelf):
     answer = shelf.bisect("--output", "out", env={"SHLVL": "9"})
     assert found(answer) == ["package.two"]
     assert sum(trial["reused"] for trial in answer["table"]) == 4
-    assert not list(Path(".cache/bisect").iterdir())
+    assert not list(Path(".cache/bisect").glob("runs-*"))
 
 
 def interrupted(shelf, script):

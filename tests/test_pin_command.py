@@ -11,9 +11,9 @@ from run_support import job
 from support import assert_refused, cli
 
 from envdiff.knowledge.pin import targets
+from envdiff.pin.attempt import Request
 from envdiff.pin.experiment import pin
-from envdiff.pin.machine import this_machine
-from envdiff.pin.runs import Request
+from envdiff.pin.rounds import this_machine
 from envdiff.render.pin import render
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="pin is tested on Linux")

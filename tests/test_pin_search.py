@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from envdiff.knowledge.pin import held_to, switches, targets
 from envdiff.pin import rounds
-from envdiff.pin.machine import Machine
+from envdiff.pin.attempt import variables_for
+from envdiff.pin.rounds import Machine
 from envdiff.pin.search import Search, UnpinnedError
 from envdiff.pin.tolerance import NoToleranceError, fair_tolerance
 
@@ -82,10 +83,10 @@ def test_numpy_is_given_only_the_feature_names_of_its_release():
 
 def test_the_users_other_settings_are_kept_or_overruled():
     own = {LIBM: "glibc.malloc.check=3:glibc.cpu.hwcaps=-FMA", "MKL_NUM_THREADS": "8"}
-    assert rounds.variables(SWITCHES[LIBM], None, own) == {LIBM: "glibc.malloc.check=3"}
-    pinned = rounds.variables(SWITCHES[LIBM], held_to("sse4")[LIBM], own)
+    assert variables_for(SWITCHES[LIBM], None, own) == {LIBM: "glibc.malloc.check=3"}
+    pinned = variables_for(SWITCHES[LIBM], held_to("sse4")[LIBM], own)
     assert pinned == {LIBM: f"glibc.malloc.check=3:{held_to('sse4')[LIBM]}"}
-    threads = rounds.variables(SWITCHES["OMP_NUM_THREADS"], "1", own)
+    threads = variables_for(SWITCHES["OMP_NUM_THREADS"], "1", own)
     assert threads == {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 

@@ -139,14 +139,15 @@ class SavedCall:
         odds = suspects.odds(self.mixes.plan, end.from_a)
         ties = self.mixes.ties(end.from_a, self.context)
         # A process for each repeat would mostly import libraries, so that is the last resort.
-        for judge.repeats_needed in (0, REPEATS_OF_EACH_RESULT):
+        for repeats in (0, REPEATS_OF_EACH_RESULT):
+            judge.repeats_needed = repeats
             try:
                 if not judge.check_ends():
                     return
                 fixed = prove(judge, odds, ties).fixed
             except FlakyError:
                 return
-            if not judge.repeats_needed and self._repeats_itself(fixed):
+            if not repeats and self._repeats_itself(fixed):
                 break
         self.summary.table.extend(judge.table)
         self.found = fixed

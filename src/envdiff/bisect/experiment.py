@@ -10,9 +10,8 @@ from typing import NamedTuple
 from envdiff import __version__
 from envdiff.bisect import recorded, suspects
 from envdiff.bisect.fix import SCRIPT, check_export, export, fix_for
-from envdiff.bisect.journal import Journal
 from envdiff.bisect.judge import FlakyError, Judge
-from envdiff.bisect.mixes import Mixes
+from envdiff.bisect.mixes import Journal, Mixes
 from envdiff.bisect.releases import first_releases
 from envdiff.bisect.reproducer import write_reproducer
 from envdiff.bisect.result import Result
@@ -65,15 +64,8 @@ def bisect(a: Fingerprint, b: Fingerprint | None, request: Request, console: Con
     recording = Recording(calls="calls" in a.evidence)
     job = Job(request.command, timeout=request.timeout, outputs=request.outputs)
     job = job._replace(recording=recording, keep_all=any(request.tolerance))
-    search = [
-        __version__,
-        a.id,
-        b and b.id,
-        os.getcwd(),
-        request.command,
-        request.outputs,
-        job.keep_all,
-    ]
+    sides = [side and side.id for side in (a, b)]
+    search = [__version__, sides, os.getcwd(), job.command, job.outputs, job.keep_all]
     with open_trials(job, request.files) as trials:
         journal = Journal(trials.cache, search)
         result = _Experiment(request, console, _planned(a, b, trials, journal, console)).run()
@@ -178,7 +170,7 @@ class _Experiment:
             result.recorded, result.unexplained = recorded.match(runs, (a, b), judge.comparison)
         self._state(proof, ties)
         if self._request.releases and result.cause:
-            result.releases = list(first_releases(proof, ties, plan, judge))
+            result.releases = list(first_releases(proof, ties, self._mixes, judge))
         if self._request.export and result.fix:
             self._export(self._request.export, proof, result.fix.files)
 
@@ -277,13 +269,11 @@ class _Experiment:
         ) + (f", with {plural(others, 'other difference')} left as on B." if others else ".")
         if plan.base and any(command.startswith("pip ") for command in result.fix.commands):
             python = shlex.quote(os.path.relpath(plan.base.python))
-            has_pip = "pip" in plan.base.distributions()
-            way = (
-                f"`{python} -m pip`"
-                if has_pip
-                else f"not installed; use `uv pip` with `-p {python}`"
+            plan.notes.append(
+                f"B's own pip is `{python} -m pip`."
+                if "pip" in plan.base.distributions()
+                else f"B's own pip is not installed; use `uv pip` with `-p {python}`."
             )
-            plan.notes.append(f"B's own pip is {way}.")
         if self._judge.steady is not None:
             plan.notes.append(f"Only {self._judge.steady} gives the same result in every run.")
 

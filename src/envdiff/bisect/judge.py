@@ -71,15 +71,15 @@ class Judge:
 
     def check_ends(self, times: int = 1) -> str | None:
         """How the sides differ, or None if they don't. Raises FlakyError."""
-        for side, end in self.ends.items():
+        for end in self.ends.values():
             # Where no repeats are needed, other evidence has shown that the job is steady.
             self._run_until(end, times * max(1 + bool(self.repeats_needed), self._repeat), "end")
             self._run_afresh(end, "end")
-            if self._repeat == 1 and self._wavers(end):
-                raise FlakyError(f"between two runs of {side}, {self._wavering(end)}")
+            if not self.may_waver:
+                self._insist_on_one_result(end)
         steady = [side for side, end in self.ends.items() if not self._wavers(end)]
         if not steady:
-            raise FlakyError(f"between two runs of A, {self._wavering(self.ends['A'])}")
+            self._insist_on_one_result(self.ends["A"])
         self.steady = steady[0] if len(steady) == 1 else None
         ends = (self.runs[end] for end in self.ends.values())
         if not (self._drift() or any(self.comparison.has_doubts(r[0], r[-1]) for r in ends)):
@@ -104,8 +104,7 @@ class Judge:
         if self.steady is not None:
             steady = self.ends[self.steady]
             self._settle(steady, self._enough_runs(), "end")
-            if self._wavers(steady):
-                raise FlakyError(f"between two runs of {self.steady}, {self._wavering(steady)}")
+            self._insist_on_one_result(steady)
         for mix, purpose in mixes:
             before = self._verdict(mix)
             if self.steady is not None:
@@ -133,8 +132,7 @@ class Judge:
         """By Fisher's exact test: if all wavered alike, would every departure be in one mix?"""
         (calm, _), (wavering, _) = mixes
         for _ in range(_MOST_REPEATS_FACTOR * self._repeat):
-            if self._wavers(calm):
-                raise FlakyError(f"between two runs of one mix, {self._wavering(calm)}")
+            self._insist_on_one_result(calm)
             labels = self._labels[wavering]
             departures = sum(label != self._steady_label for label in labels)
             ways = math.comb(len(labels) + len(self.runs[calm]), departures)
@@ -174,14 +172,14 @@ class Judge:
             if self.steady is not None and self._verdict(mix) != self.steady:
                 return
             self._run_until(mix, len(labels) + 1, purpose)
-            if self.steady is None and self._wavers(mix):
-                raise FlakyError(f"between two runs of one mix, {self._wavering(mix)}")
+            if self.steady is None:
+                self._insist_on_one_result(mix)
 
     def _run_afresh(self, mix: Mix, purpose: Purpose) -> None:
         while self.runs[mix][-1].reused:
             self.run_again(mix, purpose)
-            if not self.may_waver and self._wavers(mix):
-                raise FlakyError(f"between two runs of one mix, {self._wavering(mix)}")
+            if not self.may_waver:
+                self._insist_on_one_result(mix)
 
     def _verdict(self, mix: Mix) -> Verdict:
         labels = self._labels[mix]
@@ -195,12 +193,16 @@ class Judge:
     def _wavers(self, mix: Mix) -> bool:
         return len(set(self._labels[mix])) > 1
 
-    def _wavering(self, mix: Mix) -> str:
-        first, *rest = self.runs[mix]
-        if stuck := next((run for run in rest if run.status is None), None):
-            return f"one {stuck.note}"
-        differences = (self.comparison.difference(first, run) for run in rest)
-        return next(filter(None, differences), "the result lies at the edge of the tolerance")
+    def _insist_on_one_result(self, mix: Mix) -> None:
+        if self._wavers(mix):
+            first, *rest = self.runs[mix]
+            stuck = (f"one {run.note}" for run in rest if run.status is None)
+            reasons = filter(None, (*stuck, *(self.comparison.difference(first, r) for r in rest)))
+            reason = next(reasons, "the result lies at the edge of the tolerance")
+            raise FlakyError(f"between two runs of {self._side(mix) or 'one mix'}, {reason}")
+
+    def _side(self, mix: Mix) -> str | None:
+        return next((side for side, end in self.ends.items() if end == mix), None)
 
     def _run_until(self, mix: Mix, runs: int, purpose: Purpose) -> None:
         while (turn := len(self._labels[mix])) < runs:
@@ -219,7 +221,7 @@ class Judge:
                 self._labels[mix].append(self._label(mix, run))
 
     def _label(self, mix: Mix, run: Run) -> Verdict:
-        side = next((side for side, end in self.ends.items() if end == mix), None)
+        side = self._side(mix)
         endings = {of_end.ending for end in self.ends.values() for of_end in self.runs[end]}
         # A failure that neither side has is the mix's own, and says nothing of the drift.
         if run.status is None or (run.status != 0 and run.ending not in endings):

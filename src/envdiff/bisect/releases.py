@@ -7,24 +7,24 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from envdiff.bisect.judge import Judge, Verdict
+from envdiff.bisect.mixes import Mixes
 from envdiff.bisect.result import Release
 from envdiff.bisect.runs import Mix
 from envdiff.bisect.search import Proof
 from envdiff.bisect.splits import Ties
-from envdiff.jobs.dimensions import conditions_of
 from envdiff.jobs.dimensions.packages import PACKAGE, pins_of
-from envdiff.jobs.dimensions.plan import Keys, Plan
+from envdiff.jobs.dimensions.plan import Keys
 from envdiff.jobs.environments.builder import InstallError
 from envdiff.jobs.environments.uv import Uv
 
 _MOST_RELEASES = 500
 
 
-def first_releases(proof: Proof, ties: Ties, plan: Plan, judge: Judge) -> Iterator[Release]:
+def first_releases(proof: Proof, ties: Ties, mixes: Mixes, judge: Judge) -> Iterator[Release]:
     """For each guilty package, or group of packages that pin each other."""
-    versioned = {
-        PACKAGE + name for name in pins_of(plan.sides[0]).keys() & pins_of(plan.sides[1]).keys()
-    }
+    plan = mixes.plan
+    a, b = map(pins_of, plan.sides)
+    versioned = {PACKAGE + name for name in a if name in b}
     guilty = sorted((proof.cause & versioned) - plan.guessed)
     pins = plan.fingerprints[1].evidence.get("dependencies", {})
     for group in dict.fromkeys(map(ties.group, guilty)):
@@ -32,28 +32,29 @@ def first_releases(proof: Proof, ties: Ties, plan: Plan, judge: Judge) -> Iterat
             PACKAGE + name for key in group for name in pins.get(key.removeprefix(PACKAGE), ())
         }
         key = min((key for key in guilty if key in group), key=needed.__contains__)
-        if release := _first_release(key, group, proof, plan, judge):
+        if release := _first_release(key, group, proof, mixes, judge):
             yield release
         else:
             plan.notes.append(f"The releases of {key} can't be tried on their own.")
 
 
-def _first_release(key: str, group: Keys, proof: Proof, plan: Plan, judge: Judge) -> Release | None:
+def _first_release(
+    key: str, group: Keys, proof: Proof, mixes: Mixes, judge: Judge
+) -> Release | None:
     """``group`` is the package with those that it pins, which follow each release."""
-    sides = _telling_mixes(group, proof, judge)
+    plan, sides = mixes.plan, _telling_mixes(group, proof, judge)
     if sides is None:
         return None
     uv, name = plan.environments.builder(Uv), key.removeprefix(PACKAGE)
     ends = {str(plan.sides[key not in mix.from_a][key]): mix for mix in sides}
     (oldest, old), (newest, new) = sorted(ends.items(), key=lambda end: Version(end[0]))
-    built = plan.environments.build(conditions_of(plan.setup(old.from_a)).contents)
+    built = mixes.build(old.from_a)
     pins = {name: distribution.version for name, distribution in built.distributions().items()}
     versions = [oldest, *list(_descending(uv, built.python, name, oldest, newest))[::-1], newest]
 
     def mix_with(version: str) -> Mix:
-        python = plan.environments.build(conditions_of(plan.setup(old.from_a)).contents).python
         try:
-            needed = uv.closure(python, {name: version}, pins, ())
+            needed = uv.closure(mixes.build(old.from_a).python, {name: version}, pins, ())
         except InstallError:
             needed = {name: version}
         # Any other package that moved could be what changed the result.

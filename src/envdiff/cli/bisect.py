@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 import os
 import shutil
 import sys
@@ -10,18 +9,12 @@ from typing import TYPE_CHECKING
 import click
 
 from envdiff.cli.console import deliver, note, progress, terminal_width, wants_color
-from envdiff.cli.options import job_outputs_option
+from envdiff.cli.options import Finite, format_option, job_outputs_option, tolerance_options
 from envdiff.common.errors import EnvdiffError
 
 if TYPE_CHECKING:
     from envdiff.bisect.result import Trial
     from envdiff.jobs.dimensions.plan import Plan
-
-
-def _finite(context: click.Context, parameter: click.Parameter, value: float) -> float:
-    if not math.isfinite(value):
-        raise click.BadParameter(f"{value} is not a finite number")
-    return value
 
 
 class _WithJob(click.Command):
@@ -42,22 +35,7 @@ class _WithJob(click.Command):
     help="Write the fix that was tried, and a script that shows the drift without your code.",
 )
 @click.option("-y", "--yes", is_flag=True, help="Install what the files name without asking.")
-@click.option(
-    "--rtol",
-    type=click.FloatRange(0),
-    default=0.0,
-    callback=_finite,
-    metavar="X",
-    help="Relative tolerance. By default, numbers must be equal bit for bit.",
-)
-@click.option(
-    "--atol",
-    type=click.FloatRange(0),
-    default=0.0,
-    callback=_finite,
-    metavar="X",
-    help="Absolute tolerance.",
-)
+@tolerance_options
 @click.option(
     "--repeat",
     type=click.IntRange(1),
@@ -69,24 +47,23 @@ class _WithJob(click.Command):
 @click.option("--releases", is_flag=True, help="Find the first release of the package at fault.")
 @click.option(
     "--timeout",
-    type=click.FloatRange(0, min_open=True),
+    type=Finite(0, min_open=True),
     default=1800.0,
-    callback=_finite,
     metavar="SECONDS",
     help="The time limit of each run.  [default: 1800]",
 )
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+@format_option()
 def command(
     words: tuple[str, ...],
     export: str | None,
     yes: bool,
-    rtol: float,
-    atol: float,
+    rtol: float | None,
+    atol: float | None,
     repeat: int,
     outputs: tuple[str, ...],
     releases: bool,
     timeout: float,
-    style: str,
+    form: str,
 ) -> None:
     """Prove which differences cause the drift, by running a job in mixes of A and B.
 
@@ -114,7 +91,8 @@ def command(
     if files == ("-", "-"):
         raise EnvdiffError("only one of A and B can be stdin; save the other to a file")
     a, *b = map(read_file, files)
-    request = Request(files, job, outputs, timeout, Tolerance(rtol, atol), repeat, releases, export)
+    tolerance = Tolerance(rtol or 0.0, atol or 0.0)
+    request = Request(files, job, outputs, timeout, tolerance, repeat, releases, export)
     with contextlib.ExitStack() as stack:
         shows = [stack.enter_context(progress())]
         trials: dict[bool, list[Trial]] = {False: [], True: []}
@@ -136,12 +114,8 @@ def command(
             note("interrupted; the same command resumes")
             raise
     names = [*map(public_name, files), "this machine"][:2]
-    text = (
-        result.to_json()
-        if style == "json"
-        else render(result, names, terminal_width(), wants_color())
-    )
-    deliver(text, None)
+    width, color = terminal_width(), wants_color()
+    deliver(result.to_json() if form == "json" else render(result, names, width, color), None)
     sys.exit(0 if result.outcome == "found" else 1)
 
 

@@ -6,7 +6,7 @@ import sys
 import click
 
 from envdiff.cli.console import check_output, deliver, note, progress, terminal_width, wants_color
-from envdiff.cli.options import job_outputs_option
+from envdiff.cli.options import format_option, job_outputs_option
 from envdiff.common.errors import EnvdiffError
 
 
@@ -29,14 +29,14 @@ from envdiff.common.errors import EnvdiffError
     metavar="SECONDS",
     help="Stop a run under qemu after this, and check its calls so far. 0 emulates nothing.",
 )
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+@format_option()
 def command(
     job: tuple[str, ...],
     to: str,
     env_file: str | None,
     outputs: tuple[str, ...],
     emulation_limit: int,
-    style: str,
+    form: str,
 ) -> None:
     """Find the variables that make a job give the same bits on other CPUs.
 
@@ -49,15 +49,15 @@ def command(
     """
     if os.name != "posix":
         raise EnvdiffError("pin needs Linux or macOS; on Windows, use WSL")
+    from envdiff.pin.attempt import Request
     from envdiff.pin.experiment import pin
-    from envdiff.pin.runs import Request
     from envdiff.render.pin import render
 
     check_output(env_file, *job, *outputs)
     with progress() as show:
         result = pin(Request(job, to, outputs, emulation_limit), show)
     is_pinned = result.outcome == "pinned"
-    text = result.to_json() if style == "json" else render(result, terminal_width(), wants_color())
+    text = result.to_json() if form == "json" else render(result, terminal_width(), wants_color())
     if env_file == "-":
         click.echo(text, err=True, nl=False)
     else:

@@ -3,18 +3,81 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from envdiff.jobs.launcher import Run
-from envdiff.knowledge.pin import Switch, Target, is_among, targets
+from envdiff.agent.shared.host import start_environment
+from envdiff.jobs.dimensions.plan import Conditions
+from envdiff.jobs.launcher import Recording, Run
+from envdiff.jobs.trials import Trials
+from envdiff.knowledge.pin import OWN, Switch, Target, is_among, targets
 from envdiff.measure.calls import as_divergence, differing_calls
 from envdiff.measure.outputs import compare_results
 from envdiff.model.report import Divergence
-from envdiff.pin.machine import Machine
 from envdiff.pin.result import THIS_MACHINE, Sensitive
-from envdiff.pin.rounds import rounds
-from envdiff.pin.runs import Runner, Setting
+from envdiff.pin.rounds import CPU_COUNT, Machine, rounds
 from envdiff.pin.search import Change, Round, Search
+
+
+class Request(NamedTuple):
+    command: Sequence[str]
+    to: str
+    outputs: Sequence[str] = ()
+    emulation_seconds: float = 300
+    """The time limit of each emulated run. With 0, there are none."""
+
+
+Setting = Sequence[tuple[Switch, str | None]]
+
+
+class Runner:
+    def __init__(
+        self, request: Request, machine: Machine, trials: Trials, show: Callable[[str], None]
+    ) -> None:
+        self.request, self.machine, self._trials, self._show = request, machine, trials, show
+        self._own = start_environment()
+        self._kept: dict[object, Run] = {}
+        self.count = 0
+
+    def variables(self, setting: Setting) -> dict[str, str | None]:
+        each = (variables_for(s, value, self._own) for s, value in setting if s is not CPU_COUNT)
+        return {name: value for changes in each for name, value in changes.items()}
+
+    def run(
+        self, setting: Setting, purpose: str, cpu: str | None = None, anew: bool = False
+    ) -> Run:
+        changes = {n: v for n, v in self.variables(setting).items() if self._own.get(n) != v}
+        is_confined = (CPU_COUNT, "1") in setting and (self.machine.cpus or 0) > 1
+        key = (frozenset(changes.items()), is_confined, cpu)
+        if key in self._kept and not anew:
+            return self._kept[key]
+        self.count += 1
+        self._show(f"run {self.count}: {purpose}" + (f", on an emulated {cpu}" if cpu else ""))
+        job = self._trials.job
+        if cpu:
+            # Without check=off, qemu prints each feature of that CPU that it leaves out.
+            emulator = (str(self.machine.qemu), "-cpu", f"{cpu},check=off")
+            limit = self.request.emulation_seconds
+            job = job._replace(timeout=limit, recording=Recording(emulator=emulator))
+        run = self._trials.run(Conditions(changes, 1 if is_confined else None), job)
+        self._kept.setdefault(key, run)
+        return run
+
+
+def variables_for(
+    switch: Switch, value: str | None, own: Mapping[str, str]
+) -> dict[str, str | None]:
+    """What to change among the user's ``own`` variables, for a switch to have this value."""
+    if value == OWN:
+        return {}
+    outranking = None if value is None else "" if switch.follows_cpu else value
+    changed = {name: outranking for name in switch.outranked if own.get(name, value) != value}
+    if switch.separator:
+        name = next(iter(switch.levels.values())).partition("=")[0]
+        settings = own.get(switch.variable, "").split(switch.separator)
+        kept = [setting for setting in settings if setting.partition("=")[0] != name]
+        value = switch.separator.join(filter(None, [*kept, value])) or None
+    return {switch.variable: value, **changed}
 
 
 def first_difference(a: Run, b: Run) -> Divergence | None:
@@ -40,14 +103,13 @@ class Attempt:
     def __init__(
         self,
         runner: Runner,
-        machine: Machine,
         switches: Sequence[Switch],
         target: Target | None,
         emulated: Sequence[str],
     ) -> None:
-        self._runner, self._machine, self._switches = runner, machine, switches
+        self._runner, self._switches = runner, switches
         self.target = target
-        self.rounds = rounds(switches, target, machine, emulated)
+        self.rounds = rounds(switches, target, runner.machine, emulated)
         self.search = Search(self.differs, self._likeliest_first)
 
     def _pinned(self, switch: Switch) -> str | None:
@@ -85,7 +147,7 @@ class Attempt:
         search = self.search
         search.settle([round_ for round_ in self.rounds if round_.cpu is None])
         follows_cpu = any(found.change.switch.follows_cpu for found in search.found)
-        if follows_cpu and self._machine.levels != targets():
+        if follows_cpu and self._runner.machine.levels != targets():
             # Nothing here can stand in for a better CPU than this one.
             search.precautions = [
                 switch

@@ -10,11 +10,9 @@ from envdiff.jobs.launcher import Job, Run
 from envdiff.jobs.trials import open_trials
 from envdiff.knowledge.pin import Target, gpu_settings, targets
 from envdiff.measure.outputs import compare_results, paired_numbers
-from envdiff.pin.attempt import Attempt, differ, first_difference, is_emulable
-from envdiff.pin.machine import Machine, numpy_features, this_machine
+from envdiff.pin.attempt import Attempt, Request, Runner, differ, first_difference, is_emulable
 from envdiff.pin.result import Result
-from envdiff.pin.rounds import CPU_COUNT, reached, unpinned
-from envdiff.pin.runs import Request, Runner
+from envdiff.pin.rounds import CPU_COUNT, Machine, numpy_features, reached, this_machine, unpinned
 from envdiff.pin.search import Round, UnpinnedError
 from envdiff.pin.tolerance import NoToleranceError, fair_tolerance
 
@@ -61,7 +59,7 @@ class _Experiment:
         notes = []
         for level in (*higher, lowest):
             emulated = level.emulated if level and self._can_emulate else ()
-            attempt = Attempt(self._runner, self._machine, self._switches, level, emulated)
+            attempt = Attempt(self._runner, self._switches, level, emulated)
             try:
                 result = self._failure(attempt) or self._success(attempt)
                 break

@@ -1,17 +1,54 @@
-"""The switches that a job reaches, and the other machines that each round stands for."""
+"""What this machine can stand in for: the switches that a job reaches, and the rounds to try."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from envdiff.knowledge.pin import OWN, Switch, Target, is_among, switches
-from envdiff.pin.machine import Machine
+from envdiff.agent.shared.host import Host
+from envdiff.jobs.dimensions.processor import own_simd
+from envdiff.knowledge.pin import OWN, Switch, Target, is_among, switches, targets
 from envdiff.pin.search import Change, Round
 
 # No variable pins this. It is tried so that a job which counts its CPUs is not called pinned.
 CPU_COUNT = Switch(
     "cpu.count", "the number of CPUs", "cpu.count", pinned=OWN, tried=(OWN, OWN, "1")
 )
+_NUMPY_FEATURES = """
+import sys, numpy
+core = next(m for name, m in sys.modules.items() if name.endswith("core._multiarray_umath"))
+print(*core.__cpu_dispatch__)
+"""
+
+
+class Machine(NamedTuple):
+    levels: list[Target]
+    """Those that this CPU can run, from the lowest. None at all on another architecture."""
+    cpus: int | None
+    """None where a job can't be confined to some of them."""
+    qemu: str | None
+    other_locale: str | None
+
+
+def this_machine() -> Machine:
+    simd, every = own_simd(), targets()
+    simd = "sse4" if simd == "avx" else simd
+    highest = next((n for n, target in enumerate(every, 1) if target.simd == simd), 0)
+    languages = (name for name in (Host({}).command(["locale", "-a"]) or "").split() if "_" in name)
+    return Machine(
+        levels=every[:highest],
+        cpus=len(os.sched_getaffinity(0)) if sys.platform == "linux" else None,
+        qemu=shutil.which("qemu-x86_64") if highest and sys.platform == "linux" else None,
+        other_locale=min(languages, key=lambda name: name.startswith("en_"), default=None),
+    )
+
+
+def numpy_features(python: str) -> list[str]:
+    """The names that this Python's numpy can switch off. It warns of any other."""
+    return (Host({}).command([python, "-c", _NUMPY_FEATURES]) or "").split()
 
 
 def reached(machine: Machine, loaded: Sequence[str] | None, known: Sequence[str]) -> list[Switch]:
@@ -61,17 +98,3 @@ def rounds(
         *(Round([*c, *unpinned(others, n).changes]) for n, c in enumerate(stand_ins, 1)),
         *(unpinned(chosen, n, cpu) for n, cpu in enumerate(emulated, len(stand_ins) + 1)),
     ]
-
-
-def variables(switch: Switch, value: str | None, own: Mapping[str, str]) -> dict[str, str | None]:
-    """What to change among the user's ``own`` variables, for a switch to have this value."""
-    if value == OWN:
-        return {}
-    outranking = None if value is None else "" if switch.follows_cpu else value
-    changed = {name: outranking for name in switch.outranked if own.get(name, value) != value}
-    if switch.separator:
-        name = next(iter(switch.levels.values())).partition("=")[0]
-        settings = own.get(switch.variable, "").split(switch.separator)
-        kept = [setting for setting in settings if setting.partition("=")[0] != name]
-        value = switch.separator.join(filter(None, [*kept, value])) or None
-    return {switch.variable: value, **changed}

@@ -349,7 +349,7 @@ def _tensor(source: _Source, tensor: Any) -> str:
     text += "" if tensor.device.type == "cpu" else f".to({tensor.device.type!r})"
     if type(tensor).__name__ == "Parameter":
         return f"torch.nn.Parameter({text}, {tensor.requires_grad})"
-    return text + ".requires_grad_()" * tensor.requires_grad
+    return f"{text}.requires_grad_()" if tensor.requires_grad else text
 
 
 def _image(source: _Source, image: Any) -> str:

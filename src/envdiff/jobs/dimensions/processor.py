@@ -28,7 +28,7 @@ class Processor(Dimension):
     def plan(self, plan: Plan) -> None:
         _plan_count(plan)
         if plan.differs(SIMD) or plan.differs(KERNEL):
-            own = _own_level()
+            own = own_simd()
             reachable = _LEVELS[: _LEVELS.index(own) + 1] if own in _LEVELS else []
             _plan_simd(plan, reachable)
             _plan_kernel(plan, reachable)
@@ -57,7 +57,7 @@ def _plan_count(plan: Plan) -> None:
         plan.stand_ins[COUNT] = f"tried as {a} against {b}, since this machine has only {here}"
 
 
-def _own_level() -> object:
+def own_simd() -> object:
     record = Record()
     cpu.collect(Host({}), record)
     return record.facts.get(SIMD)

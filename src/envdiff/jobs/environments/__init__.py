@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import shutil
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from envdiff.jobs.environments.builder import Builder, Contents, Installation
 from envdiff.jobs.environments.bytecode import Bytecode
 from envdiff.jobs.environments.conda import UNLISTED_PREFIX, Conda
-from envdiff.jobs.environments.overlay import link_the_rest
 from envdiff.jobs.environments.uv import Uv
 
 BUILDERS: tuple[type[Builder], ...] = (Conda, Uv)
@@ -71,7 +71,8 @@ class Environments:
         hidden = {path for b in self._builders for path in b.build(self._prefix, contents)}
         built = Installation.of(str(self._prefix / "bin/python"))
         if self.base:
-            link_the_rest(self.base.sites, built.site, hidden)
+            opened = {folder for path in hidden for folder in path.parents}
+            _link(self.base.sites, built.site, hidden, opened)
         while self.imported:
             self.bytecode.borrow(folder := self.imported.pop(), folder)
         # conda puts a standard library into each environment, as a rule the same as the base's.
@@ -81,3 +82,22 @@ class Environments:
             self.bytecode.borrow(folder, own / folder.relative_to(compiled))
         aside = self._prefix.with_name(os.urandom(8).hex())
         return _Built(contents, built, self.bytecode.places(built), aside)
+
+
+def _link(folders: list[Path], target: Path, hidden: set[Path], opened: set[Path]) -> None:
+    """Link all that the base's folders hold, unless it is hidden or ``target`` has its own."""
+    entries = defaultdict(list)
+    for folder in filter(Path.is_dir, folders):
+        for entry in folder.iterdir():
+            if entry not in hidden and entry.name != "__pycache__":
+                entries[entry.name].append(entry)
+    for name, copies in entries.items():
+        first, link = copies[0], target / name
+        is_namespace = first.is_dir() and not (first / "__init__.py").exists()
+        is_shared = is_namespace and (len(copies) > 1 or link.is_dir())
+        if first in opened or is_shared:
+            _link(copies if is_namespace else [first], link, hidden, opened)
+        elif not link.exists():
+            # Only now, since an empty folder could be imported as a namespace.
+            target.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(first)
