@@ -13,10 +13,10 @@ from support import cli, compare_files
 from test_trace_deployed import trace_alone
 
 from benchmarks.mutations.tracing import traced
-from envdiff.agent.recorder.trace import sketch as trace_sketch
 from envdiff.agent.recorder.trace import tracer
 from envdiff.agent.recorder.trace.arrays import sketch_array
-from envdiff.measure.trace.events import read_traces, relative_error
+from envdiff.agent.recorder.trace.sketch import make_sketch
+from envdiff.measure.trace.events import projections, read_traces, relative_error
 from envdiff.model.fingerprint import from_document
 from envdiff.ranking import rank
 
@@ -56,12 +56,12 @@ def test_any_floats_give_a_readable_trace_and_trip_no_numpy_setting(values):
 def test_the_sums_are_the_same_without_numpy(monkeypatch):
     values = [*numpy.random.default_rng(0).normal(size=70_000), 0.0, float("nan"), float("inf")]
     data = struct.pack(f"{len(values)}d", *values)
-    expected = trace_sketch.summarise(data, "d")
+    expected = make_sketch("", "", "", data, "d")
     monkeypatch.delitem(sys.modules, "numpy")
-    found = trace_sketch.summarise(data, "d")
+    found = make_sketch("", "", "", data, "d")
     monkeypatch.undo()
-    assert found[:4] == pytest.approx(expected[:4])
-    assert found.projections == pytest.approx(expected.projections)
+    assert found[:-1] == expected[:-1]
+    assert projections(found) == pytest.approx(projections(expected))
 
 
 @pytest.mark.parametrize(

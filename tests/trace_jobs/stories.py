@@ -12,6 +12,7 @@ from torch import nn
 
 from benchmarks.mutations.tracing import traced
 from envdiff.agent.recorder.trace import tracer
+from envdiff.agent.recorder.trace.frameworks.torch.tensors import sketch
 
 STORIES = {}
 
@@ -212,9 +213,7 @@ def endless(changed):
 
 def digests_after_small_changes():
     """For each type and size: the digest, then those after a last-bit change, a swap and so on."""
-    from envdiff.agent.recorder.trace.frameworks.torch.tensors import TensorReader
-
-    reader, found = TensorReader(torch), {}
+    found = {}
     for dtype, integers in (("float32", "int32"), ("float64", "int64"), ("bfloat16", "int16")):
         for size in (100, 16_385, 65_536, 1_100_003):
             x = torch.randn(size).to(getattr(torch, dtype))
@@ -222,19 +221,17 @@ def digests_after_small_changes():
             for index in (0, size // 2, size - 1):
                 variants.append(x.clone())
                 variants[-1].view(getattr(torch, integers))[index] += 1
-            found[f"{dtype} {size}"] = [reader.sketch(variant).digest for variant in variants]
+            found[f"{dtype} {size}"] = [sketch(variant, {}).digest for variant in variants]
     return found
 
 
 def errors_with_truth():
-    from envdiff.agent.recorder.trace.frameworks.torch.tensors import TensorReader
-
-    reader, found = TensorReader(torch), []
+    found = []
     for size in (1000, 100_000, 2_000_000):
         x = torch.randn(size) + 1
         for y in (x.half().float(), x * 1.001, x + 1e-5, x.index_fill(0, torch.tensor(7), 50)):
             true = float((x.double() - y).norm() / y.double().norm())
-            found.append([reader.sketch(x), reader.sketch(y), true])
+            found.append([sketch(x, {}), sketch(y, {}), true])
     return found
 
 

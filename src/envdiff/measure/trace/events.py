@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from envdiff.agent.recorder.trace.frameworks.torch import WRAPPERS
 from envdiff.agent.recorder.trace.log import MAX_NAME, Module
+from envdiff.agent.recorder.trace.models import WRAPPERS
 from envdiff.agent.recorder.trace.sketch import GRID, PROJECTIONS, Sketch
 from envdiff.common.text import visible
 from envdiff.model.evidence.trace import EventKind, Pairs, ProcessTrace, TraceEvidence

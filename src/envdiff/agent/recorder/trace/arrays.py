@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any, Callable, Iterable
 
-from .sketch import Sketch, digest_of, make_sketch, shape_text, summarise
+from .sketch import Sketch, digest_of, make_sketch, shape_text
 
 MAX_ARGUMENTS = 32
 MAX_RESULTS = 10_000
@@ -83,7 +83,7 @@ def sketch_array(value: Any) -> Sketch | None:
     except Exception:
         return None
     text = shape_text(shape)
-    return make_sketch(digest_of(data, text), dtype, text, summarise(data, code))
+    return make_sketch(digest_of(data, text), dtype, text, data, code)
 
 
 def _from_python(value: Any) -> tuple[Any, str, str, list[int]]:
@@ -118,9 +118,3 @@ def _from_array(value: Any) -> tuple[Any, str, str, list[int]]:
         raise TypeError(dtype.name)
     with numpy.errstate(all="ignore"):
         return numpy.ascontiguousarray(values, code).reshape(-1), code, dtype.name, shape
-
-
-def is_under_jax_transform() -> bool:
-    """Under jit, grad and the like, arrays are placeholders."""
-    core = sys.modules.get("jax._src.core")
-    return core is not None and not core.trace_state_clean()

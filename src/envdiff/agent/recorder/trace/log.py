@@ -7,16 +7,14 @@ from __future__ import annotations
 
 import functools
 import json
-import os
 import sys
 import threading
-from collections import defaultdict, deque
+from collections import defaultdict
 from typing import Any, Callable, Mapping, NamedTuple
 
-from ..hooks import attempt
-from ..sources import is_own_code
+from ..calls.ownership import display_name, is_users
 from .settings import settings_of
-from .sketch import Sketching
+from .sketch import Sketch
 
 WATCH = "watch:"
 """Starts the ``model`` of a checkpoint."""
@@ -27,10 +25,9 @@ MAX_NAME = 300
 TOTAL_MODULUS = 2**48
 MAX_TOTALS = 1_000
 _MAX_NOTES = 3
-_BATCH = 256
 _ROW_BYTES = {"events": 20, "calls": 24, "executed": 36, "sketches": 170}
 _DETAILS = ("operations", "executed", "grids")
-_is_own_code = functools.lru_cache(maxsize=1024)(is_own_code)
+_is_users = functools.lru_cache(maxsize=1024)(is_users)
 
 
 class Module(NamedTuple):
@@ -52,16 +49,14 @@ class Log:
     def __init__(self, write: Callable[[str], None]) -> None:
         self.full = False
         self.has_room_for_details = True
-        self._write = write
+        self.write = write
         self._unwritten: dict[str, list[Any]] = defaultdict(list)
-        self._deferred: deque[Any] = deque()
         self._indexes: dict[str, dict[Any, int]] = defaultdict(dict)
         self._pieces = self._events = self._bytes = self._detail_bytes = 0
         self._steps: dict[tuple[str, str], int] = {}
         self._threads: dict[str, threading.Thread] = {}
         self._totals: dict[tuple[str, str, str], tuple[int, int]] = {}
         self._last_calls: dict[int, object] = {}
-        self._folder = os.path.join(attempt(os.getcwd) or "", "")
         self._lock = threading.RLock()
 
     def module(self, model: str, name: str, type: str, package: str = "") -> int:
@@ -73,7 +68,6 @@ class Log:
         if self.full and model not in self._threads and len(self._threads) >= MAX_TOTALS:
             return None
         with self._lock:
-            self._catch_up()
             thread = threading.current_thread()
             if self._threads.setdefault(model, thread) is not thread:
                 self._index("concurrent", model)
@@ -92,50 +86,31 @@ class Log:
         kind: str,
         slot: str,
         step: int,
-        sketch: Sketching,
+        sketch: Sketch,
         caller: int | None = None,
         grid: str | None = None,
     ) -> None:
         """``caller`` is the module whose code made an input, or None if the job's code did."""
-        self._defer(self._add_event, (module, kind, slot[:MAX_NAME], caller), step, sketch, grid)
+        with self._lock:
+            if self.full:
+                return
+            is_new = sketch not in self._indexes["sketches"]
+            index = self._index("sketches", sketch)
+            site = self._index("sites", (module, kind, slot[:MAX_NAME], caller))
+            self._append("events", (site, step, index))
+            self._events += 1
+            if is_new and grid is not None:
+                self._append("grids", (index, grid))
 
     def called(self, module: int, attributes: Mapping[str, object]) -> None:
         """Notes the job's own line and the module's settings, unless they are as last time."""
-        self._defer(self._add_call, module, _own_line(), settings_of(attributes))
+        call = file, line, settings = *_own_line(), settings_of(attributes)
+        if self._last_calls.get(module) != call:
+            self._last_calls[module] = call
+            place = self._index("files", file and display_name(file)), line
+            self._append("calls", (self._events, module, *place, self._index("settings", settings)))
 
     def executed(self, module: int, step: int, operation: tuple[Any, ...], checksum: int) -> None:
-        self._defer(self._add_operation, module, step, operation, checksum)
-
-    def _defer(self, *work: Any) -> None:
-        """A layer leaves the processor's caches cold, so this goes much faster in batches."""
-        self._deferred.append(work)
-        if len(self._deferred) >= _BATCH:
-            self._catch_up()
-
-    def _catch_up(self) -> None:
-        with self._lock:
-            while self._deferred:
-                add, *arguments = self._deferred.popleft()
-                if not self.full:
-                    add(*arguments)
-
-    def _add_event(self, site: object, step: int, sketching: Sketching, grid: str | None) -> None:
-        sketch = sketching() if callable(sketching) else sketching
-        is_new = sketch not in self._indexes["sketches"]
-        index = self._index("sketches", sketch)
-        self._append("events", (self._index("sites", site), step, index))
-        self._events += 1
-        if is_new and grid is not None:
-            self._append("grids", (index, grid))
-
-    def _add_call(self, module: int, place: tuple[str, int], settings: object) -> None:
-        file, line = place
-        if self._last_calls.get(module) != (place, settings):
-            self._last_calls[module] = place, settings
-            rows = self._index("files", file and self._shown(file)), line
-            self._append("calls", (self._events, module, *rows, self._index("settings", settings)))
-
-    def _add_operation(self, module: int, step: int, operation: object, checksum: int) -> None:
         index = self._index("operations", operation)
         self._append("executed", (self._events, module, step, index, checksum))
 
@@ -152,9 +127,13 @@ class Log:
             if _is_daemon() or (is_milestone(calls) and key[0] in self._indexes["cut"]):
                 self._unwritten["totals"].append((*key, calls, total))
 
-    def failed(self, error: Exception) -> None:
-        # Only the type: a message may quote the job's data.
-        self._note("errors", type(error).__name__)
+    def attempt(self, action: Callable[..., object], *arguments: Any) -> None:
+        """Nothing that goes wrong in the tracer may reach the job."""
+        try:
+            action(*arguments)
+        except Exception as error:
+            # Only the type: a message may quote the job's data.
+            self._note("errors", type(error).__name__)
 
     def skipped(self, what: str) -> None:
         """A result that the trace does not cover."""
@@ -162,21 +141,13 @@ class Log:
 
     def flush(self, is_last: bool = False) -> None:
         with self._lock:
-            self._catch_up()
             if is_last:
                 self._unwritten["totals"] += [(*k, *total) for k, total in self._totals.items()]
             if any(self._unwritten.values()) or (is_last and self._bytes):
                 state = {"piece": self._pieces, "full": self.full, "ended": is_last or _is_daemon()}
-                self._write(json.dumps({**self._unwritten, **state}))
+                self.write(json.dumps({**self._unwritten, **state}))
                 self._unwritten.clear()
                 self._pieces += 1
-
-    def _shown(self, file: str) -> str:
-        """A path from outside the working directory may name the user."""
-        file = os.path.normpath(os.path.join(self._folder, file))
-        return (
-            file[len(self._folder) :] if file.startswith(self._folder) else os.path.basename(file)
-        )
 
     def _note(self, table: str, text: str) -> None:
         if len(self._indexes[table]) < _MAX_NOTES:
@@ -184,24 +155,22 @@ class Log:
 
     def _index(self, table: str, row: Any) -> int:
         rows = self._indexes[table]
-        index = rows.get(row)
-        if index is None:
-            with self._lock:
-                if row not in rows:
-                    rows[row] = len(rows)
-                    self._append(table, row)
-                index = rows[row]
-        return index
+        with self._lock:
+            if row not in rows:
+                rows[row] = len(rows)
+                self._append(table, row)
+            return rows[row]
 
     def _append(self, table: str, row: Any) -> None:
-        self._unwritten[table].append(row)
-        size = _ROW_BYTES.get(table) or len(ascii(row[:])) + 2
-        if table in _DETAILS:
-            self._detail_bytes += size
-        else:
-            self._bytes += size
-        self.full = self._bytes > MAX_BYTES
-        self.has_room_for_details = not self.full and self._detail_bytes < MAX_DETAIL_BYTES
+        with self._lock:
+            self._unwritten[table].append(row)
+            size = _ROW_BYTES.get(table) or len(ascii(row[:])) + 2
+            if table in _DETAILS:
+                self._detail_bytes += size
+            else:
+                self._bytes += size
+            self.full = self._bytes > MAX_BYTES
+            self.has_room_for_details = not self.full and self._detail_bytes < MAX_DETAIL_BYTES
 
 
 def _is_daemon() -> bool:
@@ -214,7 +183,7 @@ def _own_line() -> tuple[str, int]:
     while frame is not None:
         file = frame.f_code.co_filename
         # The second is envdiff.watch, where envdiff is installed as editable.
-        if _is_own_code(file) and frame.f_globals.get("__name__") != "envdiff":
+        if _is_users(file) and frame.f_globals.get("__name__") != "envdiff":
             return file, frame.f_lineno
         frame = frame.f_back
     return "", 0

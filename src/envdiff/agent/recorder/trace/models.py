@@ -13,6 +13,14 @@ if TYPE_CHECKING:
 
 MAX_MODELS_OF_A_TYPE = 100
 _MAX_FRAMES = 40
+# The classes of torch that only compile or distribute a model, and the child that each keeps it in.
+WRAPPERS = {
+    "OptimizedModule": "_orig_mod",
+    "DistributedDataParallel": "module",
+    "DataParallel": "module",
+    "FullyShardedDataParallel": "_fsdp_wrapped_module",
+    "ActivationWrapper": "_checkpoint_wrapped_module",
+}
 
 
 class Entry(NamedTuple):

@@ -14,7 +14,7 @@ import math
 import operator
 import struct
 import sys
-from typing import Any, Callable, Iterable, NamedTuple, Union
+from typing import Any, Iterable, NamedTuple, Sequence, Tuple
 
 PROJECTIONS = 8
 GRID = (2, 3, 4)
@@ -28,6 +28,8 @@ _LARGEST = 1e140
 
 
 class Sketch(NamedTuple):
+    """Non-finite elements are counted, and are zero in the norm and the projections."""
+
     digest: str
     dtype: str
     shape: str
@@ -40,18 +42,8 @@ class Sketch(NamedTuple):
     """Little-endian doubles, in base64."""
 
 
-Sketching = Union[Sketch, Callable[[], Sketch]]
-"""A sketch, or what will make it from a copy of the values."""
-
-
-class Summary(NamedTuple):
-    """Non-finite elements are counted, and are zero in the norm and the projections."""
-
-    norm: float
-    zeros: float
-    nans: int
-    infinities: int
-    projections: list[float]
+_Sums = Tuple[float, int, int, int, Sequence[float]]
+"""Of squares, zeros, NaNs and infinities, and the projections."""
 
 
 def digest_of(data: Any, shape: str) -> str:
@@ -69,11 +61,23 @@ def shape_text(shape: Iterable[int]) -> str:
     return "x".join(map(str, shape))
 
 
-def make_sketch(digest: str, dtype: str, shape: str, summary: Summary) -> Sketch:
-    norm, zeros, nans, infinities, projections = summary
-    packed = binascii.b2a_base64(struct.pack(f"<{PROJECTIONS}d", *projections), newline=False)
-    norm = float(f"{norm:.4g}")
-    return Sketch(digest, dtype, shape, norm, round(zeros, 3), nans, infinities, packed.decode())
+def make_sketch(digest: str, dtype: str, shape: str, data: Any, code: str) -> Sketch:
+    """``data`` is a buffer of the numbers that ``code`` stands for in the struct module."""
+    numpy: Any = sys.modules.get("numpy")
+    if hasattr(numpy, "errstate"):
+        values = numpy.frombuffer(data, code)
+        with numpy.errstate(all="ignore"):
+            squares, zeros, nans, infinities, projections = _sums_in_numpy(numpy, values)
+    else:
+        values = memoryview(data).cast("B").cast(code)  # type: ignore[call-overload]
+        squares, zeros, nans, infinities, projections = _sums_in_python(values)
+    norm, share = float(f"{math.sqrt(squares):.4g}"), round(zeros / max(len(values), 1), 3)
+    return Sketch(digest, dtype, shape, norm, share, nans, infinities, _packed("d", projections))
+
+
+def _packed(code: str, numbers: Sequence[float]) -> str:
+    data = struct.pack(f"<{len(numbers)}{code}", *numbers)
+    return binascii.b2a_base64(data, newline=False).decode()
 
 
 def grid_of(array: Any) -> str | None:
@@ -89,12 +93,9 @@ def grid_of(array: Any) -> str | None:
         values = array[(row, *between, at, channels)].tolist()
         width = len(values) // GRID[-1]
         quarters[row, at] = [sum(values[n * width : (n + 1) * width]) for n in range(GRID[-1])]
-    sums = [total for place in places for total in quarters[place]]
-    data = struct.pack(f"<{len(sums)}f", *(x if abs(x) < 1e38 else 0 for x in sums))
-    return binascii.b2a_base64(data, newline=False).decode()
+    return _packed("f", [x if abs(x) < 1e38 else 0 for place in places for x in quarters[place]])
 
 
-@functools.lru_cache(maxsize=None)
 def random_bytes(purpose: str, count: int) -> bytes:
     return hashlib.shake_128(purpose.encode()).digest(count)
 
@@ -102,15 +103,6 @@ def random_bytes(purpose: str, count: int) -> bytes:
 @functools.lru_cache(maxsize=64)
 def signs(purpose: str, count: int) -> list[int]:
     return [1 if byte & 1 else -1 for byte in random_bytes(purpose, count)]
-
-
-def summarise(data: Any, code: str) -> Summary:
-    """``data`` is a buffer of the numbers that ``code`` stands for in the struct module."""
-    numpy = sys.modules.get("numpy")
-    if numpy is None or not hasattr(numpy, "errstate"):
-        return _summarise_in_python(memoryview(data).cast("B").cast(code))  # type: ignore[call-overload]
-    with numpy.errstate(all="ignore"):
-        return _summarise_in_numpy(numpy, numpy.frombuffer(data, code))
 
 
 @functools.lru_cache(maxsize=None)
@@ -121,7 +113,7 @@ def _sign_arrays(numpy: Any) -> tuple[Any, Any]:
     return array("elements", _BLOCK), array("buckets", PROJECTIONS * _BUCKETS).reshape(-1, _BUCKETS)
 
 
-def _summarise_in_numpy(numpy: Any, values: Any) -> Summary:
+def _sums_in_numpy(numpy: Any, values: Any) -> _Sums:
     element_signs, bucket_signs = _sign_arrays(numpy)
     add, buckets = numpy.add.reduce, 0.0
     squares, nans, infinities = 0.0, 0, 0
@@ -141,20 +133,11 @@ def _summarise_in_numpy(numpy: Any, values: Any) -> Summary:
         sums = add(block.reshape(-1, _BUCKETS))
         buckets = buckets + sums if sign > 0 else buckets - sums
     zeros = int(numpy.count_nonzero(values == 0))
-    projections = add(bucket_signs * buckets, 1).tolist()
-    return Summary(math.sqrt(squares), zeros / max(len(values), 1), nans, infinities, projections)
+    return squares, zeros, nans, infinities, add(bucket_signs * buckets, 1).tolist()
 
 
-@functools.lru_cache(maxsize=None)
-def _sign_lists() -> tuple[list[int], list[list[int]]]:
-    flat = signs("buckets", PROJECTIONS * _BUCKETS)
-    rows = [flat[start : start + _BUCKETS] for start in range(0, len(flat), _BUCKETS)]
-    return signs("elements", _BLOCK), rows
-
-
-def _summarise_in_python(values: Any) -> Summary:
+def _sums_in_python(values: Any) -> _Sums:
     """The same sums, for a job that has not imported numpy."""
-    element_signs, bucket_signs = _sign_lists()
     buckets = [0.0] * _BUCKETS
     squares, zeros, nans, infinities = 0.0, 0, 0, 0
     starts = range(0, len(values), _BLOCK)
@@ -168,8 +151,11 @@ def _summarise_in_python(values: Any) -> Summary:
             block = [max(-_LARGEST, min(x, _LARGEST)) if math.isfinite(x) else 0 for x in block]
             square = sum(map(operator.mul, block, block))
         squares += square
-        block = list(map(operator.mul, block, element_signs))
+        block = list(map(operator.mul, block, signs("elements", _BLOCK)))
         for bucket in range(min(_BUCKETS, len(block))):
             buckets[bucket] += sign * sum(block[bucket::_BUCKETS])
-    projections = [sum(map(operator.mul, row, buckets)) for row in bucket_signs]
-    return Summary(math.sqrt(squares), zeros / max(len(values), 1), nans, infinities, projections)
+    rows = signs("buckets", PROJECTIONS * _BUCKETS)
+    projections = [
+        sum(map(operator.mul, rows[n * _BUCKETS :], buckets)) for n in range(PROJECTIONS)
+    ]
+    return squares, zeros, nans, infinities, projections

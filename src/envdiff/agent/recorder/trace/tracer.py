@@ -19,50 +19,43 @@ DEFAULT_STEPS = 10
 DEFAULT_WATCHES = 100
 
 _steps: int | None = None
-_write: Callable[[str], None]
 _log: Log | None = None
-_frameworks: list[Framework] = []
-_attached: set[str] = set()
+_frameworks: dict[str, Framework] = {}
 
 
 def start(steps: int | None, write: Callable[[str], None]) -> None:
     """Trace the first ``steps`` calls of each model and checkpoint. ``write`` gets the pieces."""
-    global _steps, _write
-    _steps, _write = steps, write
-    _record_into(Log(write))
+    global _steps, _log
+    _steps, _log = steps, Log(write)
+    for framework in _frameworks.values():
+        framework.record_into(_log, steps or DEFAULT_STEPS)
 
 
 def follow_imports(after_import: Callable[[str, Callable[[Any], None]], None]) -> None:
     for name in FRAMEWORKS:
-        after_import(name, functools.partial(attach, name))
+        after_import(name, functools.partial(_imported, name))
 
 
-def attach(name: str, package: Any) -> None:
-    if _log is None or name in _attached:
-        return
-    _attached.add(name)
+def _imported(name: str, package: Any) -> None:
+    if _log is not None and name not in _frameworks:
+        _log.attempt(_attach, _log, name, package)
+
+
+def _attach(log: Log, name: str, package: Any) -> None:
     file, kind = FRAMEWORKS[name]
-    try:
-        module = importlib.import_module(f"{__package__}.frameworks.{file}")
-        framework = getattr(module, kind)(package)
-        framework.record_into(_log, _steps or DEFAULT_STEPS)
-        _frameworks.append(framework)
-    except Exception as error:
-        _log.failed(error)
+    framework = getattr(importlib.import_module(f"{__package__}.frameworks.{file}"), kind)(package)
+    framework.record_into(log, _steps or DEFAULT_STEPS)
+    _frameworks[name] = framework
 
 
 def watch(name: str, array: object) -> None:
     # torch.compile traces through this function, and must find nothing to do in it.
-    for framework in _frameworks:
+    for framework in list(_frameworks.values()):
         if framework.is_compiling():
             return
-    log = _log
-    if log is not None:
-        try:
-            _watch(log, str(name), array)
-            log.flush()
-        except Exception as error:
-            log.failed(error)
+    if (log := _log) is not None:
+        log.attempt(_watch, log, name, array)
+        log.attempt(log.flush)
 
 
 # tf.function would otherwise rewrite the function, and warn where it can't.
@@ -70,6 +63,7 @@ watch.autograph_info__ = None  # type: ignore[attr-defined]
 
 
 def _watch(log: Log, name: str, value: object) -> None:
+    name = str(name)
     found = [(slot, _sketch(leaf)) for slot, leaf in leaves(value, _is_array, is_result=True)]
     sketches = [(slot, sketch) for slot, sketch in found if sketch is not None]
     if len(sketches) < max(len(found), 1):
@@ -87,35 +81,28 @@ def _watch(log: Log, name: str, value: object) -> None:
 
 
 def _is_array(value: object) -> bool:
-    return any(framework.is_array(value) for framework in _frameworks)
+    return any(framework.is_array(value) for framework in _frameworks.values())
 
 
 def _sketch(leaf: object) -> Sketch | None:
-    for framework in _frameworks:
+    for framework in _frameworks.values():
         if framework.is_array(leaf):
             return None if framework.obstacle() else framework.sketch(leaf)
     return sketch_array(leaf)
 
 
 def finish() -> None:
-    log = _log
-    if log is not None:
-        for framework in _frameworks:
-            framework.finish()
-        _record_into(None)
-        log.flush(is_last=True)
-
-
-def _record_into(log: Log | None) -> None:
     global _log
-    _log = log
-    for framework in _frameworks:
-        framework.record_into(log, _steps or DEFAULT_STEPS)
+    if (log := _log) is not None:
+        _log = None
+        for framework in _frameworks.values():
+            framework.finish()
+        log.flush(is_last=True)
 
 
 def _forked() -> None:
     if _log is not None:
-        _record_into(Log(_write))
+        start(_steps, _log.write)
 
 
 if hasattr(os, "register_at_fork"):

@@ -6,7 +6,6 @@ import functools
 import sys
 from typing import Any, Iterable
 
-from ..arrays import is_under_jax_transform
 from ..framework import Call, Framework, Place
 from ..models import Entry
 
@@ -16,9 +15,6 @@ _MAX_DEPTH = 3
 class _Flax(Framework):
     def is_array(self, value: object) -> bool:
         return isinstance(value, (sys.modules["jax"].Array, sys.modules["numpy"].ndarray))
-
-    def obstacle(self) -> str | None:
-        return "under a JAX transformation" if is_under_jax_transform() else None
 
 
 class Linen(_Flax):
@@ -96,26 +92,23 @@ class Nnx(_Flax):
         return [item for item in _attributes(module) if isinstance(item[1], self.module_class)]
 
     def weights(self, module: Any, is_running: bool) -> Iterable[tuple[str, Any]] | None:
-        variables = (item for item in _attributes(module) if isinstance(item[1], self._variable))
-        # The type's attribute, since a variable passes unknown ones on to its array.
-        return [
-            (
-                name,
-                value.get_raw_value() if hasattr(type(value), "get_raw_value") else value.raw_value,
-            )
-            for name, value in variables
-        ]
+        return [(name, _raw(v)) for name, v in _attributes(module) if isinstance(v, self._variable)]
+
+
+def _raw(variable: Any) -> Any:
+    # The type's attribute, since a variable passes unknown ones on to its array.
+    return (
+        variable.get_raw_value() if hasattr(type(variable), "get_raw_value") else variable.raw_value
+    )
 
 
 def _attributes(module: Any) -> list[tuple[str, Any]]:
     """With what lies in plain containers, where older releases keep layers."""
     found = list(vars(module).items())
     for name, value in found:
-        if type(value) in (list, tuple, dict):
+        if type(value) in (list, tuple, dict) and name.count(".") < _MAX_DEPTH:
             items = value.items() if type(value) is dict else enumerate(value)
-            found += [
-                (f"{name}.{key}", item) for key, item in items if name.count(".") < _MAX_DEPTH
-            ]
+            found += [(f"{name}.{key}", item) for key, item in items]
     return found
 
 

@@ -7,10 +7,8 @@ import sys
 from typing import Any, Callable, Iterable
 
 from ...hooks import attempt
-from ..arrays import is_under_jax_transform, sketch_array
 from ..framework import Call, Framework
 from ..models import join
-from ..sketch import Sketch, grid_of
 
 
 class Keras(Framework):
@@ -45,12 +43,13 @@ class Keras(Framework):
             if self._backend == "torch" or model.run_eagerly:
                 return original(model, *args, **kwargs)
             with Call(self, model, args, kwargs) as recording:
-                is_training = original.__name__ == "fit"
-                if is_training and recording.step:
+                if original.__name__ != "fit":
+                    return recording.returns(original(model, *args, **kwargs))
+                if recording.is_recorded:
                     recording.step.unread.clear()  # or they would be read after training
-                result = original(model, *args, **kwargs)
-                recording.returns(attempt(self._all_weights, model) if is_training else result)
-                return result
+                history = original(model, *args, **kwargs)
+                recording.returns(attempt(self._all_weights, model))
+                return history
 
         return method
 
@@ -68,7 +67,7 @@ class Keras(Framework):
     def obstacle(self) -> str | None:
         if self._backend == "tensorflow" and not sys.modules["tensorflow"].executing_eagerly():
             return "under tf.function"
-        return "under a JAX transformation" if is_under_jax_transform() else None
+        return super().obstacle()
 
     def children(self, module: Any) -> Iterable[tuple[str, Any]]:
         return [(layer.name, layer) for layer in module._layers]
@@ -82,13 +81,7 @@ class Keras(Framework):
             self._keras.ops.is_tensor(value) or isinstance(value, sys.modules["numpy"].ndarray)
         )
 
-    def sketch(self, array: Any) -> Sketch | None:
-        return sketch_array(self._on_host(array))
-
-    def grid(self, array: Any) -> str | None:
-        return grid_of(self._on_host(array))
-
-    def _on_host(self, array: Any) -> Any:
+    def on_host(self, array: Any) -> Any:
         # A copy, since torch can't resize a tensor that numpy has seen.
         copy = array.detach().clone() if hasattr(array, "detach") else array
         return self._keras.ops.convert_to_numpy(copy)

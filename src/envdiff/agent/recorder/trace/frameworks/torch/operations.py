@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import sys
 import threading
 from typing import Any, Callable
@@ -10,7 +9,7 @@ from typing import Any, Callable
 from ....hooks import attempt
 from ...framework import Step
 from ...settings import setting_text
-from .tensors import TensorReader
+from .tensors import checksum, torch, type_name
 
 # These only lay values out anew, or give ones that mean nothing yet.
 _UNTOLD = frozenset(
@@ -24,70 +23,61 @@ _hiding: list[object] = []
 _lock = threading.Lock()
 
 
-def follow_operations(torch: Any, tensors: TensorReader, step: Step) -> list[Callable[[], object]]:
+def follow_operations(step: Step) -> list[Callable[[], object]]:
     """Gives what ends it. Dynamo would compile anew for a mode, so a job that uses it gets none."""
     backends = getattr(sys.modules.get("torch._dynamo.eval_frame"), "cached_backends", {})
     if any(backends.values()) or not hasattr(getattr(torch, "compiler", None), "is_compiling"):
         return []
-    mode = _mode_class(torch)(tensors, step)
-    mode.__enter__()
+    mode = _Operations(step).__enter__()
     cleanups: list[Callable[[], object]] = [lambda: mode.__exit__(None, None, None)]
     if any(isinstance(module, torch.nn.MultiheadAttention) for _, module in step.modules):
-        cleanups.append(_keep_fused_paths(torch, type(mode)))
+        cleanups.append(_keep_fused_paths())
     return cleanups
 
 
-@functools.lru_cache(maxsize=None)
-def _mode_class(torch: Any) -> Any:
-    is_compiling = torch.compiler.is_compiling
+class _Operations(getattr(torch.overrides, "TorchFunctionMode", object)):  # type: ignore[misc]
+    def __init__(self, step: Step) -> None:
+        self.step = step
 
-    class Operations(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
-        def __init__(self, tensors: TensorReader, step: Step) -> None:
-            self.tensors, self.step = tensors, step
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = func(*args, **(kwargs or {}))
+        if not torch.compiler.is_compiling():
+            attempt(self.record, getattr(func, "__name__", ""), args, kwargs or {}, result)
+        return result
 
-        def __torch_function__(
-            self, function: Any, types: Any, args: Any = (), kwargs: Any = None
-        ) -> Any:
-            result = function(*args, **(kwargs or {}))
-            if not is_compiling():
-                attempt(self.record, getattr(function, "__name__", ""), args, kwargs or {}, result)
-            return result
+    def record(self, name: str, args: Any, kwargs: Any, result: Any) -> None:
+        step = self.step
+        if name in _UNTOLD or not step.is_detailed:
+            return
+        if name == "__setitem__":
+            result = args[0]
+        elif isinstance(result, tuple) and result:
+            result = result[0]
+        if type(result) is not torch.Tensor or step.calls[-1].framework.obstacle():
+            return
+        names = _POSITIONAL.get(name, {})
+        given = {**{names.get(i, str(i)): value for i, value in enumerate(args)}, **kwargs}
+        texts = ((key, self.text(value, result)) for key, value in given.items())
+        arguments = tuple((key, text) for key, text in texts if text is not None)
+        operation = name.strip("_"), arguments, type_name(result)
+        module = step.calls[-1].place.module
+        step.log.executed(module, step.number, operation, checksum(result) or 0)
 
-        def record(self, name: str, args: Any, kwargs: Any, result: Any) -> None:
-            step = self.step
-            if name in _UNTOLD or not step.is_detailed:
-                return
-            if name == "__setitem__":
-                result = args[0]
-            elif isinstance(result, tuple) and result:
-                result = result[0]
-            if type(result) is not torch.Tensor or step.calls[-1].framework.obstacle():
-                return
-            names = _POSITIONAL.get(name, {})
-            given = {**{names.get(i, str(i)): value for i, value in enumerate(args)}, **kwargs}
-            texts = ((key, self.text(value, result)) for key, value in given.items())
-            arguments = tuple((key, text) for key, text in texts if text is not None)
-            operation = name.strip("_"), arguments, str(result.dtype)[len("torch.") :]
-            module = step.calls[-1].place.module
-            step.log.executed(module, step.number, operation, self.tensors.checksum(result))
-
-        def text(self, value: Any, result: Any) -> str | None:
-            """A table is a tensor of another shape than the result, as when broadcast."""
-            if id(value) in self.step.read:
-                return "self." + self.step.read[id(value)][0]
-            if not isinstance(value, torch.Tensor):
-                return setting_text(value)
-            return "a tensor" if result.is_nested or value.shape == result.shape else "a table"
-
-    return Operations
+    def text(self, value: Any, result: Any) -> str | None:
+        """A table is a tensor of another shape than the result, as when broadcast."""
+        if id(value) in self.step.read:
+            return "self." + self.step.read[id(value)][0]
+        if not isinstance(value, torch.Tensor):
+            return setting_text(value)
+        return "a tensor" if result.is_nested or value.shape == result.shape else "a table"
 
 
-def _keep_fused_paths(torch: Any, mode_class: type) -> Callable[[], None]:
+def _keep_fused_paths() -> Callable[[], None]:
     """torch's attention layers leave their fused path, and give other bits, if they see a mode."""
     overrides, original = torch.overrides, torch._C._has_torch_function
 
     def has_torch_function(arguments: Any) -> Any:
-        if not isinstance(overrides._get_current_function_mode(), mode_class):
+        if not isinstance(overrides._get_current_function_mode(), _Operations):
             return original(arguments)
         with overrides._pop_mode_temporarily():
             return original(arguments)
