@@ -53,6 +53,7 @@ def test_tracing_changes_no_result_warning_graph_or_random_stream(torch_python, 
     ("story", "name", "kind", "step", "words"),
     [
         ("learning_rate", "0", "weights", 1, "starts in the update"),
+        ("last_update", "0", "weights", 3, "The fault is one of optimiser"),
         ("late_input", "Sequential", "input", 3, "preprocessing"),
         ("unseen_write_to_large_weights", "2", "weights", 1, 'in "weight"'),
         ("nans", "1", "forward", 0, "NaNs first appear in the forward pass of 1 at step 0, in B"),
@@ -79,6 +80,7 @@ def test_the_first_divergence(stories, story, name, kind, step, words):
         "thread_count_and_layout",
         "numpy_or_torch",
         "long_and_equal",
+        "equal_updates_by_other_optimisers",
     ],
 )
 def test_equal_values_raise_no_alarm(stories, story):
@@ -105,6 +107,8 @@ def test_drift_after_the_traced_steps_is_drift(stories, story, words):
     ("story", "words"),
     [
         ("more_steps", "A called Sequential 20 times, and B 21"),
+        ("more_updates", "A called Sequential 2 times, and B 3"),
+        ("update_of_fewer_weights", "only one side's last update"),
         ("unreadable_result", "what Apply returned"),
         ("under_a_transform", "torch.func"),
     ],
@@ -113,6 +117,14 @@ def test_what_the_trace_does_not_cover_is_not_called_the_same(stories, story, wo
     report = report_on(stories[story])
     assert report.drift is None
     assert any(words in gap.reason for gap in report.not_compared)
+
+
+def test_a_trace_without_the_last_update_still_compares(stories):
+    new = stories["last_update"][0]
+    trace = {name: rows for name, rows in new["evidence"]["trace"].items() if name != "updates"}
+    report = report_on([{**new, "evidence": {"trace": trace}}, new])
+    assert report.drift is False
+    assert "structure" not in " ".join(report.measured)
 
 
 def test_only_harmless_settings_are_kept(stories):

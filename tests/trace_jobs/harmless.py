@@ -193,6 +193,15 @@ def nested_values_and_shared_modules():
 
 
 @job
+def weights_can_be_swapped_after_an_update():
+    model = mlp()
+    model(torch.randn(2, 8)).sum().backward()
+    torch.optim.Adam(model.parameters()).step()
+    torch.utils.swap_tensors(model[0].bias, nn.Parameter(torch.ones(8)))
+    return list(model.parameters())
+
+
+@job
 def copies_and_pickles():
     model, x = mlp(), torch.randn(2, 8)
     output = model(x)
@@ -314,6 +323,19 @@ def graph_breaks():
         model = Apply(lambda self, x: self.layers(x) * 2, layers=layers)
         x = torch.randn(2, 8)
         return model(x), compile(model)(x), compile(lambda x: model(x).tanh())(x)
+
+    return graphs_of(run)
+
+
+@compiled_job
+def compiled_optimiser():
+    def run(compile):
+        model = mlp()
+        step = compile(torch.optim.SGD(model.parameters(), lr=0.1).step)
+        for _ in range(3):
+            model(torch.randn(2, 8)).sum().backward()
+            step()
+        return list(model.parameters())
 
     return graphs_of(run)
 

@@ -35,6 +35,37 @@ def learning_rate(changed):
     train(mlp(300), 3, 0.2 if changed else 0.1)
 
 
+def optimise(rates, optimisers=1):
+    model = mlp(300)
+    weights = list(model.parameters())
+    for rate in rates:
+        model(torch.randn(4, 300)).square().mean().backward()
+        for index in range(optimisers):
+            torch.optim.SGD(weights[index::optimisers], lr=rate).step()
+
+
+@story
+def last_update(changed):
+    optimise([0.1, 0.1, 0.2 if changed else 0.1])
+
+
+@story
+def equal_updates_by_other_optimisers(changed):
+    optimise([0.1], optimisers=1 + changed)
+
+
+@story
+def more_updates(changed):
+    optimise([0.1] * (2 + changed))
+
+
+@story
+def update_of_fewer_weights(changed):
+    model = mlp()
+    model(torch.randn(4, 8)).sum().backward()
+    torch.optim.SGD((model[2] if changed else model).parameters(), lr=0.1).step()
+
+
 @story
 def late_input(changed):
     model = mlp()

@@ -97,6 +97,10 @@ def name_of(module: Module) -> str:
 def align(a: Trace, b: Trace) -> Alignment:
     totals = list(_totals(a, b))
     mine, others = dict(_keyed(a.events)), dict(_keyed(_in_order_of(a, b, totals)))
+    # An update is read sooner than a step reads its weights, so it pairs only with another.
+    last_a, last_b = ({(*key[:-1], -1): e for key, e in _keyed(t.updates)} for t in (a, b))
+    mine.update((key, event) for key, event in last_a.items() if key in last_b)
+    others.update((key, event) for key, event in last_b.items() if key in last_a)
     # Modules without weights that run before any with weights, as torchvision's transforms do.
     models = (event.model for event in a.events if a.weighted)
     transforms = set(takewhile(lambda model: model not in a.weighted, models))

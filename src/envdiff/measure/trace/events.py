@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import math
 import struct
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -50,9 +51,9 @@ class Event(NamedTuple):
     """For an input, the module whose code made it."""
     call: Call
     """That of the caller, if there is one."""
-    operations: Sequence[Operation]
+    operations: Sequence[Operation] = ()
     """Those since the event before."""
-    grid: tuple[float, ...] | None
+    grid: tuple[float, ...] | None = None
 
     @property
     def model(self) -> str:
@@ -65,6 +66,7 @@ class Trace:
 
     rank: int | None
     events: list[Event]
+    updates: list[Event]
     cut: dict[str, int]
     concurrent: frozenset[str]
     full: bool
@@ -119,12 +121,17 @@ def _read(stored: ProcessTrace) -> Trace:
         call = latest.get(module if caller is None else caller, Call())
         seen = position, _count(step), sketches[sketch], modules[module], kind, slot, maker, call
         events.append(Event(*seen, executed.get((position, step), ()), grids.get(sketch)))
+    updates = []
+    for module, slot, step, sketch in stored.get("updates", ()):
+        last = sys.maxsize, _count(step), sketches[sketch], modules[module]
+        updates.append(Event(*last, "weights", _text(slot), None, latest.get(module, Call())))
     totals: dict[Result, dict[int, int]] = defaultdict(dict)
     for model, name, slot, count, total in stored.get("totals", ()):
         totals[_text(model), _text(name), _text(slot)][_count(count)] = total
     trace = Trace(
         rank=stored.get("rank"),
         events=events,
+        updates=[event for event in updates if event.model not in stored["concurrent"]],
         cut={_text(model): position for model, position in stored["cut"].items()},
         concurrent=frozenset(map(_text, stored["concurrent"])),
         full=stored["full"],

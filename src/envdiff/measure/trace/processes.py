@@ -89,6 +89,7 @@ def _merged(traces: list[Trace], shared: set[str]) -> Trace:
     return Trace(
         rank=traces[0].rank,
         events=events,
+        updates=[e for trace in traces for e in trace.updates if label(e.model) not in shared],
         cut=cut,
         concurrent=frozenset({label(m) for trace in traces for m in trace.concurrent} | shared),
         full=any(trace.full for trace in traces),

@@ -195,6 +195,9 @@ def unseen(alignment: Alignment) -> Iterator[str]:
     models_a, models_b = ({*t.steps, *(key[0] for key in t.totals or ())} for t in (a, b))
     for side, own in (("A", models_a - models_b), ("B", models_b - models_a)):
         yield from (f"{_label(model)}, which only {side} traced" for model in sorted(own))
+    updated = [{(e.model, e.module.name, e.slot) for e in trace.updates} for trace in (a, b)]
+    if all(updated) and updated[0] != updated[1]:
+        yield "weights that only one side's last update set"
     results = [point for point in alignment.points if point.a.kind in ("forward", "watch")]
     compared = {total.model for total in alignment.totals} | {p.module.model for p in results}
     for model in sorted(models_a & models_b - compared):

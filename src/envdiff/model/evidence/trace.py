@@ -40,6 +40,8 @@ class ProcessTrace(_Values, total=False):
     """Position, module, step, operation, and a checksum of its result."""
     grids: list[tuple[int, str]]
     """Sketch, and sums over parts of its tensor."""
+    updates: list[tuple[int, str, int, int]]
+    """Module, slot, step and sketch of each weight that an optimiser set after the last step."""
 
 
 class TraceEvidence(TypedDict, total=False):

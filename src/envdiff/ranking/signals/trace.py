@@ -80,7 +80,7 @@ def _no_difference(
 ) -> None:
     """That is evidence only if the traces cover all the results of the job's models."""
     if points := [point for each in alignments for point in each.points]:
-        steps = plural(len({point.step for point in points}), "step")
+        steps = plural(len({point.step for point in points if point.kind != "weights"}), "step")
         calls = max((total.agreed for each in alignments for total in each.totals), default=0)
         ran_on = calls and any(each.a.cut for each in alignments)
         later = f", and so are the results of {plural(calls, 'call')}" if ran_on else ""

@@ -13,7 +13,7 @@ VERSION = 1
 MAX_BYTES = 8_000_000
 """Of all processes together. Those that come after keep only the totals of their results."""
 
-_TABLES = ("modules", "sites", "sketches", "events")
+_TABLES = ("modules", "sites", "sketches", "events", "updates")
 _DETAILS = ("files", "settings", "calls", "operations", "executed", "grids")
 _SUMMARIES = ("cut", "concurrent", "totals", "errors", "skipped")
 

@@ -102,6 +102,12 @@ class Log:
             if is_new and grid is not None:
                 self._append("grids", (index, grid))
 
+    def updated(self, module: int, slot: str, step: int, sketch: Sketch) -> None:
+        """A weight as ``step`` would have read it, had the job gone on."""
+        if not self.full:
+            index = self._index("sketches", sketch)
+            self._append("updates", (module, slot[:MAX_NAME], step, index))
+
     def called(self, module: int, attributes: Mapping[str, object]) -> None:
         """Notes the job's own line and the module's settings, unless they are as last time."""
         call = file, line, settings = *_own_line(), settings_of(attributes)

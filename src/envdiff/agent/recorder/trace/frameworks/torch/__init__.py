@@ -17,7 +17,7 @@ from ...log import Log
 from ...models import WRAPPERS, Entry
 from ...sketch import Sketch
 from . import tensors
-from .gradients import Recorder, follow_input, follow_output, follow_weight
+from .gradients import Recorder, WeightHook, follow_input, follow_output
 from .operations import follow_operations
 from .tensors import is_distributed, torch
 
@@ -44,12 +44,15 @@ class Torch(Framework):
         self.module_class = torch.nn.Module
         self.is_compiling = _find("compiler.is_compiling") or _find("_utils.is_compiling") or bool
         torch.nn.Module.__call__ = self._wrap(torch.nn.Module.__call__)
+        optimisers = sys.modules.get("torch.optim.optimizer")
+        if register := getattr(optimisers, "register_optimizer_step_post_hook", None):
+            register(self._after_update)
 
     def record_into(self, log: Log, steps: int) -> None:
         super().record_into(log, steps)
         self._known: dict[tuple[str, str, str], Sketch] = {}
         self._weights: dict[tuple[int, str], tuple[object, Sketch | None]] = {}
-        self._hooks: dict[Entry, list[Any]] = defaultdict(list)
+        self._hooks: dict[Entry, list[WeightHook]] = defaultdict(list)
         self._graphs_in_models = _compiled_graphs()
 
     def _wrap(self, original: Callable[..., Any]) -> Callable[..., Any]:
@@ -143,7 +146,7 @@ class Torch(Framework):
         if sketch and weight.requires_grad and weight.is_leaf and torch.is_grad_enabled():
             # An optimiser is about to change a weight that gets a gradient, perhaps unseen.
             record = self._recorder(step.log, lambda: self._weights.pop(key, None))
-            self._hooks[step.entry].append(follow_weight(record, weight, place, slot))
+            self._hooks[step.entry].append(WeightHook(record, weight, place, slot))
         return sketch
 
     def entry(self, module: Any) -> Entry | None:
@@ -177,6 +180,9 @@ class Torch(Framework):
 
     def finish(self) -> None:
         super().finish()
+        for hook in [hook for hooks in list(self._hooks.values()) for hook in hooks]:
+            if hook.update:
+                self.log.updated(hook.place.module, hook.slot, hook.place.step + 1, hook.update)
         if _compiled_graphs() > self._graphs_in_models:
             self.log.skipped("code that torch.compile compiled outside the traced steps")
 
@@ -194,6 +200,18 @@ class Torch(Framework):
                 log.attempt(add, place, slot, gradient)
 
         return record
+
+    def _after_update(self, optimiser: Any, *arguments: object) -> None:
+        """Any update may be the last, with no step after it to read the weights."""
+        if not (self.is_compiling() or _in_compiled_code() or self.thread.inside):
+            with _unobserved():
+                self.log.attempt(self._read_updated, optimiser)
+
+    def _read_updated(self, optimiser: Any) -> None:
+        for weight in (weight for group in optimiser.param_groups for weight in group["params"]):
+            for hook in list((weight._backward_hooks or {}).values()):
+                if isinstance(hook, WeightHook) and not (hook.update or self.obstacle()):
+                    hook.update = tensors.sketch(weight, self._known)
 
 
 @functools.lru_cache(maxsize=1024)

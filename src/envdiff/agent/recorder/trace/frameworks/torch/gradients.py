@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Callable
 
 from ...framework import Place
+from ...sketch import Sketch
 
 Recorder = Callable[[Place, str, Any], None]
 
@@ -60,14 +61,19 @@ def _gradient(record: Recorder, tensor: Any, place: Place) -> _Gradient | None:
     return gradient
 
 
-def follow_weight(record: Recorder, weight: Any, place: Place, slot: str) -> Any:
-    """Records the next gradient alone, as later ones may be of untraced steps. Gives a handle."""
-    pending = [place]
+class WeightHook:
+    """On a weight from a traced step until its model's next call. It holds no reference to it."""
 
-    def hook(gradient: Any) -> None:
-        if pending:
-            record(pending.pop(), slot, gradient)
+    __torch_unserializable__ = True  # or torch would warn that it can't save the hook
+    update: Sketch | None = None
+    """The weight after an optimiser's first step since."""
 
-    # Or torch would warn that it can't save the hook with the tensor.
-    hook.__torch_unserializable__ = True  # type: ignore[attr-defined]
-    return weight.register_hook(hook)
+    def __init__(self, record: Recorder, weight: Any, place: Place, slot: str) -> None:
+        self.record, self.place, self.slot = record, place, slot
+        self.has_fired = False
+        self.remove = weight.register_hook(self).remove
+
+    def __call__(self, gradient: Any) -> None:
+        if not self.has_fired:  # later gradients may be of untraced steps
+            self.has_fired = True
+            self.record(self.place, self.slot, gradient)
