@@ -153,6 +153,12 @@ def test_bare_digests(other, drift):
     assert (report.drift, report.first_divergence, report.findings) == (drift, None, [])
 
 
+@pytest.mark.parametrize(("results", "drift"), [("1", False), ("2", True), (None, None)])
+def test_bare_digests_of_a_job_that_ran_on(results, drift):
+    a, b = pair({"trace.digest": "sha256:1", "trace.results": ["1", results]})
+    assert rank(a, b).drift is drift
+
+
 def test_names_cannot_steer_a_terminal():
     a, b = (traced({}, at, 0.1, name="\x1b[2Jlayer") for at in (None, "forward"))
     report = rank(a, b)

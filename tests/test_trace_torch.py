@@ -93,6 +93,7 @@ def test_equal_values_raise_no_alarm(stories, story):
     ("story", "words"),
     [
         ("late_drift", "Sequential agree for 24 calls, and differ by call 28"),
+        ("ragged_result", "Apply differ by call 1,"),
         ("drift_in_a_full_trace", "Sequential differ by call 1,"),
         ("drift_in_a_module_made_anew", "Tanh#more agree for 10 calls, and differ by call 12"),
     ],
@@ -110,6 +111,7 @@ def test_drift_after_the_traced_steps_is_drift(stories, story, words):
         ("more_updates", "A called Sequential 2 times, and B 3"),
         ("update_of_fewer_weights", "only one side's last update"),
         ("unreadable_result", "what Apply returned"),
+        ("result_under_another_name", "what Apply returned"),
         ("under_a_transform", "torch.func"),
     ],
 )

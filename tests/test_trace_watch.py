@@ -128,9 +128,17 @@ def test_endless_names_stay_within_the_size():
     assert rank(from_document(document), from_document(document)).drift is None
 
 
-def test_a_checkpoint_that_is_read_in_part_proves_nothing():
-    a, b = ({"loss": 1.0, "labels": numpy.array([label])} for label in ("cat", "dog"))
+@pytest.mark.parametrize("held", [numpy.array, list, "".join])
+def test_a_checkpoint_that_is_read_in_part_proves_nothing(held):
+    a, b = ({"loss": 1.0, "labels": held([label])} for label in ("cat", "dog"))
     assert drift([a], [b]) is None
+
+
+def test_the_same_numbers_in_other_rows_are_drift():
+    a, b = [[1], [2, 3], [4]], [[1], [2], [3, 4]]
+    assert drift([a], [a]) is False
+    assert drift([a], [b]) is drift([{"tokens": [a]}], [{"tokens": [b]}]) is True
+    assert drift([[[1, 2], [3, 4], [5, 6]]], [[[1, 2], [3], [4, 5, 6]]]) is not False
 
 
 def first_divergence(python, script):

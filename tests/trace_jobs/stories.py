@@ -154,6 +154,11 @@ def drift_in_a_module_made_anew(changed):
 
 
 @story
+def ragged_result(changed):
+    Apply(lambda self, x: [[1], [2], [3, 4]] if changed else [[1], [2, 3], [4]])(torch.ones(1))
+
+
+@story
 def long_and_equal(changed):
     model = mlp()
     for _ in range(45):
@@ -170,6 +175,14 @@ def more_steps(changed):
 @story
 def unreadable_result(changed):
     Apply(lambda self, x: torch.distributions.Normal(x + changed, 1))(torch.ones(3))
+
+
+@story
+def result_under_another_name(changed):
+    def forward(self, x):
+        return {"logits": self.inner(x) * 2} if changed else self.inner(x)
+
+    Apply(forward, inner=mlp())(torch.ones(1, 8))
 
 
 @story

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from envdiff.agent.recorder.trace.log import WATCH, Module
+from envdiff.agent.recorder.trace.models import join
 from envdiff.agent.recorder.trace.sketch import Sketch
 from envdiff.common.text import plural
 from envdiff.measure.trace.alignment import Alignment, Point, Total, identical_models, name_of
@@ -166,7 +167,7 @@ def structure(alignment: Alignment) -> Iterator[str]:
 
 
 def late_drift(total: Total, rank: int | None) -> str:
-    name = _label(total.model) + (f".{total.name}" if total.name else "")
+    name = _label(total.model, total.name)
     agreed = f"agree for {plural(total.agreed, 'call')}, and " if total.agreed else ""
     return (
         f"The results of {name}{on_rank(rank)} {agreed}differ by call {total.differs_by:,}, which "
@@ -198,14 +199,19 @@ def unseen(alignment: Alignment) -> Iterator[str]:
     updated = [{(e.model, e.module.name, e.slot) for e in trace.updates} for trace in (a, b)]
     if all(updated) and updated[0] != updated[1]:
         yield "weights that only one side's last update set"
-    results = [point for point in alignment.points if point.a.kind in ("forward", "watch")]
-    compared = {total.model for total in alignment.totals} | {p.module.model for p in results}
-    for model in sorted(models_a & models_b - compared):
-        yield f"what {_label(model)} returned"
+    compared = {(total.model, total.name) for total in alignment.totals}
+    if a.totals is None or b.totals is None:
+        results = (point for point in alignment.points if point.a.kind in ("forward", "watch"))
+        compared = {(point.module.model, "") for point in results}
+    # Equal layers say nothing of results that the two sides return under other names.
+    missed = {key[:2] for key in a.totals or ()} & {key[:2] for key in b.totals or ()}
+    missed |= {(model, "") for model in models_a & models_b - {model for model, _ in compared}}
+    for part in sorted(missed - compared):
+        yield f"what {_label(*part)} returned"
 
 
-def _label(model: str) -> str:
-    return model.removeprefix(WATCH)
+def _label(model: str, part: str = "") -> str:
+    return join(model.removeprefix(WATCH), part)
 
 
 def listing(names: list[str], most: int = 4) -> str:

@@ -65,9 +65,12 @@ def measure(case: Case) -> Measurement:
 
 
 def _from_digests_alone(case: Case) -> Measurement:
-    keys = [key for key in (KEY, "trace.results") if key in case.a.facts and key in case.b.facts]
-    if all(case.a.facts[key] == case.b.facts[key] for key in keys):
-        return Measurement(compared=1, summary=["The traced values are identical."])
+    results = {side.facts.get("trace.results") for side in (case.a, case.b)}
+    if case.a.facts[KEY] == case.b.facts[KEY]:
+        if len(results) == 1:
+            return Measurement(compared=1, summary=["The traced values are identical."])
+        if None in results:  # only one side ran on after its traced steps
+            return Measurement()
     return Measurement(
         compared=1,
         symptoms=[Symptom(KEY, None, "differs")],

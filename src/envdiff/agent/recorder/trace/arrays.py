@@ -20,8 +20,8 @@ def leaves(
 ) -> list[tuple[str, Any]]:
     """What lies in nested tuples, lists, mappings and dataclasses, by a path such as ``0.logits``.
 
-    A result's numbers count too, and a list of numbers, or of lists of them, is one leaf. What
-    lies past the limits comes as one more leaf, ``...``.
+    A result's numbers and text count too, and a list of numbers, or of lists of them, is one leaf.
+    What lies past the limits comes as one more leaf, ``...``.
     """
     if is_array(value):
         return [("", value)]
@@ -32,11 +32,11 @@ def leaves(
     def visit(path: str, item: Any, depth: int) -> bool:
         if len(found) == most or depth > _MAX_DEPTH or next(visits, None) is None:
             return False
-        if item is None or isinstance(item, (str, bytes)):
+        if item is None:
             return True
         is_leaf = is_array(item) or (is_result and _is_numeric_list(item))
         children = None if is_leaf else _children(item)
-        if children is None and (is_result or not isinstance(item, _NUMBERS)):
+        if children is None and (is_result or not isinstance(item, (*_NUMBERS, str, bytes))):
             found.append((path, item))
         for index, (key, child) in enumerate(children or ()):
             if child is None:
@@ -63,14 +63,28 @@ def _children(item: Any) -> Iterable[tuple[object, object]] | None:
 
 def _is_numeric_list(item: Any) -> bool:
     for _ in range(_MAX_DEPTH):
-        if not (isinstance(item, (list, tuple)) and item):
+        if not (_is_list(item) and item):
             return False
         if all(isinstance(x, _NUMBERS) or getattr(x, "shape", None) == () for x in item):
             return True
-        if not all(isinstance(x, (list, tuple)) for x in item):
+        if not all(map(_is_list, item)):
             return False
         item = item[0]
     return False
+
+
+def ragged_lengths(found: list[tuple[str, Any]]) -> list[int]:
+    """Of the rows of uneven lists among these leaves, since a shape gives only the first row's."""
+    lengths = []
+    for _, rows in found:
+        while _is_list(rows) and rows and all(map(_is_list, rows)):
+            level, rows = list(map(len, rows)), [item for row in rows for item in row]
+            lengths += level if min(level) != max(level) else []
+    return lengths
+
+
+def _is_list(item: object) -> bool:
+    return isinstance(item, (list, tuple))
 
 
 def sketch_array(value: Any) -> Sketch | None:

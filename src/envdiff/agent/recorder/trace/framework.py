@@ -12,7 +12,7 @@ import sys
 import threading
 from typing import Any, Callable, Iterable, NamedTuple
 
-from .arrays import MAX_ARGUMENTS, leaves, sketch_array
+from .arrays import MAX_ARGUMENTS, leaves, ragged_lengths, sketch_array
 from .log import Log
 from .models import Entry, Models, join
 from .sketch import Sketch, digest_of_all, grid_of
@@ -254,7 +254,8 @@ class Call:
         """Other objects are passed over, such as the cache that comes with the logits."""
         framework = self.framework
         digests: dict[str, str | None] = {}
-        for name, leaf in leaves(output, framework.is_array, is_result=True):
+        found = leaves(output, framework.is_array, is_result=True)
+        for name, leaf in found:
             if framework.is_array(leaf):
                 digests[framework.slot(name or "0", leaf)] = framework.digest(leaf)
             elif isinstance(leaf, (int, float, list, tuple)) or hasattr(type(leaf), "__array__"):
@@ -265,5 +266,7 @@ class Call:
         # One by one where they are few, since another release may return one more.
         for slot, digest in known if len(known) <= MAX_ARGUMENTS else [("", digest_of_all(known))]:
             self.log.add_result(*entry, slot, digest)
+        if (lengths := ragged_lengths(found)) and (sketch := sketch_array(lengths)):
+            self.log.add_result(*entry, "(row lengths)", sketch.digest)
         if not known or len(known) < len(digests):
             self.log.skipped(f"what {entry.model} returned")

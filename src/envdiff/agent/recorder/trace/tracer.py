@@ -7,7 +7,7 @@ import importlib
 import os
 from typing import TYPE_CHECKING, Any, Callable
 
-from .arrays import leaves, sketch_array
+from .arrays import leaves, ragged_lengths, sketch_array
 from .frameworks import FRAMEWORKS
 from .log import WATCH, Log
 from .sketch import Sketch, digest_of_all
@@ -64,8 +64,8 @@ watch.autograph_info__ = None  # type: ignore[attr-defined]
 
 def _watch(log: Log, name: str, value: object) -> None:
     name = str(name)
-    found = [(slot, _sketch(leaf)) for slot, leaf in leaves(value, _is_array, is_result=True)]
-    sketches = [(slot, sketch) for slot, sketch in found if sketch is not None]
+    found = leaves(value, _is_array, is_result=True)
+    sketches = [(slot, sketch) for slot, leaf in found if (sketch := _sketch(leaf))]
     if len(sketches) < max(len(found), 1):
         log.skipped(f"values of the checkpoint {name}")
     if not sketches:
@@ -78,6 +78,8 @@ def _watch(log: Log, name: str, value: object) -> None:
         for slot, sketch in sketches:
             log.record(place, "watch", slot, step, sketch)
     log.add_result(label, "", "", digest_of_all((slot, each.digest) for slot, each in sketches))
+    if lengths := ragged_lengths(found):
+        _watch(log, f"{name} (row lengths)", lengths)
 
 
 def _is_array(value: object) -> bool:
