@@ -15,7 +15,7 @@ from typing import Any, Callable, Iterable, NamedTuple
 from .arrays import MAX_ARGUMENTS, leaves, ragged_lengths, sketch_array
 from .log import Log
 from .models import Entry, Models, join
-from .sketch import Sketch, digest_of_all, grid_of
+from .sketch import Sketch, Sketching, digest_of_all, grid_of
 
 DETAILED_STEPS = 2
 """These get grids and operations too. The second is the first that can use a cache."""
@@ -43,7 +43,7 @@ class Step:
         self.read: dict[int, tuple[str, Any]] = {}
         """The weights that have been recorded, with their names, by id."""
         self.calls: list[Call] = []
-        self.latest: Sketch | None = None
+        self.latest: Sketching | None = None
         self.sketches: dict[int, Any] = {}
         """For a framework that can tell whether an array is as it last saw it."""
 
@@ -116,7 +116,7 @@ class Framework:
         """As that of a numpy array with the same values."""
         return sketch_array(self.on_host(array))
 
-    def sketch_activation(self, step: Step, array: Any) -> Sketch | None:
+    def sketch_activation(self, step: Step, array: Any) -> Sketching | None:
         return self.sketch(array)
 
     def sketch_weight(self, step: Step, place: Place, slot: str, weight: Any) -> Sketch | None:

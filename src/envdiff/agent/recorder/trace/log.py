@@ -9,12 +9,12 @@ import functools
 import json
 import sys
 import threading
-from collections import defaultdict
+from collections import defaultdict, deque
 from typing import Any, Callable, Mapping, NamedTuple
 
 from ..calls.ownership import display_name, is_users
 from .settings import settings_of
-from .sketch import Sketch
+from .sketch import Sketch, Sketching
 
 WATCH = "watch:"
 """Starts the ``model`` of a checkpoint."""
@@ -25,6 +25,7 @@ MAX_NAME = 300
 TOTAL_MODULUS = 2**48
 MAX_TOTALS = 1_000
 _MAX_NOTES = 3
+_BATCH = 256
 _ROW_BYTES = {"events": 20, "calls": 24, "executed": 36, "sketches": 170}
 _DETAILS = ("operations", "executed", "grids")
 _is_users = functools.lru_cache(maxsize=1024)(is_users)
@@ -51,6 +52,7 @@ class Log:
         self.has_room_for_details = True
         self.write = write
         self._unwritten: dict[str, list[Any]] = defaultdict(list)
+        self._deferred: deque[Any] = deque()
         self._indexes: dict[str, dict[Any, int]] = defaultdict(dict)
         self._pieces = self._events = self._bytes = self._detail_bytes = 0
         self._steps: dict[tuple[str, str], int] = {}
@@ -68,6 +70,7 @@ class Log:
         if self.full and model not in self._threads and len(self._threads) >= MAX_TOTALS:
             return None
         with self._lock:
+            self._catch_up()
             thread = threading.current_thread()
             if self._threads.setdefault(model, thread) is not thread:
                 self._index("concurrent", model)
@@ -86,39 +89,27 @@ class Log:
         kind: str,
         slot: str,
         step: int,
-        sketch: Sketch,
+        sketch: Sketching,
         caller: int | None = None,
         grid: str | None = None,
     ) -> None:
         """``caller`` is the module whose code made an input, or None if the job's code did."""
-        with self._lock:
-            if self.full:
-                return
-            is_new = sketch not in self._indexes["sketches"]
-            index = self._index("sketches", sketch)
-            site = self._index("sites", (module, kind, slot[:MAX_NAME], caller))
-            self._append("events", (site, step, index))
-            self._events += 1
-            if is_new and grid is not None:
-                self._append("grids", (index, grid))
+        self._defer(self._add_event, (module, kind, slot[:MAX_NAME], caller), step, sketch, grid)
 
     def updated(self, module: int, slot: str, step: int, sketch: Sketch) -> None:
         """A weight as ``step`` would have read it, had the job gone on."""
-        if not self.full:
-            index = self._index("sketches", sketch)
-            self._append("updates", (module, slot[:MAX_NAME], step, index))
+        with self._lock:
+            self._catch_up()
+            if not self.full:
+                index = self._index("sketches", sketch)
+                self._append("updates", (module, slot[:MAX_NAME], step, index))
 
     def called(self, module: int, attributes: Mapping[str, object]) -> None:
         """Notes the job's own line and the module's settings, unless they are as last time."""
-        call = file, line, settings = *_own_line(), settings_of(attributes)
-        if self._last_calls.get(module) != call:
-            self._last_calls[module] = call
-            place = self._index("files", file and display_name(file)), line
-            self._append("calls", (self._events, module, *place, self._index("settings", settings)))
+        self._defer(self._add_call, module, *_own_line(), settings_of(attributes))
 
     def executed(self, module: int, step: int, operation: tuple[Any, ...], checksum: int) -> None:
-        index = self._index("operations", operation)
-        self._append("executed", (self._events, module, step, index, checksum))
+        self._defer(self._add_operation, module, step, operation, checksum)
 
     def add_result(self, model: str, entry: str, slot: str, digest: str) -> None:
         """Adds to a sum over all that a model returned, which goes on past its traced steps."""
@@ -147,6 +138,7 @@ class Log:
 
     def flush(self, is_last: bool = False) -> None:
         with self._lock:
+            self._catch_up()
             if is_last:
                 self._unwritten["totals"] += [(*k, *total) for k, total in self._totals.items()]
             if any(self._unwritten.values()) or (is_last and self._bytes):
@@ -155,28 +147,60 @@ class Log:
                 self._unwritten.clear()
                 self._pieces += 1
 
+    def _defer(self, *work: Any) -> None:
+        """A layer leaves the processor's caches cold, so this goes much faster in batches."""
+        self._deferred.append(work)
+        if len(self._deferred) >= _BATCH:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        with self._lock:
+            while self._deferred:
+                add, *arguments = self._deferred.popleft()
+                if not self.full:
+                    add(*arguments)
+
+    def _add_event(self, site: object, step: int, sketching: Sketching, grid: str | None) -> None:
+        sketch = sketching() if callable(sketching) else sketching
+        is_new = sketch not in self._indexes["sketches"]
+        index = self._index("sketches", sketch)
+        self._append("events", (self._index("sites", site), step, index))
+        self._events += 1
+        if is_new and grid is not None:
+            self._append("grids", (index, grid))
+
+    def _add_call(self, module: int, file: str, line: int, settings: object) -> None:
+        if self._last_calls.get(module) != (file, line, settings):
+            self._last_calls[module] = file, line, settings
+            place = self._index("files", file and display_name(file)), line
+            self._append("calls", (self._events, module, *place, self._index("settings", settings)))
+
+    def _add_operation(self, module: int, step: int, operation: object, checksum: int) -> None:
+        index = self._index("operations", operation)
+        self._append("executed", (self._events, module, step, index, checksum))
+
     def _note(self, table: str, text: str) -> None:
         if len(self._indexes[table]) < _MAX_NOTES:
             self._index(table, text)
 
     def _index(self, table: str, row: Any) -> int:
         rows = self._indexes[table]
-        with self._lock:
-            if row not in rows:
-                rows[row] = len(rows)
-                self._append(table, row)
-            return rows[row]
+        if row not in rows:
+            with self._lock:
+                if row not in rows:
+                    self._append(table, row)
+                    rows[row] = len(rows)
+        return rows[row]
 
     def _append(self, table: str, row: Any) -> None:
-        with self._lock:
-            self._unwritten[table].append(row)
-            size = _ROW_BYTES.get(table) or len(ascii(row[:])) + 2
-            if table in _DETAILS:
-                self._detail_bytes += size
-            else:
-                self._bytes += size
-            self.full = self._bytes > MAX_BYTES
-            self.has_room_for_details = not self.full and self._detail_bytes < MAX_DETAIL_BYTES
+        self._unwritten[table].append(row)
+        size = _ROW_BYTES.get(table) or len(ascii(row[:])) + 2
+        if table in _DETAILS:
+            self._detail_bytes += size
+        else:
+            self._bytes += size
+        self.full = self._bytes > MAX_BYTES
+        self.has_room_for_details = not self.full and self._detail_bytes < MAX_DETAIL_BYTES
 
 
 def _is_daemon() -> bool:

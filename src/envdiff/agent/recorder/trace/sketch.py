@@ -14,7 +14,7 @@ import math
 import operator
 import struct
 import sys
-from typing import Any, Iterable, NamedTuple, Sequence, Tuple
+from typing import Any, Callable, Iterable, NamedTuple, Sequence, Tuple, Union
 
 PROJECTIONS = 8
 GRID = (2, 3, 4)
@@ -41,6 +41,9 @@ class Sketch(NamedTuple):
     projections: str
     """Little-endian doubles, in base64."""
 
+
+Sketching = Union[Sketch, Callable[[], Sketch]]
+"""A sketch, or what will make it from a copy of the values."""
 
 _Sums = Tuple[float, int, int, int, Sequence[float]]
 """Of squares, zeros, NaNs and infinities, and the projections."""

@@ -15,13 +15,15 @@ from typing import Any, Callable, Iterable, cast
 from ...framework import Call, Framework, Place, Step
 from ...log import Log
 from ...models import WRAPPERS, Entry
-from ...sketch import Sketch
+from ...sketch import Sketch, Sketching
 from . import tensors
 from .gradients import Recorder, WeightHook, follow_input, follow_output
 from .operations import follow_operations
 from .tensors import is_distributed, torch
 
 _REMEMBERED = 16
+_COPIED = 2**16
+"""A tensor of up to this many elements is copied, and sketched later."""
 
 
 def _find(path: str) -> Any:
@@ -50,7 +52,7 @@ class Torch(Framework):
 
     def record_into(self, log: Log, steps: int) -> None:
         super().record_into(log, steps)
-        self._known: dict[tuple[str, str, str], Sketch] = {}
+        self._known: tensors.Known = {}
         self._weights: dict[tuple[int, str], tuple[object, Sketch | None]] = {}
         self._hooks: dict[Entry, list[WeightHook]] = defaultdict(list)
         self._graphs_in_models = _compiled_graphs()
@@ -124,18 +126,20 @@ class Torch(Framework):
         is_part = is_distributed(array) and not all(p.is_replicate() for p in array.placements)
         return f"{name} (shard)" if is_part else name
 
-    def sketch_activation(self, step: Step, array: Any) -> Sketch | None:
+    def sketch_activation(self, step: Step, array: Any) -> Sketching | None:
         """Most tensors are one module's output and the next one's input, and are read once."""
+        # In inference mode nothing counts changes, so the latest few are told by their contents.
         version = tensors.version(array) if type(array) is torch.Tensor else None
-        if version is None:
-            return tensors.sketch(array, self._known)
+        data = tensors.contents(array, _COPIED) if version is None else None
+        state = data if version is None else version
         seen = step.sketches.get(id(array))
-        if seen is None or seen[0]() is not array or seen[1] != version:
+        if seen is None or state is None or seen[0]() is not array or seen[1] != state:
             if len(step.sketches) > _REMEMBERED:
                 del step.sketches[next(iter(step.sketches))]
-            seen = weakref.ref(array), version, tensors.sketch(array, self._known)
-            step.sketches[id(array)] = seen
-        return cast("Sketch | None", seen[2])
+            data, known = data or tensors.contents(array, _COPIED), self._known
+            made = tensors.Later(data, array.shape, known) if data else tensors.sketch(array, known)
+            seen = step.sketches[id(array)] = weakref.ref(array), state, made
+        return cast("Sketching | None", seen[2])
 
     def sketch_weight(self, step: Step, place: Place, slot: str, weight: Any) -> Sketch | None:
         key, stamp = (place.module, slot), tensors.stamp(weight)

@@ -61,7 +61,7 @@ class _Operations(getattr(torch.overrides, "TorchFunctionMode", object)):  # typ
         arguments = tuple((key, text) for key, text in texts if text is not None)
         operation = name.strip("_"), arguments, type_name(result)
         module = step.calls[-1].place.module
-        step.log.executed(module, step.number, operation, checksum(result) or 0)
+        step.log.executed(module, step.number, operation, checksum(result))
 
     def text(self, value: Any, result: Any) -> str | None:
         """A table is a tensor of another shape than the result, as when broadcast."""

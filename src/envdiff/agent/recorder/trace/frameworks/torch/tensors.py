@@ -13,12 +13,14 @@ import ctypes
 import struct
 import sys
 import zlib
-from typing import Any, Callable, TypeVar
+from typing import Any, Callable, Dict, Tuple, TypeVar, cast
 
 from ...sketch import Sketch, digest_of, grid_of, make_sketch, random_bytes, shape_text, signs
 
 torch: Any = sys.modules["torch"]
 T = TypeVar("T")
+Known = Dict[Tuple[str, str, str], Sketch]
+"""The sketches made so far, by digest, type and shape."""
 
 SMALL = 16_384
 """A tensor of up to this many elements is copied to the host whole."""
@@ -33,17 +35,17 @@ _PLAIN = (torch.Tensor, torch.nn.Parameter)
 _CODES = {torch.float32: "f", torch.float64: "d", torch.int64: "q"}
 # Reading from a lazy device, such as XLA, would cut its graph and so change what it fuses.
 _EAGER_DEVICES = ("cpu", "cuda", "mps", "xpu")
+_guard: Any = getattr(torch._C, "_DisableTorchDispatch", object)
+# In older releases it is no context manager, and acts for as long as it lives.
+_no_dispatch = _guard if hasattr(_guard, "__enter__") else lambda: contextlib.nullcontext(_guard())
 
 
 def _reader(function: Callable[..., T]) -> Callable[..., T | None]:
     """``function`` also gets the tensor's plain values. For one without any, the result is None."""
-    guard: Any = getattr(torch._C, "_DisableTorchDispatch", object)
-    # In older releases it is no context manager, and acts for as long as it lives.
-    no_dispatch = guard if hasattr(guard, "__enter__") else lambda: contextlib.nullcontext(guard())
 
     def read(tensor: Any, *arguments: Any) -> T | None:
         # Out of sight of modes that count, cache or redirect the job's operations.
-        with torch._C.DisableTorchFunction(), no_dispatch():
+        with torch._C.DisableTorchFunction(), _no_dispatch():
             dense = _dense(tensor)
             return None if dense is None else function(tensor, dense, *arguments)
 
@@ -58,7 +60,7 @@ def sketch_whole(tensor: Any, dense: Any) -> Sketch:
 
 
 @_reader
-def sketch(tensor: Any, dense: Any, known: dict[tuple[str, str, str], Sketch]) -> Sketch:
+def sketch(tensor: Any, dense: Any, known: Known) -> Sketch:
     values, data = _folded(dense)
     shape = shape_text(dense.shape)
     key = digest_of(data, shape), type_name(tensor), shape
@@ -79,10 +81,47 @@ def grid(tensor: Any, dense: Any) -> str | None:
     return grid_of(dense)
 
 
+def checksum(tensor: Any) -> int:
+    """Of a sample of its values, or 0."""
+    return zlib.crc32(contents(tensor, _SAMPLE) or _sampled(tensor, _SAMPLE) or b"")
+
+
 @_reader
-def checksum(tensor: Any, dense: Any, count: int = _SAMPLE) -> int:
-    """Of a sample of its values."""
-    return zlib.crc32(_host_bytes(_sample(dense, count)))
+def _sampled(tensor: Any, dense: Any, count: int) -> bytes:
+    return _host_bytes(_sample(dense, count))
+
+
+def contents(tensor: Any, most: int) -> bytes | None:
+    """Of the commonest kind of tensor, which can be read without any operation of torch's."""
+    with torch._C.DisableTorchFunction():
+        if not (_is_packed(tensor) and tensor.dtype is torch.float32 and tensor.is_cpu):
+            return None
+        is_readable = tensor.numel() <= most and not (tensor.is_neg() or _is_freed(tensor))
+        return ctypes.string_at(tensor.data_ptr(), 4 * tensor.numel()) if is_readable else None
+
+
+class Later:
+    """Makes the sketch of the tensor which had these ``contents``."""
+
+    _sketch: Sketch | None = None
+
+    def __init__(self, data: bytes, shape: tuple[int, ...], known: Known) -> None:
+        self._data, self._shape, self._known = data, shape, known
+
+    def __call__(self) -> Sketch:
+        self._sketch = self._sketch or self._make(self._data, self._known)
+        return self._sketch
+
+    def _make(self, data: bytes, known: Known) -> Sketch:
+        if len(data) > 4 * SMALL:
+            with torch._C.DisableTorchFunction(), _no_dispatch():
+                copy = torch.frombuffer(bytearray(data), dtype=torch.float32).view(self._shape)
+            return cast(Sketch, sketch(copy, known))
+        shape = shape_text(self._shape)
+        key = digest_of(data, shape), "float32", shape
+        if key not in known:
+            known[key] = make_sketch(*key, data, "f")
+        return known[key]
 
 
 def stamp(tensor: Any) -> object:
@@ -91,9 +130,16 @@ def stamp(tensor: Any) -> object:
     Writes through ``.data`` and some fused optimisers leave the version counter alone, so a
     sample of the values is part of it.
     """
-    is_plain = type(tensor) in _PLAIN and tensor.layout == torch.strided and tensor.is_contiguous()
-    sample = is_plain and tensor.numel() > _ALWAYS_READ and checksum(tensor, _SAMPLE // 4)
+    if data := contents(tensor, 4 * _SAMPLE):
+        return tensor.shape, data
+    is_large = _is_packed(tensor) and tensor.numel() > _ALWAYS_READ
+    sample = is_large and hash(_sampled(tensor, _SAMPLE // 4) or b"")
     return sample and (version(tensor), tensor.data_ptr(), tensor.shape, tensor.dtype, sample)
+
+
+def _is_packed(tensor: Any) -> bool:
+    is_plain = type(tensor) in _PLAIN and tensor.layout is torch.strided
+    return is_plain and not getattr(tensor, "is_nested", False) and tensor.is_contiguous()
 
 
 def type_name(tensor: Any) -> str:
