@@ -20,6 +20,7 @@ from uv import find_uv_bin
 from benchmarks.corpus.jobs import sdist
 from benchmarks.corpus.scoring import ENVDIFF
 from benchmarks.corpus.work import Work, checked, installer_variables
+from envdiff.jobs.environments.conda import UNLISTED_PREFIX
 
 _KRIGING = """\
 import gstools, numpy
@@ -34,7 +35,6 @@ tensor = tensorly.random.random_tensor((30, 40, 50), random_state=0)
 _, factors = tensorly.decomposition.parafac(tensor, rank=3, n_iter_max=10, random_state=0)
 print(factors[0].tolist())
 """
-_UNLISTED = "skeleton_env-"
 
 
 def _uv(*arguments: object, **variables: str) -> None:
@@ -74,10 +74,10 @@ def conda(project: Path, prefix: Path, is_a: bool) -> list[str]:
 
 
 def suite(project: Path, prefix: Path, is_a: bool) -> list[str]:
-    """The tests of numpy-financial, before and after an upgrade of everything."""
+    """The tests of numpy-financial. With AVX-512, one fails on the older numpy."""
     if not project.exists():
         shutil.copytree(sdist(Work(), "numpy-financial==1.0.0"), project)
-    pins = ["numpy==1.26.4", "pytest==7.4.4"] if is_a else ["numpy==2.2.6", "pytest==8.3.5"]
+    pins = ["numpy==2.2.6", "pytest==8.3.5"] if is_a else ["numpy==1.26.4", "pytest==7.4.4"]
     _venv(prefix, *pins)
     return ["-m", "pytest", "-q", "-rA", "-p", "no:cacheprovider", "numpy_financial"]
 
@@ -95,12 +95,12 @@ def _files(*folders: Path) -> dict[Path, int]:
 
 def attempt(folder: Path, build: Callable[[Path, Path, bool], list[str]]) -> bool:
     project, good, fix = folder / "project", folder / "good.json", folder / "fix"
-    a, b, copy = (folder / f"{_UNLISTED}{name}" for name in ("a", "b", "copy"))
+    a, b, copy = (folder / f"{UNLISTED_PREFIX}-{name}" for name in ("a", "b", "copy"))
     job, *_ = (build(project, prefix, prefix == a) for prefix in (a, b, copy))
     results = partial(_results, project, job=job, variables=os.devnull)
     of_a, of_b = results(a), results(b)
 
-    checked([*ENVDIFF, "run", "-o", good, "--", a / "bin/python", *job], cwd=project)
+    checked([*ENVDIFF, "run", "-o", good, "--", a / "bin/python", *job], (0, 1), cwd=project)
     registry = Path.home() / ".conda/environments.txt"
     before = _files(b, project)
     options = ["--yes", "--format", "json", "--export", fix, "--", b / "bin/python", *job]

@@ -175,6 +175,17 @@ def test_the_search_runs_on_one_call_and_exports_it(shelf):
 
 
 @slow
+def test_a_call_that_drifts_otherwise_alone_is_still_exported(shelf):
+    for version in ("1.0", "2.0"):
+        shelf.wheel("lib", version, code=f"SCALE = 1\ndef f(x): return x * SCALE * {version}")
+    sides(shelf, ["lib==1.0"], ["lib==2.0"], "import lib; lib.SCALE = 3; print(lib.f(1.5))")
+    answer = shelf.bisect("--export", "fix", **HERE)
+    assert (found(answer), answer["call"]) == (["package.lib"], None)
+    assert [printed(f"{side}/bin/python fix/reproduce.py") for side in "ab"] == ["1.5\n", "3.0\n"]
+    assert list(Path(".cache/bisect").glob("bytecode-*/__init__.*.pyc"))
+
+
+@slow
 def test_a_call_that_drifts_does_not_vouch_for_a_job_that_tosses_a_coin(shelf):
     for version in ("1.0", "2.0"):
         shelf.wheel("lib", version, code=f"def f(x): return x * {version}")

@@ -66,6 +66,23 @@ def test_a_lesser_cpu_is_emulated(online, key, values):
     assert found(answer) == answer["emulated"] == [key]
 
 
+@avx2
+def test_a_trained_layer_of_torchs_is_searched_alone_and_exported(shelf, torch_python):
+    Path("job.py").write_text(
+        "import torch\n"
+        "layer = torch.nn.Sequential(torch.nn.LayerNorm(64), torch.nn.Softmax(1)).eval()\n"
+        "layer[0].weight.data.fill_(1.5)\n"
+        "print(layer(1 / torch.arange(1.0, 6401).reshape(100, 64)).tolist())\n"
+    )
+    lesser = {"ATEN_CPU_CAPABILITY": "default", "TZ": "JST-9"}
+    shelf.record("good.json", torch_python, "job.py", env=lesser)
+    answer = shelf.bisect("--export", "fix", files=["good.json"], command=[torch_python, "job.py"])
+    assert (found(answer), answer["call"]["line"]) == (["env.ATEN_CPU_CAPABILITY"], 4)
+    script = Path("fix/reproduce.py").read_text()
+    assert "torch.nn.LayerNorm(64)" in script
+    assert len(script.splitlines()) < 30
+
+
 @two_cpus
 def test_the_number_of_cpus(shelf):
     script = "import os; print(len(os.sched_getaffinity(0)))"
@@ -117,5 +134,6 @@ def test_mkl_against_openblas_in_the_users_conda_environment(online):
     assert "build.libblas.conda" in found(answer)
     assert answer["fix"]["commands"][0].startswith("conda install ")
     assert tree("b") == before
+    assert "envdiff-trials" not in (Path.home() / ".conda/environments.txt").read_text()
     micromamba("install", "b", "--file", "fix/conda.txt")
     assert len({subprocess.check_output([f"{side}/bin/python", "job.py"]) for side in "ab"}) == 1
