@@ -186,6 +186,16 @@ def test_a_call_that_drifts_otherwise_alone_is_still_exported(shelf):
 
 
 @slow
+def test_a_call_that_takes_the_users_function_gives_way_to_the_next(shelf):
+    for version in ("1.0", "2.0"):
+        shelf.wheel("lib", version, code=f"def f(x, g=abs): return g(x) * {version}")
+    script = "import lib\nprint(lib.f(1.5, lambda x: x))\nprint(lib.f(2.5))"
+    sides(shelf, ["lib==1.0"], ["lib==2.0"], script)
+    answer = shelf.bisect(**HERE)
+    assert (found(answer), answer["call"]["line"], answer["trials"]) == (["package.lib"], 3, 4)
+
+
+@slow
 def test_a_call_that_drifts_does_not_vouch_for_a_job_that_tosses_a_coin(shelf):
     for version in ("1.0", "2.0"):
         shelf.wheel("lib", version, code=f"def f(x): return x * {version}")

@@ -48,8 +48,11 @@ def is_left_to_chance(run: launcher.Run) -> bool:
     return is_unseeded or any(name.startswith(sources) for name in varying)
 
 
-def first_differing(mixes: Mixes, fixed: Keys, test: str | None) -> SavedCall | None:
-    """Between A's record and the job as it ran with these of A's values; or within one test."""
+def first_differing(mixes: Mixes, fixed: Keys, test: str | None, but: set[str]) -> SavedCall | None:
+    """Between A's record and the job as it ran with these of A's values; or within one test.
+
+    ``but`` names the places to pass over.
+    """
     of_a, run = mixes.plan.fingerprints[0].evidence.get("calls"), mixes.launched.get(Mix(fixed))
     if not (of_a and run and run.calls):
         return None
@@ -59,12 +62,13 @@ def first_differing(mixes: Mixes, fixed: Keys, test: str | None) -> SavedCall | 
         for pair in pairs
         if pair.a.place["kind"] in ("call", "operator")
         and (test is None or pair.a.group == group_of_test(test))
+        and pair.a.place["key"] not in but
         and pair.other_outputs
         and not leaves.public(pair.other_inputs)
     ]
     # An object's private state also differs between releases that compute alike.
     pair = min(sources, key=lambda pair: not leaves.public(pair.other_outputs), default=None)
-    return pair and SavedCall(mixes, fixed, pair)
+    return pair and SavedCall(mixes, fixed, pair, is_first=not (fixed or but))
 
 
 class SavedCall:
@@ -72,20 +76,22 @@ class SavedCall:
     variant: Variant
     """The data on which it was searched."""
 
-    def __init__(self, mixes: Mixes, context: Keys, pair: alignment.Pair) -> None:
+    def __init__(self, mixes: Mixes, context: Keys, pair: alignment.Pair, is_first: bool) -> None:
         self.mixes = mixes
         self.context = context
         """The keys that have A's value in every trial of this call."""
         self.folder = Path(tempfile.mkdtemp(dir=mixes.trials.scratch))
-        self.summary = Call(pair.b.place["file"], pair.b.place["line"], pair.b.place["name"], [])
+        place = pair.b.place
+        self.summary = Call(place["file"], place["line"], place["name"], is_first, [])
         self.found: Keys = frozenset()
         """What gives it A's recorded bits, once the search has proved that."""
+        self.place = place["key"]
         self._pair = pair
         self._tried: dict[tuple[Keys, Variant], list[tuple[Variant, Values]]] = {}
 
     def saving_job(self) -> launcher.Job:
-        job, call = self.mixes.trials.job, self._pair.b
-        wanted = {"call": [call.place["key"], call.round], "folder": str(self.folder)}
+        job = self.mixes.trials.job
+        wanted = {"call": [self.place, self._pair.b.round], "folder": str(self.folder)}
         return job._replace(recording=job.recording._replace(hand_over=wanted))
 
     def load(self) -> bool:
@@ -113,7 +119,8 @@ class SavedCall:
             run = self._run(Mix(), limit)
             if limit is None or run.seconds < limit:
                 break
-        yield run
+        if run.status != 0 or variant == self.recipe.whole:
+            yield run
         self.variant = self.variant._replace(generators="restored")
         yield self._run(Mix())
 
@@ -165,9 +172,9 @@ class SavedCall:
 
     def _within(self, run: launcher.Run | None) -> Run | None:
         """What this call gave in a run of the whole job, if it got A's inputs there."""
-        pairs = (
-            alignment.align([self._pair.a], alignment.read(run.calls)) if run and run.calls else []
-        )
+        if not (run and run.calls):
+            return None
+        pairs = alignment.align([self._pair.a], alignment.read(run.calls))
         return next((Run(self._results(p.b.outputs)) for p in pairs if not p.other_inputs), None)
 
     def tried(self, from_a: Keys, start: Variant) -> list[tuple[Variant, Values]]:

@@ -60,11 +60,12 @@ class Release(NamedTuple):
 
 
 class Call(NamedTuple):
-    """The first differing call, which was searched on its own."""
+    """A differing call, which was searched on its own."""
 
     file: str
     line: int
     name: str
+    is_first: bool
     table: list[Trial]
 
 

@@ -99,22 +99,22 @@ class Stages:
 
     def _search_on_calls(self, judge: Judge, record: Run) -> Keys | None:
         """Mend the first differing call, then any that differs next, until the job is like A."""
-        mixes, fixed = self._mixes, frozenset[str]()
+        mixes, fixed, in_vain = self._mixes, frozenset[str](), set[str]()
         for _ in range(_MOST_CALLS):
             tests = record.failed_tests ^ judge.first_run(Mix(fixed)).failed_tests
-            call = calls.first_differing(mixes, fixed, min(tests, default=None))
+            call = calls.first_differing(mixes, fixed, min(tests, default=None), in_vain)
             if call is None:
                 break
             # The run that saves the call's inputs also tries all that is free.
             mixes.variant, saving = call.saving_job(), fixed or self._free()
             run = judge.run_again(Mix(saving), "save")
             is_enough = recorded.is_like(record, run, judge.comparison)
-            if not call.load():
-                break
-            self.calls.append(call)
-            call.search([saving] if is_enough else self, self._console.on_trial)
+            if call.load():
+                self.calls.append(call)
+                call.search([saving] if is_enough else self, self._console.on_trial)
             if not call.found:
-                break
+                in_vain.add(call.place)
+                continue
             fixed |= call.found
             if recorded.is_like(record, judge.first_run(Mix(fixed), "fix"), judge.comparison):
                 return fixed

@@ -109,10 +109,8 @@ def _conclusion(result: Result, width: int) -> Iterator[str]:
     if call := result.call:
         runs = plural(count_runs(call.table), "time")
         name = call.name if call.name[:1].isalnum() else f"the operator {call.name}"
-        where = f"{call.file}:{call.line}, in {name}"
-        yield from _wrapped(
-            f"Values first differ at {where}. The search ran just that call, {runs}.", width
-        )
+        where = f"{'first ' * call.is_first}differ at {call.file}:{call.line}, in {name}"
+        yield from _wrapped(f"Values {where}. The search ran just that call, {runs}.", width)
     heading = result.outcome.replace("_", " ").capitalize() + ","
     heading = "Found the cause" if result.outcome == "found" else heading
     yield from _wrapped(f"{heading} in {plural(result.trials, 'run')}. {result.summary}", width)
