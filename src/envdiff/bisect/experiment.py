@@ -13,7 +13,7 @@ from envdiff.bisect.fix import SCRIPT, check_export, export, fix_for
 from envdiff.bisect.judge import FlakyError, Judge
 from envdiff.bisect.mixes import Journal, Mixes
 from envdiff.bisect.releases import first_releases
-from envdiff.bisect.reproducer import write_reproducer
+from envdiff.bisect.reproducer import Reproducer, write_reproducer
 from envdiff.bisect.result import Result
 from envdiff.bisect.runs import Comparison, Mix, Run
 from envdiff.bisect.search import Proof, prove
@@ -283,16 +283,10 @@ class _Experiment:
         # A call that did not give the recorded bits alone may still drift with the cause.
         calls = sorted(self._stages.calls, key=lambda call: not call.found & proof.cause)
         written = (write_reproducer(call, proof.fixed, causes) for call in calls)
-        reproducer = next(filter(None, written), None)
-        self._plan.notes.append(
-            reproducer.note
-            if reproducer
-            else f"There is no {SCRIPT}: no differing call could be run without the job's code."
-        )
-        script = {SCRIPT: reproducer.script} if reproducer else {}
-        self._result.exported = export(
-            folder, files | script, reproducer.data if reproducer else None
-        )
+        why_none = f"There is no {SCRIPT}: no differing call could be run without the job's code."
+        reproducer = next(filter(None, written), Reproducer({}, why_none))
+        self._plan.notes.append(reproducer.note)
+        self._result.exported = export(folder, {**files, **reproducer.files})
 
     def _on_the_other_machine(self) -> str:
         if self._plan.base:

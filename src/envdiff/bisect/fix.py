@@ -85,13 +85,11 @@ def check_export(folder: str) -> None:
         raise EnvdiffError(f"cannot write in {nearest}; give --export another folder")
 
 
-def export(folder: str, files: Mapping[str, str], data: bytes | None) -> list[str]:
+def export(folder: str, files: Mapping[str, str | bytes]) -> list[str]:
     check_export(folder)
     Path(folder).mkdir(parents=True, exist_ok=True)
     for name in (DATA, *_TEXTS):
         Path(folder, name).unlink(missing_ok=True)
-    for name, text in files.items():
-        write_file(os.path.join(folder, name), text)
-    if data is not None:
-        Path(folder, DATA).write_bytes(data)
-    return [os.path.join(folder, name) for name in (*files, *[DATA] * (data is not None))]
+    for name, content in files.items():
+        write_file(os.path.join(folder, name), content)
+    return [os.path.join(folder, name) for name in files]

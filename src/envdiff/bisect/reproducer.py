@@ -18,8 +18,7 @@ _FEW_ELEMENTS = 256
 
 
 class Reproducer(NamedTuple):
-    script: str
-    data: bytes | None
+    files: Mapping[str, str | bytes]
     note: str
 
 
@@ -49,8 +48,9 @@ def write_reproducer(
     for value, text in zip(change[:2], printed, strict=True):
         last = shorten(text.rpartition("\n")[2], 200)
         header.append(comment(f"With {key} {describe(key, value)}{others} it prints {last}"))
-    data = (call.folder / file).read_bytes() if file else None
-    return Reproducer("\n".join([*header, script]), data, f"{SCRIPT} makes the call alone. {whose}")
+    data = {file: (call.folder / file).read_bytes()} if file else {}
+    note = f"{SCRIPT} makes the call alone. {whose}"
+    return Reproducer({SCRIPT: "\n".join([*header, script]), **data}, note)
 
 
 def _shrink(call: SavedCall, sides: tuple[Keys, Keys]) -> tuple[Variant, Values, Values] | None:

@@ -13,10 +13,8 @@ from urllib.parse import unquote, urlsplit
 
 from packaging.utils import canonicalize_name
 
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
+from envdiff.common.documents import parse_toml
+from envdiff.common.errors import EnvdiffError
 
 _INDEX_SETTINGS = {"index", "default-index", "index-url", "extra-index-url", "no-index"}
 
@@ -157,8 +155,8 @@ def _uv_tables() -> Iterator[dict[str, Any]]:
 
 def _toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except (OSError, ValueError):
+        return parse_toml(path.read_text("utf-8-sig"))
+    except (OSError, ValueError, EnvdiffError):
         return {}
 
 
