@@ -40,7 +40,8 @@ def install(python, *arguments):
 
 
 def changed(a, b):
-    return {f.key: (f.a, f.b) for f in envdiff.compare(a, b).findings}
+    """Apart from the script, which these tests write anew for each side."""
+    return {f.key: (f.a, f.b) for f in envdiff.compare(a, b).findings if f.key != "source.job.py"}
 
 
 def test_the_version_is_that_of_the_copy_that_was_loaded():

@@ -4,12 +4,14 @@ import contextlib
 import hashlib
 import os
 import socket
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from run_support import recorded, report, run
 from support import make_environment
 
+import envdiff
 from envdiff.jobs.facts import inputs
 
 
@@ -75,6 +77,31 @@ def test_a_file_on_stdin_counts_if_the_job_reads_it():
 def test_the_interpreter_is_no_data():
     source = "import os, sys; os.stat(sys.executable), os.stat(os.path.realpath(sys.executable))"
     assert section(recorded(source), "file.") == {}
+
+
+def test_the_job_s_own_code_has_digests_that_ignore_its_layout():
+    def with_settings(text):
+        Path("settings.py").write_bytes(text.encode())
+        Path("extra.py").write_text("DEPTH = 2"), Path("unused.py").write_text("")
+        return recorded("""
+            import settings
+            exec(open("extra.py").read()), open("made.py", "w").close()
+            import made
+            print(settings.RATE * 3)
+        """)
+
+    first = with_settings("RATE = 0.1\nTAG = '#1'\n")
+    laid_out = with_settings("# it's small\r\nRATE = 0.1  # \"so\r\n\r\nTAG = '#1'")
+    other = with_settings("RATE = 0.25\nTAG = '#1'\n")
+    retagged = with_settings("RATE = 0.1\nTAG = '#2'\n")
+    sources = section(first, "source.")
+    assert sources.keys() == {"source.job.py", "source.settings.py", "source.extra.py"}
+    assert section(laid_out, "source.") == sources != section(retagged, "source.")
+    assert [finding.key for finding in envdiff.compare(first, other).findings] == [
+        "source.settings.py"
+    ]
+    older = replace(first, facts={k: v for k, v in first.facts.items() if k not in sources})
+    assert envdiff.compare(older, first).findings == []
 
 
 def test_a_large_file_is_sampled_and_says_so():

@@ -160,6 +160,7 @@ def _user_data(record: Record) -> Iterator[str]:
         yield "names and digests of its calls"
     for prefix, what in (
         ("input.", "digests of the inputs"),
+        ("source.", "names and digests of its code"),
         ("seed.", "the seeds"),
         ("git.", "the git commit"),
         ("trace.", "module names and sketches of their tensors"),

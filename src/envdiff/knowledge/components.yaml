@@ -47,7 +47,7 @@ components:
 causes:
   data: {keys: ["input.*", "file.*"]}
   seeds: {keys: ["seed.*", env.PYTHONHASHSEED]}
-  code: {keys: ["git.*", "config.*"]}
+  code: {keys: ["git.*", "source.*", "config.*"]}
   framework: {keys: [package.torch, "build.torch.*", runtime.torch.default_dtype]}
   kernels:
     keys: ["runtime.torch.*", runtime.flush_to_zero]

@@ -12,6 +12,12 @@ file.*:
   category: inputs
   why: The two jobs read other bytes from this file, or only one of them read it.
   next: Copy this file from one side to the other, and run again.
+source.*:
+  prior: 0.5
+  effect: behaviour
+  category: inputs
+  why: The two jobs ran other code from this file of their own, comments and blank lines aside.
+  next: Compare the two copies with `diff`, and run one of them on both sides.
 runtime.network.*:
   prior: 0.85
   effect: behaviour

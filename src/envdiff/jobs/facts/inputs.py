@@ -1,10 +1,11 @@
-"""What the job read and tried to reach: files, variables and connections, in every process."""
+"""What the job's processes read, ran and tried to reach: files, code, variables, connections."""
 
 from __future__ import annotations
 
 import contextlib
 import glob
 import hashlib
+import math
 import os
 import re
 import stat
@@ -14,6 +15,7 @@ from typing import Any
 
 from envdiff.agent.recorder.inputs import MOST_FILES
 from envdiff.agent.recorder.sources import is_installed
+from envdiff.agent.shared.host import read_bytes
 from envdiff.agent.shared.record import Record
 from envdiff.agent.shared.redact import WITHHELD, Redactor
 from envdiff.agent.shared.settings import is_credential_file
@@ -40,6 +42,7 @@ _HIDDEN = re.compile(r"(?:^|/)(?:\.[^/]+|__pycache__|[^/]+\.(?:egg|dist)-info|to
 _STORES = re.compile(
     r"/\.(?:cache/(?:huggingface|torch/hub|whisper|clip)|keras/(?:models|datasets))/"
 )
+_STRING_OR_COMMENT = re.compile(rb"""(('{3}|"{3}|'|")(?:\\.|[^\\])*?\2)|#[^\n]*""", re.DOTALL)
 # Native code opens these unseen: beside a model's config.json, or in a folder that is one table.
 _UNSEEN = {"config.json": ("../*.safetensors", "../tokenizer.json"), ".parquet": ("**/*.parquet",)}
 
@@ -141,6 +144,36 @@ class Inputs:
         else:
             self._record.unknown["file.*"] = f"the job read over {MOST_FILES:,} files; use --input"
 
+    def add_sources(self, started_at: int, packaged: Sequence[str]) -> None:
+        """The job's own code that ran, less what ``packaged`` folders have a digest of.
+
+        They are never all there is, so a file that ran on one side only is no difference.
+        """
+        paths = {path for process in self._processes for path in process.files}
+        for process in self._processes:  # as by exec(open("settings.py").read())
+            paths.update(
+                p
+                for p, (actor, *_, is_sure) in process.read.items()
+                if actor == "job" and is_sure and p.endswith(".py")
+            )
+        roots = tuple(os.path.realpath(path) + os.sep for path in packaged)
+        texts = defaultdict(list)
+        for path in paths:
+            name = _short_name(path, self._cwd, self._redactor)
+            if (
+                (_changed(path) or math.inf) <= started_at
+                and not (os.path.realpath(path) + os.sep).startswith(roots)
+                and not (self._is_a_tool_s(path) or is_installed(path, anywhere=True))
+                and not is_credential_file(path)
+                and not any(
+                    self._is_excluded(part.partition(".")[0]) for part in path.split(os.sep)
+                )
+            ):
+                texts[name].append(_code_in(read_bytes(path) or b""))
+        for name, found in texts.items():
+            digest = hashlib.sha256(b"\0".join(sorted(found))).hexdigest()[:16]
+            self._record.facts[f"source.{name}"] = f"sha256:{digest}"
+
     def _data_files(self, started_at: int) -> Iterator[tuple[str, tuple[Any, int | None]]]:
         """Each with its place and its ctime then. What came to be during the run is no input."""
         for process in reversed(self._processes):
@@ -162,12 +195,15 @@ class Inputs:
             return False
         if path in self._pythons:  # as in print(sys.executable)
             return False
+        return actor == "job" or not self._is_a_tool_s(path)
+
+    def _is_a_tool_s(self, path: str) -> bool:
         is_here = path.startswith(self._cwd + os.sep)
         own_prefixes = tuple(p for p in self._prefixes if not (self._cwd + os.sep).startswith(p))
-        is_a_tool_s = path.startswith(own_prefixes) or (not is_here and path.startswith(_SYSTEM))
+        is_system_s = path.startswith(own_prefixes) or (not is_here and path.startswith(_SYSTEM))
         below = path[len(os.path.commonpath([path, self._cwd])) :]
         is_hidden = _HIDDEN.search(below) and not _STORES.search(path)
-        return actor == "job" or not (is_a_tool_s or is_hidden)
+        return is_system_s or bool(is_hidden)
 
     def _digest(self, key: str, files: dict[str, int | None]) -> None:
         digests = []
@@ -201,6 +237,13 @@ class Inputs:
                 file.seek((size - _SAMPLE_BYTES) * number // (_SAMPLES - 1))
                 digest.update(file.read(_SAMPLE_BYTES))
         return digest.hexdigest()
+
+
+def _code_in(source: bytes) -> bytes:
+    """Without comments, blank lines and line endings. Tokens would differ between Pythons."""
+    text = b"\n".join(source.splitlines())
+    lines = _STRING_OR_COMMENT.sub(lambda match: match[1] or b"", text).splitlines()
+    return b"\n".join(filter(None, map(bytes.rstrip, lines)))
 
 
 def one_value(values: Iterable[Any]) -> Any:

@@ -55,6 +55,8 @@ class LoadedCode:
             self.changed_path = [*sorted(first), *path, *sorted(last)]
             self._distributions = self._scan(self.changed_path)
         self._packaged = packaged
+        self.digested: list[str] = []
+        """The folders and files all of whose code is in ``digests``."""
 
     def _scan(self, path: list[str]) -> dict[str, Distribution]:
         host = Host({"search_path": path})
@@ -125,6 +127,7 @@ class LoadedCode:
                 continue
             if is_apart or not found.files:
                 modules = [strays[name]] if name in strays else self._modules_of(found)
+                self.digested += map(self._root, modules)
                 if hashes := dict(pair for m in modules for pair in _hashes(self._root(m))):
                     digests[name] = _digest(hashes)
             elif loaded := by_folder[found.folder] & found.files.keys():

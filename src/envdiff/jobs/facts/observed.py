@@ -110,6 +110,7 @@ def _observe(
         variables.record_late(lead.set_late, snapshots.request, record)
         inputs = Inputs([p for p in processes if not p.unreached], snapshots.is_excluded, record)
         inputs.add_files(run.started_at, tracked)
+        inputs.add_sources(run.started_at, loaded.digested)
         inputs.add_variables()
         inputs.add_connections()
     if any(process.tests for process in processes):
