@@ -68,6 +68,7 @@ REPORTS = {
         Python                  {PYTHON}
         detectron2              0.6 @/home/s3cret/detectron2
         Compiler                GCC 9.4
+        CUDA compiler           CUDA 11.8
         PyTorch                 2.3.1 @/home/s3cret/torch
         GPU 0,1,2               NVIDIA A10G (arch=8.6)
         Driver version          535.183.01
@@ -308,7 +309,21 @@ def test_a_tools_report_gives_these_facts_and_no_others(source):
             '[{"user_api": "blas", "internal_api": "mkl", "num_threads": 4}]',
             "blas.vendor=mkl blas.threads=4",
         ),
+        (
+            "Name: PennyLane\nVersion: 0.30.0\nAuthor: None\nInstalled devices:\n"
+            "- a.b (PennyLane-0.30.0)\n"
+            "- c.d (PennyLane-Acme-0.2.0)\n- c.e (PennyLane-Acme-0.2.0)",
+            "pennylane=0.30.0 pennylane-acme=0.2.0",
+        ),
         # Values in other spellings.
+        ("scipy-1.2.3.win32-py2.7.exe", "scipy=1.2.3"),
+        ("OpenSSL    23.2.0\nGDAL: 3.8.4", "pyopenssl=23.2.0 library.libgdal=3.8.4"),
+        (
+            "OS: RHEL Server release 7.9 x86/64",
+            "os.system=Linux os.release=Red~Hat~Enterprise~Linux~7.9 cpu.arch=x86_64",
+        ),
+        ("Nom de mode\u0300le : AMD EPYC 7543", "cpu.model=AMD~EPYC~7543"),
+        ("Python: 3.12.1\nPROJ Data (recommended version): 1.19", "python.version=3.12.1"),
         ("TensorFlow version: v2.4.0-rc4-71-g582c8d2 2.4.0", "tensorflow=2.4.0"),
         ("PyTorch built with:\n  - CuDNN 91.0.2", "cuda.cudnn=9.10.2"),
         ("CPU: Ryzen 7 5800X with eight cores", "cpu.model=Ryzen~7~5800X"),

@@ -83,7 +83,7 @@ fields:
   # A bare "CUDA" is the system's, unless torch's own build says the same.
   cuda.toolkit:
     labels: [cuda, cuda runtime, cuda toolkit, cudatoolkit, nvcc, cuda cudnn, system cuda, nvidia cuda, cuda nvcc, nvcc cuda,
-      cuda rocm, cuda compiler]
+      cuda rocm]
     value: &cuda '(?i)^(?:cuda\W*|v|.*release |build cuda_)?(?:((?:[7-9]|1\d)\.\d)(?!\d)|(9|1\d)0(\d)0\b|(?:cu)?(1[0-3])(\d)\b|(9|1[0-3])(?!\w|\.\d))'
   cuda.runtime:
     labels: [cuda used to build pytorch, torch cuda, pytorch cuda, pytorch built with cuda runtime, cuda build,
@@ -107,6 +107,7 @@ fields:
 
   library.hdf5: {labels: [libhdf5, hdf5], value: &release '^(\d+\.\d+\.\d+)'}
   library.libnetcdf: {labels: [libnetcdf], value: *release}
+  library.libgdal: {labels: [gdal, libgdal], value: *release}
   library.geos: {labels: [geos], value: *release}
   library.proj: {labels: [proj], value: *release}
   library.ffmpeg: {labels: [ffmpeg], value: '^(\d+\.\d+(?:\.\d+)?)'}
@@ -122,18 +123,18 @@ fields:
 ignored:
   # These have versions, but are no part of a Python environment.
   - [anaconda, android, bazel, cann, centos, chrome, chromium, cmake, conda, containerd, cuda, cudnn, debian,
-    docker, docker compose, edge, electron, fedora, firefox, g++, gdal, ghostscript, git, gl, go, hadoop, helm,
+    docker, docker compose, edge, electron, fedora, firefox, g++, ghostscript, git, gl, go, hadoop, helm,
     hip, homebrew, ios, java, jdk, jetpack, julia, k8s, kubernetes, l4t, llvm, macos, make, mamba, matlab,
     micromamba, miniconda, miniforge, mpi, msvc, mysql, nccl, node, nodejs, npm, openblas, opengl, openjdk,
     openmpi, openssl, osx, pixi, podman, poetry, postgres, postgresql, protoc, pycharm, pyenv, qt, r, rhel,
     rocm, ros, runc, rust, rustc, safari, scala, slurm, spark, sqlite, supa, ubuntu, unity, uv, visual studio, vscode, vulkan,
     windows, wsl, xcode, yarn]
   # Ordinary words that stand before a version, and name nothing.
-  - [actual, affected, after, agent, api, app, application, backend, bad, base, before, binary, bios, bogomips,
+  - [actual, affected, after, agent, api, app, application, author, author email, backend, bad, base, before, binary, bios, bogomips,
     branch, broken, browser, build, chart, checkpoint, cli, client, cluster, code, commit, compiler, config,
     container, core, current, data, database, dataset, date, default, desktop, engine, environment, error,
     example, expected, extension, failing, fails, file, firmware, fixed, format, found, framework, from,
-    frontend, full, good, got, host, ide, image, ip, language, last, latest, lib, library, local, main, master,
+    frontend, full, good, got, home page, host, ide, image, ip, language, last, latest, lib, library, license, local, main, master,
     max, maximum, metadata, min, minimum, model, module, modules, my, new, nightly, note, old, opset, package, plugin, previous,
     product, program, project, protocol, remote, repo, required, result, runtime, schema, sdk, section, server,
     service, shell, since, software, source, spec, stable, step, tag, target, tested, to, tool, toolkit, tried,
@@ -156,7 +157,7 @@ patterns:
   qualifier: '^(?:(?:host|my|local|current|detected|client) )+|(?: (?:and|or|s|v|info|informations?|details|type|name|models?|specs?|used|environment|configuration|distribution|architecture))+$|信息$'
   package qualifier: '^(?:(?:my|local|current|python|openai|nvidia|apache|google|microsoft|hugging ?face|hf) )+|(?: (?:open source|python(?: sdk| client)?|and|or|branch|tag|commit|hash|id|release|library|package|python package|info|information|used))+$'
   # and words for what might be installed, and not for what is.
-  hypothetical: '(?i)\((?:latest|required|expected|recommended|minimum|tried)\)'
+  hypothetical: '(?i)\((?:latest|required|expected|recommended|minimum|tried)\b[^()]*\)'
   # Labels whose value may name anything.
   open label: '(?:.* )?(?:|env|environment|setup|system|hardware|software|framework|libraries|packages|dependencies|stack|specs|instance|server|using|others?|relevant)(?: info\w*| details| and their)?'
 
@@ -173,7 +174,7 @@ patterns:
   doubt: '(?i)(?<![\w.-])(?:not?|n.t|or|but|if|than|vs|versus|e\.g|eg|example|except|instead|before|after|since|until|later|newer|older|above|below|previous\w*|works?|worked|working|fine|fail\w*|br[eo]a?k\w*|crash\w*|error\w*|fix\w*|tr(?:y|ied)|also|requir\w*|needs?|should|must|would|could|recommend\w*|support\w*|\w*compatible|expect\w*|minimum|install|\w+grad(?:e|ing)|bump\w*|to|any|all|both|sys_platform|platform_\w+)(?![\w-])|[<>?#≥]|不|或|与|升级|降级|需要|支持'
   # and those that only join what they name.
   connective: '(?i)(?:I|I.m|we|am|are|is|my|our|an?|the|and|with|on|in|under|of|us(?:e|ing|ed)|run(?:ning)?|have|has|env|environment|setup|system|config\w*|versions?|os|[cg]pus?|count|types?|models?|name|host|machine|server|laptop|card|single|one|nvidia|lts|conda|anaconda|pip|docker|uv|venv|via|from|source|container|nightly|stable|latest|wheel|apple|silicon|air|pro|intel|amd|arm|aws|ec2|gcp|desktop|(?:google )?colab|v?ram|memory|\d+ ?[gt]i?b?|\d+[ -]?(?:cores?|bits?)|\d|x)(?![a-z0-9_+-]|\.\w)|我们?|使?用|的|是|为|版本|环境|系统|显卡|和'
-  platform: '(?i)(?:(?:[klx]?ubuntu|debian|centos|rhel|fedora|rocky|red ?hat|amazon linux|almalinux|arch linux|linux|mac(?:book| ?os(?: ?x)?)?|os ?x|big sur|monterey|ventura|sonoma|sequoia|windows|win(?=\W?1[01])|wsl)(?: (?:gnu/linux|linux|stream|server|mint|release|version:?|(?-i:[A-Z][a-z]+)(?= \d\d\.\d)))*(?:[ :_-]{0,2}\d+(?:\.\d+)*)?(?: ?(?:lts|pro|home|enterprise|\d\dH\d|sonoma|ventura|monterey|sequoia|tahoe|big sur|catalina|bionic|focal|jammy|noble|buster|bullseye|bookworm))*|x86[_-]64|amd64|x64|aarch64|arm64)(?![a-z0-9_-])'
+  platform: '(?i)(?:(?:[klx]?ubuntu|debian|centos|rhel|fedora|rocky|red ?hat|amazon linux|almalinux|arch linux|linux|mac(?:book| ?os(?: ?x)?)?|os ?x|big sur|monterey|ventura|sonoma|sequoia|windows|win(?=\W?1[01])|wsl)(?: (?:gnu/linux|linux|stream|server|mint|release|version:?|(?-i:[A-Z][a-z]+)(?= \d\d\.\d)))*(?:[ :_-]{0,2}\d+(?:\.\d+)*)?(?: ?(?:lts|pro|home|enterprise|\d\dH\d|sonoma|ventura|monterey|sequoia|tahoe|big sur|catalina|bionic|focal|jammy|noble|buster|bullseye|bookworm))*|x86[_/-]64|amd64|x64|aarch64|arm64)(?![a-z0-9_-])'
   gpu: '(?i)(?<![a-z0-9_.])(?:(?P<before>\d{1,3}) ?[x*×] ?)?(?P<model>(?:(?:nvidia|amd|intel(?:\(r\))?|geforce|tesla|quadro|grid|radeon(?: pro)?|instinct|jetson|agx)[ -]+)*(?:[rg]tx(?:\(tm\))?[ -]?(?:pro )?a?\d{3,4}[a-z]??|gt ?\d{3,4}|(?:quadro|tesla|grid|geforce) [a-z]{0,2}\d{2,4}[mc]?|radeon (?:vii|\d{3,4}[ms])|(?:u?hd |iris (?:pro |plus )?)?graphics \d{3}|iris(?:\(r\))? xe|mx\d{3}|(?:gtx )?titan[ -]?(?:rtx|xp?|v)|rx ?\d{3,4}[ms]?|mi\d{2,3}[ax]?|(?<=pro )w\d{4}|arc(?:\(tm\))? (?:pro )?[ab]\d{2,3}|g?[hb][1-8]00|gb10|h20|a(?:10g?|[18]00|16|[34]0|[2-6][05]00)|[pv]100s?|p40|[lt]4|l[24]0s?|k[48]0|orin|xavier|(?:(?<=gpu )|(?<=dia )|(?<=rce )|(?<=[x*×卡])|(?<=[x*×] )|(?=\d{4} ?ti))(?:[1-5]0[5-9]0|16[56]0))(?:[ _-]?(?:ti|super|d|xtx?|gre|ada|generation|laptop(?: gpu)?|(?:with )?max-q(?: design)?|pcie|sxm\d?|nvl|hbm\de?|\d{2,3}gb?|blackwell|nano|nx))*)(?: ?[x*×] ?(?P<after>\d{1,3}))?(?![a-z0-9_])'
   cpu: '(?i)(?:(?:\d+th gen )?(?:intel(?:\(r\))? )?(?:(?:core(?:\(tm\))? ?)?(?:i[3579][ -]\d{4,5}[a-z]{0,2}\d?|ultra [579] \d{3}[a-z]*)|xeon(?:\(r\))?(?: (?:cpu|gold|silver|platinum|bronze))* [\w-]*\d{4}[a-z]*\+?(?: v\d)?)|(?:amd )?(?:epyc|ryzen|threadripper)(?: (?:threadripper|pro|ai|max\+?|[3579]))* \d\w{2,6}|(?:apple )?(?-i:M)[1-5](?: (?:pro|max|ultra))?)(?![a-z0-9_-])'
   # What shows that a value is more, or less, than a card's name.
@@ -195,7 +196,7 @@ systems:
       'trixie(?!.sid)': Debian 13
       'debian(?: gnu/linux)?[ /]?(\d\d|[89])\b': 'Debian \1'
       'cent ?os(?: linux)?(?: release)?[ -]?(7|8(?=\.))': 'CentOS Linux \1'
-      '(?:rhel|red ?hat(?: enterprise)?(?: linux)?)(?: release)? ?(\d\d?(?:\.\d+)?)\b': 'Red Hat Enterprise Linux \1'
+      '(?:rhel|red ?hat(?: enterprise)?(?: linux)?)(?: server| workstation)?(?: release)? ?(\d\d?(?:\.\d+)?)\b': 'Red Hat Enterprise Linux \1'
       'rocky(?: linux)?(?: release)? ?(\d\d?(?:\.\d+)?)\b': 'Rocky Linux \1'
       'fedora(?: linux)? ?(3[5-9]|[4-9]\d)\b': 'Fedora Linux \1'
       '((?-i:AlmaLinux|CentOS Linux|CentOS Stream|Amazon Linux|Linux Mint|Pop!_OS)) (?:release )?(\d+(?:\.\d+)?)': '\1 \2'
@@ -234,6 +235,11 @@ lines:
     gives: {scipy: '\1', numpy: '\2', python: '\3.\4.\5'}
   - pattern: '^(?!.*print.*print).*python\S* -c .*print\((\w+)\.(?:__version__|version\.(cuda))\)["'']$'
     gives: {'\1 \2 version': ''}
+  # A plugin, and the distribution that brings it.
+  - {pattern: '^\w+\.[\w.]+ \(([A-Za-z][\w-]*?)-(\d+\.\d[\w.+]*)\)$', gives: {'\1': '\2'}}
+  # Modules named after the native library that they wrap, whose own numbers are unlike these.
+  - {pattern: '^OpenSSL:? +([12]\d\.\d+\.\d+)$', gives: {pyopenssl: '\1'}}
+  - {pattern: '^mkl:? +([12]\.\d+\.\d+)$', gives: {mkl-service: '\1'}}
   # Unsloth's banner, whose "CUDA" is the card's compute capability.
   - pattern: '^==\(\(====\)\)== +Unsloth ([\d.]+):(?:.* Transformers ?[:=] ?(\S+)\.(?: |$))?(?:.*vLLM: (\S+)\.$)?'
     gives: {unsloth: '\1', transformers: '\2', vllm: '\3'}
@@ -305,7 +311,7 @@ reports:
   - {name: accelerate-env, signs: [accelerate, accelerate bash location|accelerate default config]}
   - {name: transformers-env, signs: [transformers, platform, *hub]}
   - {name: datasets-env, signs: [datasets, platform, pyarrow]}
-  - {name: pennylane-about, signs: [pennylane, devices], packages: known, labels: {catalyst: [package.pennylane-catalyst]}}
+  - {name: pennylane-about, signs: [pennylane, devices], labels: {catalyst: [package.pennylane-catalyst]}}
   - {name: watermark, signs: [python implementation, ipython]}
   - {name: session-info, signs: [session info]}
   # Its tensorflow flavor writes TensorFlow's version as keras_version.
@@ -349,6 +355,7 @@ names:
   jwt: pyjwt
   lgb: lightgbm
   lxml-etree: lxml
+  markdown-it: markdown-it-py
   mmdetection: mmdet
   mpl: matplotlib
   msgpack-python: msgpack
@@ -361,15 +368,20 @@ names:
   pil: pillow
   pyg: torch-geometric
   pytables: tables
+  pythonjsonlogger: python-json-logger
   pytorch: torch
   serial: pyserial
   skimage: scikit-image
   sklearn: scikit-learn
+  skmisc: scikit-misc
+  socks: pysocks
   tf: tensorflow
   transformer: transformers
   trt: tensorrt
   trt-llm: tensorrt-llm
   umap: umap-learn
+  websocket: websocket-client
+  wx: wxpython
   xgb: xgboost
   yaml: pyyaml
   zmq: pyzmq

@@ -10,7 +10,7 @@ from envdiff.agent.shared.names import architecture, blas_vendor, simd_level
 from envdiff.readers.listing import Listing
 from envdiff.readers.vocabulary import BRACKETS, pattern, vocabulary, without_doubts
 
-_MACHINES = r"x_?86[_-]64|amd64|x64|aarch64|arm64|ppc64le|s390x|armv7l|riscv64|i686"
+_MACHINES = r"x_?86[_/-]64|amd64|x64|aarch64|arm64|ppc64le|s390x|armv7l|riscv64|i686"
 _PYTHON = re.compile(
     r"(?i:([a-z]+(?:3 )?)[ -]?)?v?((?:2\.[4-7]|3\.\d\d?)(?:\.\d+)?(?:(?:a|b|rc)\d+)?)(?!\d)"
 )

@@ -13,6 +13,8 @@ from envdiff.readers.vocabulary import BRACKETS, Entry, pattern, vocabulary, wit
 _LONGEST = 500
 _WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]*|[^\W_]{1,2}?(?=[\x00-\x7f]|\W|$)|[^\W_]{2}")
 _PATH = re.compile(r"(?<!\S)\S*?[A-Za-z][/\\][\w.-]*[A-Za-z]\S*")
+# Python's compiler, and what follows the version in a file's name.
+_TAIL = re.compile(r"\[(?:GCC|Clang|MSC) .*|(?<=\d)(?:\.(?:win|linux|tar|zip|exe)|-(?:cp|py)\d)\S*")
 _PAIR = re.compile(
     r"(?<!for )([A-Za-z][\w.-]{0,40}?(?: [A-Za-z][\w-]{0,20}?){0,3}?)(?: ?版本)?"
     r"( ?(?:[:\uff1a\u4e3a\u662f]|==?|@) ?| is | \(|[ -]|)"
@@ -71,7 +73,7 @@ def _scan(line: Line, text: str, patience: int) -> tuple[list[Entry], int]:
     """
     if len(text) > _LONGEST or pattern("doubt").search(text := without_doubts(text)):
         return [], 0
-    text = _PATH.sub("path", re.sub(r"\[(?:GCC|Clang|MSC) .*", "", text))
+    text = _PATH.sub("path", _TAIL.sub("", text))
     asides = {i for aside in BRACKETS.finditer(text) for i in range(*aside.span())}
     found: dict[str, list[Entry]] = {}
     position, strays, last_stray = 0, 0, -2

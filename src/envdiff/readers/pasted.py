@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -89,7 +90,9 @@ def _is_prompt(text: str) -> bool:
 
 
 def _lines(text: str) -> Iterator[Line]:
-    text = re.sub("[\xa0\u202f]|&nbsp;", " ", _INVISIBLE.sub("", text))
+    text = re.sub(
+        "[\xa0\u202f]|&nbsp;", " ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
+    )
     # An issue's template gives its examples in comments.
     first, *rest = text.split("<!--")
     cuts = (part.partition("-->") for part in rest)
