@@ -47,6 +47,8 @@ def changed(a, b):
 def test_the_version_is_that_of_the_copy_that_was_loaded():
     python = make_environment("env", project("1.0"))
     install(python, "--target", "vendor", project("2.0", READS_ITS_OWN))
+    # As from an index: a package that was installed from a folder is the job's own code.
+    os.remove("vendor/tiny-2.0.dist-info/direct_url.json")
     Path("vendor/tiny/table.csv").write_text("1")
     project(code="__version__ = '3.0'")
     source = "import sys; sys.path.insert(0, {!r}); import tiny; del sys.path[0]"
