@@ -14,7 +14,7 @@ from typing import Any, Literal
 import click
 
 from . import jobs, lines
-from .design import DESIGN, PAIRS, PARTS, Pair, Setup, digest, keys_of
+from .design import DESIGN, PAIRS, Pair, Setup, digest, keys_of
 from .work import Work
 
 # A job with no long fraction in its output is still tried if it may depend on order or on a clock.
@@ -65,14 +65,16 @@ def load(work: Work, part: str | None = None) -> list[Case]:
 
 
 def _jobs_of(work: Work, part: str) -> list[str]:
-    """A hash halves the jobs. The held-out part gets all that became no case of either half."""
+    """A hash halves the jobs. The held-out part gets those of fit's half that became no case."""
+    half = [
+        name for name in jobs.gather(work) if int(digest(name), 16) % 2 == (part == "validation")
+    ]
     if part != "held-out":
-        return [name for name in jobs.gather(work) if PARTS[int(digest(name), 16) % 2] == part]
-    others = [case for case in load(work) if case.part != part]
-    if {case.pair for case in others} != {p.name for p in PAIRS.values() if p.part != part}:
-        raise click.ClickException("establish the other parts first")
-    taken = {case.job for case in others}
-    return [name for name in jobs.gather(work) if name not in taken]
+        return half
+    fit = load(work, "fit")
+    if {case.pair for case in fit} != {pair.name for pair in PAIRS.values() if pair.part == "fit"}:
+        raise click.ClickException("establish the fit part first")
+    return sorted({*half} - {case.job for case in fit})
 
 
 def admitted(work: Work, part: str) -> list[str]:
