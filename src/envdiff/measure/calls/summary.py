@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from envdiff.measure.calls.differences import CallDifference
+from envdiff.measure.scale import error_text
 from envdiff.model.report import Divergence
 
 _WHAT = {
@@ -36,13 +37,19 @@ def as_divergence(difference: CallDifference) -> Divergence:
     }
 
 
-def opening(difference: CallDifference) -> list[str]:
-    """Where values first differ, then whether the inputs were the same and by how much."""
+def opening(difference: CallDifference, reads_more: bool = False) -> list[str]:
+    """Where values first differ, then whether the inputs were the same and by how much.
+
+    ``reads_more``: the line also read a file or a variable that differs.
+    """
     place = difference.place
     what = _WHAT.get(place["kind"], "in {name}").format(name=place["name"])
     rank = f", on {difference.group}" if difference.group.startswith("rank") else ""
     sentences = [f"Values first differ at {place['file']}:{place['line']}, {what}{rank}."]
-    subject = "It" if place["kind"] in ("loop", "result") else _INPUTS[difference.same_inputs]
+    if place["kind"] in ("loop", "result") or reads_more:
+        subject = "Its result" if reads_more else "It"
+    else:
+        subject = _INPUTS[difference.same_inputs]
     has_result = any(difference.types)
     sentences.append(f"{subject} {_change(difference)}." if has_result else _ONLY_INPUTS)
     if difference.agreed_until is not None:
@@ -61,7 +68,7 @@ def _change(difference: CallDifference) -> str:
         return f"differs{types}"
     if difference.error >= 1:
         return f"differs entirely{types}"
-    return f"differs by {difference.error:.0e}{types}".replace("e-0", "e-")
+    return f"differs by {error_text(difference.error)}{types}"
 
 
 def _round(label: str) -> str:

@@ -80,7 +80,14 @@ def _never_ran(case: Case, places: list[Place]) -> list[Clue]:
 
 
 def _located(case: Case, call: CallDifference) -> Measurement:
-    sentences = [*opening(call), *(_what_it_read(case, call) or _where_it_ran(case, call))]
+    read = [key for key in case.differences if key in case.reads and case.is_input(key)]
+    here = [key for key in read if case.reads[key] == (call.place["file"], call.place["line"])]
+    sentences = opening(call, reads_more=bool(here and call.same_inputs))
+    if here or (read and not call.same_inputs):
+        named = ", ".join((here or read)[:_MOST_NAMED])
+        sentences.append(f"{'That line' if here else 'The job'} depends on {named}, which differs.")
+    else:
+        sentences += _where_it_ran(case, call)
     divergence = as_divergence(call)
     traced = next(
         (m.first_divergence for m in case.measurements.values() if m.first_divergence), None
@@ -94,16 +101,6 @@ def _located(case: Case, call: CallDifference) -> Measurement:
         summary=sentences if is_news else [],
         first_divergence={**traced, "file": place["file"], "line": place["line"]},
     )
-
-
-def _what_it_read(case: Case, call: CallDifference) -> list[str]:
-    read = [key for key in case.differences if key in case.reads and case.is_input(key)]
-    here = [key for key in read if case.reads[key] == (call.place["file"], call.place["line"])]
-    if here:
-        return [f"That line depends on {', '.join(here[:_MOST_NAMED])}, which differs."]
-    if read and not call.same_inputs:
-        return [f"The job depends on {', '.join(read[:_MOST_NAMED])}, which differs."]
-    return []
 
 
 def _where_it_ran(case: Case, call: CallDifference) -> list[str]:
