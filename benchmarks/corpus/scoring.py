@@ -52,7 +52,7 @@ def recorded(work: Work, cases: list[Case]) -> list[Case]:
 
 
 def _printed(work: Work, case: Case, setup: Setup, *wrapper: object) -> str:
-    text = work.run(setup, *wrapper, *COMMAND, cwd=case.folder(work), accept=range(256))
+    text = work.run(setup, *wrapper, *COMMAND, cwd=case.folder(work), accept=range(-64, 256))
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 

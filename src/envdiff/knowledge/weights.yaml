@@ -4,44 +4,44 @@
 # `python -m benchmarks.fit` writes the second number, where its cases hold the clue.
 weights:
   prior: [1.0]  # the log-odds of the `prior` or `impact` that the knowledge base gives the key
-  prior.patch: [-0.42, -0.45]
-  prior.presence: [-1.25, -0.67]
-  prior.other_build: [-0.6, -0.40]
+  prior.patch: [-0.42, -0.41]
+  prior.presence: [-1.25, -0.57]
+  prior.other_build: [-0.6, -0.70]
   prior.rebuilt: [-0.5, -0.50]  # one version, built for another Python
   prior.settled: [-1.1]  # the facts that it acts through are equal
   prior.sign_of_numerics: [0.62]  # for each sign, in a package outside the catalogue
 
-  rule.broad: [1.1, 0.70]
-  rule.common: [0.58, 0.31]
-  rule.narrow: [0.16, 0.18]
+  rule.broad: [1.1, 0.74]
+  rule.common: [0.58, 0.28]
+  rule.narrow: [0.16, 0.23]
   rule.harmless: [-4.2]
 
-  reach.none: [-3.0, -3.01]
+  reach.none: [-3.0, -3.00]
   reach.device: [0.3]
 
   # For each edge of graph.yaml on the way to the job, by the node that it leaves.
-  edge.package: [0, 0.03]  # to a package that depends on it
-  edge.libm: [0, -0.09]
-  edge.cpu: [0, 0.26]
-  edge.blas: [0, -0.34]
-  edge.openblas: [0, 0.15]
-  edge.mkl: [0, 0.07]
+  edge.package: [0, -0.05]  # to a package that depends on it
+  edge.libm: [0, -0.01]
+  edge.cpu: [0, 0.29]
+  edge.blas: [0, -0.24]
+  edge.openblas: [0, 0.19]
+  edge.mkl: [0, 0.06]
   edge.mkl-blas: [0]
   edge.blis: [0]
   edge.accelerate: [0, -0.06]
-  edge.openmp: [0, 0.09]
+  edge.openmp: [0, -0.05]
   edge.onednn: [0]
-  edge.gpu: [0, 0.01]
-  edge.cuda: [0, 0.32]
+  edge.gpu: [0, 0.00]
+  edge.cuda: [0, 0.34]
   edge.rocm: [0]
   edge.tpu: [0]
 
-  atlas.changed: [1.25, 1.08]
+  atlas.changed: [1.25, 1.13]
   atlas.unchanged: [-0.85, -0.86]
-  atlas.unchanged_nearby: [-0.4, -0.37]
+  atlas.unchanged_nearby: [-0.4, -0.26]
 
   outputs.identical: [-1.9]
-  outputs.imported_directly: [0.4, 0.14]
+  outputs.imported_directly: [0.4, 0.08]
 
   trace.reaches: [2.0]
   trace.elsewhere: [-3.0]
@@ -54,56 +54,69 @@ weights:
   inputs.bypassed: [-4.0]
 
   # What ran inside a differing call.
-  calls.unreached: [-5.0, -4.22]
-  calls.unlikely: [-2.5, -2.36]  # as unreached, from a record with gaps
-  calls.lore: [-0.6, -0.36]  # times the log-odds so far: what ran outranks what is usual
-  calls.later: [-1.0, -0.92]  # it fits a later call, and not the first
-  calls.documented: [1.0, 0.13]  # a rule names the callee
+  calls.unreached: [-5.0, -5.02]
+  calls.unlikely: [-2.5, -2.04]  # as unreached, from a record with gaps
+  calls.lore: [-0.6, -0.16]  # times the log-odds so far: what ran outranks what is usual
+  calls.later: [-1.0, -0.08]  # it fits a later call, and not the first
+  calls.documented: [1.0, 0.12]  # a rule names the callee
   # A package.
-  calls.code: [0, -0.10]
-  calls.callee: [0.3, 0.60]
-  calls.compiled: [0.3, 0.85]
-  calls.edited_elsewhere: [-2.5, -2.53]  # it was edited, but not the functions that ran
-  calls.callee_growth: [1.0, 0.69]  # it is the callee, and the error is far beyond the last bit
-  calls.one_sided: [3.5, 3.76]  # it ran on the one side that has it
+  calls.code: [0, 0.28]
+  calls.one_sided: [3.5, 3.51]  # it ran on the one side that has it
   # A library, and the settings that act on it.
   calls.entered: [1.0, 1.00]
-  calls.blas: [2.0, 2.23]
-  calls.library_one_sided: [-2.0, -2.47]  # it can't have rounded in two ways
-  calls.own_kernel: [1.0, 0.64]  # libm ran on one side only, so SIMD did its work on the other
-  calls.threads: [0, -0.04]
-  calls.work: [1.0, 0.24]  # for each power of ten past calls.usual_split
+  calls.blas: [2.0, 1.75]
+  calls.library_one_sided: [-2.0, -1.23]  # it can't have rounded in two ways
+  calls.threads: [0, 0.05]
+  calls.work: [1.0, 0.79]  # for each power of ten past calls.usual_split
   # The mechanisms of calls.yaml.
-  calls.named: [3.0, 2.32]
-  calls.hinted: [1.0, 1.55]
-  calls.plain_python: [2.0]
-  calls.rounding_growth: [-1.0, -1.65]
-  calls.time_zone: [-1.5, -1.52]
+  calls.time_zone: [-1.5, -1.54]
   calls.locale: [-1.5]
   calls.order: [-1.5]
-  calls.python: [-1.5, -1.74]
-  calls.unexplained_growth: [1]
-  calls.began_in_it: [0.5]
-  calls.began_in_new_code: [1]
-  calls.began_in_compiled: [0.5]
-  calls.began_elsewhere: [-1]
-  calls.code_rare: [-1]
-  calls.code_changed: [0.3]
-  calls.bundles: [0.5]
-  calls.operation: [1]
-  calls.other_operation: [-1]
-  calls.blas_rare: [-1]
-  calls.blas_growth: [-1]
-  calls.libm_rare: [1]
-  calls.libm_common: [-1]
-  calls.libm_imbalance: [-1]
-  calls.complex: [1]
-  calls.simd_imbalance: [1]
-  calls.simd_rare: [0]
-  calls.libm: [0, -0.00]
-  calls.simd: [-0.5, 0.00]
+  calls.python: [-1.5, -1.68]
+  calls.callee.ran: [0.3]
+  calls.callee.growth: [1]
+  calls.callee.sudden: [1]
+  calls.origin.ran: [0.3]
+  calls.origin.new_code: [0.7]
+  calls.origin.no_operation: [0.5]
+  calls.origin.elementary: [-0.5]
+  calls.origin.linear_algebra: [-0.5]
+  calls.code.compiled: [0.3]
+  calls.code.edited_elsewhere: [-2.5]
+  calls.code.bundles: [0.5]
+  calls.code.rare: [-1]
+  calls.blas.linear_algebra: [1]
+  calls.blas.only_elementary: [-1]
+  calls.blas.rare: [-1]
+  calls.blas.sudden: [-1]
+  calls.blas.new_code: [-0.5]
+  calls.blas.complex: [-0.3]
+  calls.blas.libm_imbalance: [-0.3]
+  calls.mechanism.named: [3]
+  calls.mechanism.hinted: [1]
+  calls.mechanism.one_sided: [-2]
+  calls.mechanism.plain_python: [2]
+  calls.libm.elementary: [1]
+  calls.libm.growth: [-1]
+  calls.libm.sudden: [-1]
+  calls.libm.rare: [1]
+  calls.libm.libm_imbalance: [-1]
+  calls.libm.linear_algebra: [-0.5]
+  calls.libm.new_code: [-0.5]
+  calls.simd.elementary: [1]
+  calls.simd.sorting: [0.5]
+  calls.simd.complex: [1]
+  calls.simd.libm_imbalance: [1]
+  calls.simd.linear_algebra: [-0.5]
+  calls.simd.rare: [-0.3]
+  calls.simd.new_code: [-0.5]
+  calls.simd.growth: [-0.5]
+  calls.processor.elementary: [1]
+  calls.blas_version.growth: [-1]
+  calls.libm: [0, -0.11]
+  calls.simd: [-0.5, -0.45]
   calls.processor: [0]
-  calls.blas_version: [-0.5, -0.50]
+  calls.blas_version: [-0.5, -0.57]
 
   probes.explained: [0.7]
   probes.breadth: [2.0]
@@ -112,15 +125,15 @@ weights:
 
   # size.<of the drift>.<usual effect>. Rounding can grow into anything, but another algorithm
   # seldom changes only the last bit.
-  size.rounding.rounding: [0.3, 0.64]
-  size.rounding.behaviour: [-0.45, -1.61]
+  size.rounding.rounding: [0.3, 0.14]
+  size.rounding.behaviour: [-0.45, -0.34]
   size.precision.precision: [0.3]
-  size.behaviour.rounding: [-0.3, -0.48]
+  size.behaviour.rounding: [-0.3, -0.82]
 
   # Where the job drifted, log-odds become `sharpness` times as large, plus `shift`, and compete
   # with one another and with a cause that neither fingerprint records.
-  drift.sharpness: [2.0, 1.30]
-  drift.shift: [-2.0, -3.99]
+  drift.sharpness: [2.0, 1.86]
+  drift.shift: [-2.0, -4.20]
 
 # Thresholds and shapes, which are judged and not fitted.
 settings:

@@ -60,26 +60,26 @@ class Execution:
         return {name for name in self.ran.libraries if any(glob(p, name) for p in patterns)}
 
     @cached_property
-    def operations(self) -> set[str]:
-        """The kinds of operation where values first differ, or else those in the callee's name."""
-        origin = self.ran.origin
+    def signs(self) -> dict[str, object]:
+        """What the drift is like where it begins: each a yes or no, or from 0 to 1."""
+        origin, error = self.ran.origin, self.call.error
         named = operations_in(f"_ {self.call.place['name']}(")
-        return {*(origin.operations if origin and origin.function else named)}
-
-    @property
-    def rarity(self) -> float:
-        """From 0 where most elements differ, to 1 where under one in some hundreds does."""
-        origin = self.ran.origin
-        return math.log(max(origin.agreeing, 4) / 4, 64) if origin else 0.0
-
-    @property
-    def unexplained_growth(self) -> float:
-        return 0.0 if self.ran.origin else self.growth
-
-    @cached_property
-    def growth(self) -> float:
-        """From 0 for an error in the last bit to 1 for one in the first."""
-        if self.call.error is None:
-            return 1.0
+        operations = origin.operations if origin and origin.function else {*named}
         last_bit = _LAST_BIT.get(self.call.types[0], sys.float_info.epsilon)
-        return 1 - math.log(min(max(self.call.error, last_bit), 1)) / math.log(last_bit)
+        # From an error in the last bit to one in the first.
+        growth = 1 - math.log(min(max(1 if error is None else error, last_bit), 1), last_bit)
+        return {
+            "ran": True,
+            "linear_algebra": "linear algebra" in operations,
+            "elementary": "elementary" in operations,
+            "only_elementary": operations == {"elementary"},
+            "sorting": "sorting" in operations,
+            "no_operation": not operations,
+            "growth": growth,
+            "sudden": 0.0 if origin else growth,
+            "libm_imbalance": self.ran.libm_imbalance,
+            # From most elements differing, to under one in some hundreds.
+            "rare": origin and math.log(max(origin.agreeing, 4) / 4, 64),
+            "complex": origin and origin.is_complex,
+            "new_code": origin and not origin.is_same_code,
+        }

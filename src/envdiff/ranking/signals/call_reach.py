@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
 
 from envdiff.common.patterns import GlobMap
 from envdiff.knowledge.facts import package_name, plain_key
 from envdiff.knowledge.loader import load_yaml
-from envdiff.knowledge.weights import setting
+from envdiff.knowledge.weights import setting, weights
 from envdiff.ranking.executed import Execution
 from envdiff.ranking.graph import EVERY_JOB, PACKAGE
 from envdiff.ranking.rules import is_called
@@ -50,19 +50,11 @@ class CallReach:
     def _seen(self, name: str, note: str = "", amount: float = 1.0) -> Clue:
         return Clue(self.key, f"calls.{name}", note and f"{note} {self.where}", amount, "measured")
 
-    def _signs(self, signs: Mapping[str, object]) -> Iterator[Clue]:
-        for name, amount in signs.items():
-            if amount:
-                yield self._seen(name, "", amount if isinstance(amount, float) else 1.0)
-
-    def _by_operations(self, kinds: Collection[str]) -> Iterator[Clue]:
-        done = self.inside.operations
-        yield from self._signs(
-            {
-                "operation": done & {*kinds},
-                "other_operation": kinds and done and done.isdisjoint(kinds),
-            }
-        )
+    def _signs(self, way: str, **own: object) -> Iterator[Clue]:
+        """Those that weights.yaml has a weight for, given the way in which this difference acts."""
+        for sign, amount in {**self.inside.signs, **own}.items():
+            if amount and f"calls.{way}.{sign}" in weights():
+                yield self._seen(f"{way}.{sign}", "", amount if isinstance(amount, float) else 1.0)
 
     def _unreached(self, reason: str, is_sure: bool = True) -> Clue:
         if is_sure and self.inside.is_exact:
@@ -82,25 +74,20 @@ class CallReach:
             is_sure = ran.all_libraries_seen and not is_callee
             yield self._unreached("the same code of it ran on both sides", is_sure)
         else:
-            signs = {
-                "callee": is_callee,
-                "compiled": is_compiled,
-                "edited_elsewhere": self.key.startswith("code.") and ran.packages[name] is True,
-                "callee_growth": is_callee and self.inside.growth,
-                "unexplained_growth": is_callee and self.inside.unexplained_growth,
-                "began_in_it": is_origin,
-                "began_in_new_code": is_origin and origin and not origin.is_same_code,
-                "began_in_compiled": is_origin and is_compiled and not self.inside.operations,
-                "began_elsewhere": origin and not is_origin,
-                "code_rare": self.inside.rarity,
-                "code_changed": ran.packages[name] is False,
-                "bundles": name in ran.libraries.values()
-                and "linear algebra" in self.inside.operations,
-            }
-            yield from self._signs(signs)
-            is_other = ran.packages[name] is False
-            which = "other code of it ran on each side" if is_other else "its code ran"
-            yield self._seen("code", which)
+            yield from self._signs("callee") if is_callee else ()
+            yield from self._signs("origin") if is_origin else ()
+            yield from self._signs(
+                "code",
+                compiled=is_compiled,
+                edited_elsewhere=self.key.startswith("code.") and ran.packages[name] is True,
+                bundles=name in ran.libraries.values() and self.inside.signs["linear_algebra"],
+            )
+            if is_origin and origin and origin.function and not origin.is_same_code:
+                yield self._seen("code", f"values part in {origin.function}, whose code differs,")
+            elif ran.packages[name] is False:
+                yield self._seen("code", "other code of it ran on each side")
+            else:
+                yield self._seen("code", "its code ran")
 
     def _by_library(self, name: str) -> Clue:
         ran = self.ran
@@ -127,10 +114,7 @@ class CallReach:
             yield self._seen("library_one_sided")
         is_of_blas = inside.entered("blas") and "blas" in case.graph.walk(entered)
         if is_of_blas:
-            yield from self._by_operations(["linear algebra"])
-            yield from self._signs(
-                {"blas_rare": inside.rarity, "blas_growth": inside.unexplained_growth}
-            )
+            yield from self._signs("blas")
         if case.subject(self.key).category != "parallelism":
             kind = (
                 "entered"
@@ -162,29 +146,14 @@ class CallReach:
             return
         is_left_to_it = replaced and inside.entered(replaced) and not inside.is_one_sided(replaced)
         is_plain = self.ran.compiled <= {EVERY_JOB} and self.ran.all_libraries_seen
-        signs = {
-            "named": is_named and not is_left_to_it,
-            "hinted": not is_named and is_called(entry.get("hints", ()), inside.words),
-            "own_kernel": replaced and inside.is_one_sided(replaced),
-            "library_one_sided": node and inside.is_one_sided(node),
-            "rounding_growth": entry.get("rounds") == "only" and inside.growth,
-            "plain_python": "plain" in entry and is_plain,
-        }
-        origin = self.ran.origin
-        if name == "libm":
-            signs |= {
-                "libm_rare": inside.rarity,
-                "libm_common": origin and origin.is_large and origin.agreeing < 16,
-                "libm_imbalance": self.ran.libm_imbalance,
-            }
-        if name == "simd":
-            signs |= {
-                "complex": origin and origin.is_complex,
-                "simd_imbalance": self.ran.libm_imbalance,
-                "simd_rare": inside.rarity,
-            }
-        yield from self._by_operations(entry.get("operations", ()))
-        yield from self._signs(signs)
+        yield from self._signs(name)
+        yield from self._signs(
+            "mechanism",
+            named=is_named and not is_left_to_it,
+            hinted=not is_named and is_called(entry.get("hints", ()), inside.words),
+            one_sided=node and inside.is_one_sided(node),
+            plain_python="plain" in entry and is_plain,
+        )
         note = f"{entry['note']} {self.where}"
         yield Clue(
             self.key,

@@ -25,8 +25,8 @@ def measure(case: Case) -> Measurement:
     if not (case.job_drifted or (calls and calls[0].same_inputs)):
         return Measurement()
     measurement = _located(case, calls[0]) if calls else Measurement()
-    if calls and _may_begin_it(calls[0]):
-        sources = [_execution(case, call, places) for call in calls if _may_begin_it(call)]
+    sources = [_execution(case, call, places) for call in calls if _may_begin_it(call)]
+    if sources and calls[0].same_inputs is not False:
         measurement.clues = [clue for key in case.differences for clue in _best(sources, key)]
         return measurement
     measurement.clues = _never_ran(case, places) if places else []
