@@ -164,8 +164,6 @@ def fit(examples, without=()):
 
     # A clue's note says which way it points, so its weight keeps the judged sign.
     bounds = [(0 if value > 0 else None, 0 if value < 0 else None) for value in start]
-    # Evidence may outrank what is known, but not reverse it.
-    bounds[NAMES.index("calls.lore")] = (-0.9, 0) if "calls.lore" not in without else (0, 0)
     return minimize(objective, start, jac=True, bounds=bounds, options={"ftol": 1e-5}).x
 
 
@@ -206,8 +204,17 @@ def write(values, seen):
 
 
 def family_of(name):
-    """The clues of calls and priors are tried one by one, and others by their signal."""
-    return name if name.startswith(("prior", "calls.")) else name.partition(".")[0]
+    """The clues of calls are tried by what they look at, and others by their signal."""
+    signal, *rest = name.split(".")
+    if signal != "calls":
+        return signal
+    return "calls: " + (
+        "names"
+        if rest[-1] in ("named", "hinted")
+        else "what ran"
+        if len(rest) == 1 or rest[0] == "mechanism"
+        else "signs of the drift"
+    )
 
 
 def main():

@@ -16,7 +16,7 @@ nodes:
 #   builtins  the same, for Python's own callees only: its sum, and not numpy's
 #   hints     the same, for callees that do more than that
 #   replaces  a library that does the work where this does not
-#   rounds    `only` or `never`, as it changes only the last bits or never only those
+#   rounds    `never`, if it never changes only the last bits
 #   plain     it is the likelier where no package's compiled code ran
 mechanisms:
   time_zone:
@@ -42,9 +42,7 @@ mechanisms:
   libm:
     keys: [env.GLIBC_TUNABLES, "libc.*", os.release, runtime.library.libm, library.glibc]
     node: libm
-    operations: [elementary]
     hints: [special, random, rvs]
-    rounds: only
     calls: [math, cmath, exp, exp2, expm1, log, log2, log10, log1p, pow, power, sin, cos, tan, sinh,
       cosh, tanh, "arcsin*", "arccos*", "arctan*"]
     plain: true
@@ -53,7 +51,6 @@ mechanisms:
     keys: ["env.NPY_*_CPU_FEATURES"]
     node: package.numpy
     replaces: libm
-    operations: [elementary, sorting]
     calls: &simd [exp, exp2, expm1, log, log2, log10, log1p, power, cbrt, sin, cos, tan, sinh, cosh,
       tanh, "arcsin*", "arccos*", "arctan*", "*sort", sort_values, "*partition",
       "*softmax", logsumexp, geomspace, logspace]
@@ -61,13 +58,10 @@ mechanisms:
   processor:
     keys: [cpu.simd, cpu.features, cpu.model, cpu.vendor, cpu.arch]
     calls: *simd
-    operations: [elementary, sorting]
     note: it could act through any compiled code
   blas_version:
     keys: [blas.version, "build.*.blas", "runtime.library.*blas*", "runtime.library.mkl*", runtime.library.blis]
     node: blas
-    operations: [linear algebra]
-    rounds: only
     note: BLAS ran
 
 titles: {openblas: OpenBLAS, mkl: MKL, blis: BLIS}

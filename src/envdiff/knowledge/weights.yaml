@@ -5,43 +5,43 @@
 weights:
   prior: [1.0]  # the log-odds of the `prior` or `impact` that the knowledge base gives the key
   prior.patch: [-0.42, -0.41]
-  prior.presence: [-1.25, -0.57]
-  prior.other_build: [-0.6, -0.70]
+  prior.presence: [-1.25, -0.55]
+  prior.other_build: [-0.6, -0.31]
   prior.rebuilt: [-0.5, -0.50]  # one version, built for another Python
   prior.settled: [-1.1]  # the facts that it acts through are equal
   prior.sign_of_numerics: [0.62]  # for each sign, in a package outside the catalogue
 
-  rule.broad: [1.1, 0.74]
-  rule.common: [0.58, 0.28]
-  rule.narrow: [0.16, 0.23]
+  rule.broad: [1.1, 0.70]
+  rule.common: [0.58, 0.23]
+  rule.narrow: [0.16, 0.22]
   rule.harmless: [-4.2]
 
-  reach.none: [-3.0, -3.00]
+  reach.none: [-3.0, -3.01]
   reach.device: [0.3]
 
   # For each edge of graph.yaml on the way to the job, by the node that it leaves.
-  edge.package: [0, -0.05]  # to a package that depends on it
-  edge.libm: [0, -0.01]
-  edge.cpu: [0, 0.29]
-  edge.blas: [0, -0.24]
+  edge.package: [0, 0.01]  # to a package that depends on it
+  edge.libm: [0, 0.01]
+  edge.cpu: [0, 0.31]
+  edge.blas: [0, -0.26]
   edge.openblas: [0, 0.19]
   edge.mkl: [0, 0.06]
   edge.mkl-blas: [0]
   edge.blis: [0]
   edge.accelerate: [0, -0.06]
-  edge.openmp: [0, -0.05]
+  edge.openmp: [0, -0.10]
   edge.onednn: [0]
-  edge.gpu: [0, 0.00]
-  edge.cuda: [0, 0.34]
+  edge.gpu: [0, 0.01]
+  edge.cuda: [0, 0.35]
   edge.rocm: [0]
   edge.tpu: [0]
 
-  atlas.changed: [1.25, 1.13]
+  atlas.changed: [1.25, 1.09]
   atlas.unchanged: [-0.85, -0.86]
-  atlas.unchanged_nearby: [-0.4, -0.26]
+  atlas.unchanged_nearby: [-0.4, -0.27]
 
   outputs.identical: [-1.9]
-  outputs.imported_directly: [0.4, 0.08]
+  outputs.imported_directly: [0.4, 0.16]
 
   trace.reaches: [2.0]
   trace.elsewhere: [-3.0]
@@ -54,69 +54,47 @@ weights:
   inputs.bypassed: [-4.0]
 
   # What ran inside a differing call.
-  calls.unreached: [-5.0, -5.02]
-  calls.unlikely: [-2.5, -2.04]  # as unreached, from a record with gaps
-  calls.lore: [-0.6, -0.16]  # times the log-odds so far: what ran outranks what is usual
-  calls.later: [-1.0, -0.08]  # it fits a later call, and not the first
-  calls.documented: [1.0, 0.12]  # a rule names the callee
-  # A package.
-  calls.code: [0, 0.28]
+  calls.unreached: [-5.0, -2.83]
+  calls.unlikely: [-2.5, -2.27]  # as unreached, from a record with gaps
+  calls.code: [0, 0.03]  # a package's
   calls.one_sided: [3.5, 3.51]  # it ran on the one side that has it
-  # A library, and the settings that act on it.
-  calls.entered: [1.0, 1.00]
-  calls.blas: [2.0, 1.75]
-  calls.library_one_sided: [-2.0, -1.23]  # it can't have rounded in two ways
-  calls.threads: [0, 0.05]
-  calls.work: [1.0, 0.79]  # for each power of ten past calls.usual_split
+  calls.entered: [1.0, 1.00]  # a library, or a setting that acts on it
+  calls.blas: [2.0, 1.53]
+  calls.threads: [0, -0.53]
+  calls.work: [1.0, 0.81]  # for each power of ten past calls.usual_split
   # The mechanisms of calls.yaml.
-  calls.time_zone: [-1.5, -1.54]
+  calls.time_zone: [-1.5, -1.74]
   calls.locale: [-1.5]
   calls.order: [-1.5]
-  calls.python: [-1.5, -1.68]
-  calls.callee.ran: [0.3]
-  calls.callee.growth: [1]
-  calls.callee.sudden: [1]
-  calls.origin.ran: [0.3]
-  calls.origin.new_code: [0.7]
-  calls.origin.no_operation: [0.5]
-  calls.origin.elementary: [-0.5]
-  calls.origin.linear_algebra: [-0.5]
-  calls.code.compiled: [0.3]
-  calls.code.edited_elsewhere: [-2.5]
-  calls.code.bundles: [0.5]
-  calls.code.rare: [-1]
-  calls.blas.linear_algebra: [1]
-  calls.blas.only_elementary: [-1]
-  calls.blas.rare: [-1]
-  calls.blas.sudden: [-1]
-  calls.blas.new_code: [-0.5]
-  calls.blas.complex: [-0.3]
-  calls.blas.libm_imbalance: [-0.3]
-  calls.mechanism.named: [3]
-  calls.mechanism.hinted: [1]
-  calls.mechanism.one_sided: [-2]
-  calls.mechanism.plain_python: [2]
-  calls.libm.elementary: [1]
-  calls.libm.growth: [-1]
-  calls.libm.sudden: [-1]
-  calls.libm.rare: [1]
-  calls.libm.libm_imbalance: [-1]
-  calls.libm.linear_algebra: [-0.5]
-  calls.libm.new_code: [-0.5]
-  calls.simd.elementary: [1]
-  calls.simd.sorting: [0.5]
-  calls.simd.complex: [1]
-  calls.simd.libm_imbalance: [1]
-  calls.simd.linear_algebra: [-0.5]
-  calls.simd.rare: [-0.3]
-  calls.simd.new_code: [-0.5]
-  calls.simd.growth: [-0.5]
-  calls.processor.elementary: [1]
-  calls.blas_version.growth: [-1]
-  calls.libm: [0, -0.11]
-  calls.simd: [-0.5, -0.45]
+  calls.python: [-1.5, -1.75]
+  calls.libm: [0, -0.28]
+  calls.simd: [-0.5, -0.76]
   calls.processor: [0]
-  calls.blas_version: [-0.5, -0.57]
+  calls.blas_version: [-0.5, -0.54]
+  calls.mechanism.named: [3.0, 1.77]
+  calls.mechanism.hinted: [1.0, 1.13]
+  calls.mechanism.plain_python: [2.0]
+  calls.mechanism.one_sided: [-2.0, -1.26]  # a library that one side ran can't have rounded in two ways
+  # calls.<way of acting>.<sign of the drift>. ranking/executed.py has the signs. A package acts
+  # through its `code`, and may be the `callee`, or the `origin` in which values first differ.
+  calls.callee.ran: [0.3, 1.07]
+  calls.callee.sudden: [1.5, 1.91]
+  calls.origin.new_code: [0.7, 0.67]
+  calls.origin.elementary: [-0.5, -1.04]
+  calls.code.rare: [-1.0, -2.09]
+  calls.code.edited_elsewhere: [-2.5]  # it was edited, but not the functions that ran
+  calls.blas.linear_algebra: [1.0, 0.65]
+  calls.blas.only_elementary: [-1.0, -1.77]
+  calls.blas.rare: [-1.0, -1.58]
+  calls.blas.sudden: [-1.0, -1.51]
+  calls.libm.growth: [-1.5, -1.67]
+  calls.libm.rare: [1.0, 2.11]
+  calls.libm.libm_imbalance: [-1.0, -0.95]
+  calls.simd.elementary: [1.0, 0.73]
+  calls.simd.complex: [1.0, 0.89]
+  calls.simd.libm_imbalance: [1.0, 1.70]  # SIMD did libm's work on one side
+  calls.processor.elementary: [1.0]
+  calls.blas_version.growth: [-1.0, -1.00]
 
   probes.explained: [0.7]
   probes.breadth: [2.0]
@@ -125,15 +103,15 @@ weights:
 
   # size.<of the drift>.<usual effect>. Rounding can grow into anything, but another algorithm
   # seldom changes only the last bit.
-  size.rounding.rounding: [0.3, 0.14]
-  size.rounding.behaviour: [-0.45, -0.34]
+  size.rounding.rounding: [0.3, 0.02]
+  size.rounding.behaviour: [-0.45, -0.85]
   size.precision.precision: [0.3]
-  size.behaviour.rounding: [-0.3, -0.82]
+  size.behaviour.rounding: [-0.3, -0.52]
 
   # Where the job drifted, log-odds become `sharpness` times as large, plus `shift`, and compete
   # with one another and with a cause that neither fingerprint records.
-  drift.sharpness: [2.0, 1.86]
-  drift.shift: [-2.0, -4.20]
+  drift.sharpness: [2.0, 1.65]
+  drift.shift: [-2.0, -3.80]
 
 # Thresholds and shapes, which are judged and not fitted.
 settings:

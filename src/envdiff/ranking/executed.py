@@ -73,8 +73,6 @@ class Execution:
             "linear_algebra": "linear algebra" in operations,
             "elementary": "elementary" in operations,
             "only_elementary": operations == {"elementary"},
-            "sorting": "sorting" in operations,
-            "no_operation": not operations,
             "growth": growth,
             "sudden": 0.0 if origin else growth,
             "libm_imbalance": self.ran.libm_imbalance,

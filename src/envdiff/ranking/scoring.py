@@ -35,9 +35,6 @@ class Suspect:
         return probability(self.odds)
 
     def weigh(self, signal: Signal, clue: Clue) -> None:
-        if clue.is_relative:
-            excess = max(self.odds - log_odds(setting("numeric_prior")), 0)
-            clue = clue._replace(amount=clue.amount * excess)
         move = weights()[clue.name] * clue.amount
         if self.cleared and move >= 0:
             return

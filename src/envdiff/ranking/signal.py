@@ -32,8 +32,6 @@ class Clue(NamedTuple):
     """``measured`` on these two sides and for this job, or ``documented`` by a source."""
     clears: bool = False
     """The difference can't reach the job's results. No later clue raises it."""
-    is_relative: bool = False
-    """``amount`` is a multiple of the log-odds so far, as far as they exceed a numeric prior's."""
     floor: float = 0.0
     """The least score after this clue."""
 

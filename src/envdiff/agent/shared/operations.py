@@ -10,7 +10,6 @@ _WORDS = {
         |[\w)\]][ ]*\*\*(?![ ]*(2|0?\.5)\b)""",
     "linear algebra": r"""\b(\w*dot|matmul|einsum|inner|cov|convolve|get_\w+_funcs|\w*(gemm|svd))\(
         |\blinalg\.|[\w)\]][ ]*@""",
-    "sorting": r"\b(\w*sort|sort_values|\w*partition)\(",
 }
 
 

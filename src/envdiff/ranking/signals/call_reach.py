@@ -36,16 +36,10 @@ class CallReach:
         if self.case.is_input(self.key):
             return []
         if mechanism := _mechanisms().get(plain_key(self.key)):
-            clues = list(self._by_mechanism(mechanism))
-        elif (name := package_name(self.key)) and not self.case.subject(self.key).reaches:
-            clues = list(self._by_code(name))
-        else:
-            clues = list(self._by_graph())
-        rules = self.case.rules.get(self.key, ())
-        if rule := next((r for r in rules if is_called(r.calls, self.inside.words)), None):
-            note = f"{rule.id} is about the call {self.where}"
-            clues.append(Clue(self.key, "calls.documented", note))
-        return clues
+            return list(self._by_mechanism(mechanism))
+        if (name := package_name(self.key)) and not self.case.subject(self.key).reaches:
+            return list(self._by_code(name))
+        return list(self._by_graph())
 
     def _seen(self, name: str, note: str = "", amount: float = 1.0) -> Clue:
         return Clue(self.key, f"calls.{name}", note and f"{note} {self.where}", amount, "measured")
@@ -76,12 +70,8 @@ class CallReach:
         else:
             yield from self._signs("callee") if is_callee else ()
             yield from self._signs("origin") if is_origin else ()
-            yield from self._signs(
-                "code",
-                compiled=is_compiled,
-                edited_elsewhere=self.key.startswith("code.") and ran.packages[name] is True,
-                bundles=name in ran.libraries.values() and self.inside.signs["linear_algebra"],
-            )
+            is_spared = self.key.startswith("code.") and ran.packages[name] is True
+            yield from self._signs("code", edited_elsewhere=is_spared)
             if is_origin and origin and origin.function and not origin.is_same_code:
                 yield self._seen("code", f"values part in {origin.function}, whose code differs,")
             elif ran.packages[name] is False:
@@ -110,8 +100,7 @@ class CallReach:
                 yield self._unreached("nothing that it acts on ran")
             return
         label, size = self._label(entered[0]), self.call.elements
-        if inside.is_one_sided(*entered):
-            yield self._seen("library_one_sided")
+        yield from self._signs("mechanism", one_sided=inside.is_one_sided(*entered))
         is_of_blas = inside.entered("blas") and "blas" in case.graph.walk(entered)
         if is_of_blas:
             yield from self._signs("blas")

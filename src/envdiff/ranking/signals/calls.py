@@ -58,13 +58,7 @@ def _best(sources: list[Execution], key: str) -> list[Clue]:
         return not any(clue.clears for clue in clues), total
 
     first, *later = (CallReach(source, key).clues() for source in sources)
-    best = max([first, *([Clue(key, "calls.later", ""), *c] for c in later if c)], key=worth)
-    if sources[0].case.is_input(key) or any(
-        clue.name in ("calls.unreached", "calls.unlikely") for clue in best
-    ):
-        return best
-    note = "" if best else "the record of calls says nothing of it"
-    return [Clue(key, "calls.lore", note, is_relative=True), *best]
+    return max([first, *filter(None, later)], key=worth)
 
 
 def _never_ran(case: Case, places: list[Place]) -> list[Clue]:
