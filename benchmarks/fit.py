@@ -37,8 +37,8 @@ UNRECORDED = log_odds(setting("unrecorded_prior"))
 MEDIUM = log_odds(LEVEL_FLOORS["medium"])
 # Incidents are hidden among changes of our choosing, so they get a sharpness that is not shipped.
 INCIDENT_SHARPNESS = len(NAMES)
-# It sets the unit.
-FIXED = ("prior",)
+# The first sets the unit. The second keeps what is cleared below all that is not.
+FIXED = ("prior", "calls.unreached")
 # The noise holds no GPU, so incidents would only teach that whatever has one is guilty.
 NOT_IN_THE_NOISE = ("reach.device",)
 # How far from its judged value a weight is expected to lie: one standard deviation.

@@ -15,7 +15,7 @@ DATA = Path(__file__).parent / "incidents"
 FIGURES = ("web top-1", "web top-3", "ml top-1", "ml top-3", "medium or high")
 FLOORS = {
     "incidents.json": (0.85, 0.95, 0.60, 0.80, 0.90),
-    "more-incidents.json": (0.80, 0.93, 0.55, 0.75, 0.90),
+    "more-incidents.json": (0.80, 0.93, 0.55, 0.80, 0.90),
     "further-incidents.json": (0.80, 0.93, 0.50, 0.70, 0.85),
 }
 MOST_FALSE_ALARMS = {"high": 0, "medium": 4}

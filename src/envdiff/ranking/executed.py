@@ -63,8 +63,8 @@ class Execution:
     def signs(self) -> dict[str, object]:
         """What the drift is like where it begins: each a yes or no, or from 0 to 1."""
         origin, error = self.ran.origin, self.call.error
-        named = operations_in(f"_ {self.call.place['name']}(")
-        operations = origin.operations if origin and origin.function else {*named}
+        name = origin.function if origin and origin.function else self.call.place["name"]
+        operations = {*operations_in(f"_ {name}("), *(origin.operations if origin else ())}
         last_bit = _LAST_BIT.get(self.call.types[0], sys.float_info.epsilon)
         # From an error in the last bit to one in the first.
         growth = 1 - math.log(min(max(1 if error is None else error, last_bit), 1), last_bit)

@@ -71,7 +71,8 @@ class CallReach:
             yield from self._signs("callee") if is_callee else ()
             yield from self._signs("origin") if is_origin else ()
             is_spared = self.key.startswith("code.") and ran.packages[name] is True
-            yield from self._signs("code", edited_elsewhere=is_spared)
+            brings = any(ran.libraries.get(library) == name for library in ran.one_sided)
+            yield from self._signs("code", edited_elsewhere=is_spared, own_library=brings)
             if is_origin and origin and origin.function and not origin.is_same_code:
                 yield self._seen("code", f"values part in {origin.function}, whose code differs,")
             elif ran.packages[name] is False:
