@@ -65,16 +65,14 @@ def load(work: Work, part: str | None = None) -> list[Case]:
 
 
 def _jobs_of(work: Work, part: str) -> list[str]:
-    """A hash halves the jobs. The held-out part gets those of fit's half that became no case."""
-    half = [
-        name for name in jobs.gather(work) if int(digest(name), 16) % 2 == (part == "validation")
-    ]
+    """A hash halves the jobs. The held-out part gets those that validation's half left unused."""
+    half = [name for name in jobs.gather(work) if int(digest(name), 16) % 2 == (part != "fit")]
     if part != "held-out":
         return half
-    fit = load(work, "fit")
-    if {case.pair for case in fit} != {pair.name for pair in PAIRS.values() if pair.part == "fit"}:
-        raise click.ClickException("establish the fit part first")
-    return sorted({*half} - {case.job for case in fit})
+    used = load(work, "validation")
+    if {c.pair for c in used} != {p.name for p in PAIRS.values() if p.part == "validation"}:
+        raise click.ClickException("establish the validation part first")
+    return sorted({*half} - {case.job for case in used})
 
 
 def admitted(work: Work, part: str) -> list[str]:

@@ -99,6 +99,34 @@ pairs:
       env.NPY_DISABLE_CPU_FEATURES: [*no-avx512, null]
       env.OMP_NUM_THREADS: ["2", "1"]
       env.TZ: [UTC, Australia/Sydney]
+    new-image:
+      python: ["3.11", "3.12"]
+      package.numpy: ["2.0.2", "2.3.5"]
+      package.scipy: ["1.14.1", "1.16.3"]
+      package.scikit-learn: ["1.5.2", "1.6.1"]
+      package.scikit-image: ["0.24.0", "0.25.2"]
+      env.OPENBLAS_CORETYPE: [Sandybridge, Haswell]
+      env.GLIBC_TUNABLES: [*no-fma, null]
+      env.OMP_NUM_THREADS: ["1", null]
+      env.TZ: [UTC, Europe/London]
+    small-machine:
+      package.scipy: ["1.15.3", "1.13.1"]
+      package.pandas: ["2.2.3", "2.3.3"]
+      package.bottleneck: ["1.5.0", null]
+      env.OPENBLAS_CORETYPE: [SkylakeX, Nehalem]
+      env.NPY_DISABLE_CPU_FEATURES: [null, *no-avx2]
+      env.GLIBC_TUNABLES: [null, *no-fma]
+      cpus: [2, 1]
+      env.TZ: [America/New_York, UTC]
+    conda-switch:
+      conda.numpy: "2.2.6"
+      conda.scipy: "1.15.2"
+      conda.libblas: ["*=*blis", "*=*mkl"]
+      package.scikit-learn: ["1.4.2", "1.7.2"]
+      package.bottleneck: [null, "1.5.0"]
+      env.NPY_DISABLE_CPU_FEATURES: [*no-avx512, null]
+      env.GLIBC_TUNABLES: [*no-fma, null]
+      env.OMP_NUM_THREADS: ["1", "2"]
   validation:
     downgrade:
       python: ["3.12", "3.11"]
@@ -128,34 +156,34 @@ pairs:
       env.GLIBC_TUNABLES: [null, *no-fma]
       env.OMP_NUM_THREADS: ["1", "2"]
   held-out:
-    new-image:
-      python: ["3.11", "3.12"]
-      package.numpy: ["2.0.2", "2.3.5"]
-      package.scipy: ["1.14.1", "1.16.3"]
-      package.scikit-learn: ["1.5.2", "1.6.1"]
-      package.scikit-image: ["0.24.0", "0.25.2"]
-      env.OPENBLAS_CORETYPE: [Sandybridge, Haswell]
-      env.GLIBC_TUNABLES: [*no-fma, null]
-      env.OMP_NUM_THREADS: ["1", null]
-      env.TZ: [UTC, Europe/London]
-    small-machine:
-      package.scipy: ["1.15.3", "1.13.1"]
-      package.pandas: ["2.2.3", "2.3.3"]
-      package.bottleneck: ["1.5.0", null]
-      env.OPENBLAS_CORETYPE: [SkylakeX, Nehalem]
-      env.NPY_DISABLE_CPU_FEATURES: [null, *no-avx2]
+    rollback:
+      python: ["3.12", "3.11"]
+      package.numpy: ["2.2.6", "1.26.4"]
+      package.scipy: ["1.16.3", "1.14.1"]
+      package.scikit-learn: ["1.6.1", "1.5.2"]
+      package.scikit-image: ["0.25.2", "0.24.0"]
+      env.OPENBLAS_CORETYPE: [Haswell, SkylakeX]
       env.GLIBC_TUNABLES: [null, *no-fma]
-      cpus: [2, 1]
-      env.TZ: [America/New_York, UTC]
-    conda-switch:
+      env.OMP_NUM_THREADS: ["2", "1"]
+      env.TZ: [Asia/Kolkata, UTC]
+    laptop:
+      package.scipy: ["1.16.3", "1.15.3"]
+      package.pandas: ["2.3.3", "2.2.3"]
+      package.bottleneck: [null, "1.5.0"]
+      env.OPENBLAS_CORETYPE: [Nehalem, Haswell]
+      env.NPY_DISABLE_CPU_FEATURES: [*no-avx2, *no-avx512]
+      env.GLIBC_TUNABLES: [*no-fma, null]
+      cpus: [1, 2]
+      env.TZ: [UTC, America/Denver]
+    conda-return:
       conda.numpy: "2.2.6"
       conda.scipy: "1.15.2"
-      conda.libblas: ["*=*blis", "*=*mkl"]
-      package.scikit-learn: ["1.4.2", "1.7.2"]
-      package.bottleneck: [null, "1.5.0"]
-      env.NPY_DISABLE_CPU_FEATURES: [*no-avx512, null]
-      env.GLIBC_TUNABLES: [*no-fma, null]
-      env.OMP_NUM_THREADS: ["1", "2"]
+      conda.libblas: ["*=*mkl", "*=*blis"]
+      package.scikit-learn: ["1.6.1", "1.5.2"]
+      package.pandas: ["2.2.3", "2.3.3"]
+      env.NPY_DISABLE_CPU_FEATURES: [null, *no-avx512]
+      env.GLIBC_TUNABLES: [null, *no-fma]
+      env.OMP_NUM_THREADS: ["2", "1"]
 
 # The jobs for `pin` come from these too. Its checks use CPUs that `pin` itself does not emulate.
 pin:
