@@ -30,6 +30,9 @@ def median():
 class Model:
     def fit(self, x):
         self.weights = scaled(x)
+    def fit_and_count(self, x):
+        self.fit(x)
+        return len(x)
     def hide(self, x):
         self._weights = scaled(x)
     def predict(self, x):

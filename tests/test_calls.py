@@ -79,13 +79,13 @@ def test_values_inside_a_call_are_kept_without_their_digits_or_magnitude():
     assert all(len(mark) <= 14 for *_, marks in small for mark in marks.split())
 
 
-@pytest.mark.parametrize(("method", "line"), [("fit", 3), ("hide", 3)])
+@pytest.mark.parametrize(("method", "line"), [("fit", 3), ("fit_and_count", 3), ("hide", 3)])
 def test_a_call_that_changes_an_object_is_followed_back(method, line):
     source = f"""
     import numpy as np, drifty
     model = drifty.Model()
     model.{method}(np.ones(20))
-    print(model.weights if {method == "fit"} else model.predict(2.0))
+    print(model.weights if {method != "hide"} else model.predict(2.0))
     """
     assert where(differences(source)[0]) == ("job.py", line, f"drifty.Model.{method}")
 

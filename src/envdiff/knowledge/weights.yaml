@@ -81,7 +81,7 @@ weights:
   calls.callee.sudden: [1.5, 1.84]
   calls.origin.new_code: [0.7, 0.90]
   calls.origin.elementary: [-0.5, -1.03]
-  calls.code.own_library: [1.5, 1.74]  # a library that it bundles ran on one side only
+  calls.code.own_blas: [1.5, 1.74]  # it ran its bundled BLAS on one side, and another on the other
   calls.code.rare: [-1.0, -2.17]
   calls.code.edited_elsewhere: [-2.5]  # it was edited, but not the functions that ran
   calls.blas.linear_algebra: [1.0, 1.04]

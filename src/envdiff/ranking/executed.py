@@ -41,7 +41,7 @@ class Execution:
         if node.startswith(PACKAGE):
             is_among = any(glob(node, PACKAGE + name) for name in ran.packages)
             return is_among or (False if ran.all_packages_seen else None)
-        if self._libraries(node):
+        if self.libraries(node):
             return True
         if ran.all_libraries_seen and (entry := load_yaml("calls.yaml")["nodes"].get(node)):
             return any(name in ran.packages for name in entry.get("within", ()))
@@ -51,11 +51,11 @@ class Execution:
 
     def is_one_sided(self, *nodes: str) -> bool:
         """Whether only one side entered these libraries, with no other in their place."""
-        found = {name for node in nodes for name in self._libraries(node)}
-        is_swap = "blas.vendor" in self.case.differences and found & self._libraries("blas")
+        found = {name for node in nodes for name in self.libraries(node)}
+        is_swap = "blas.vendor" in self.case.differences and found & self.libraries("blas")
         return bool(found) and found <= self.ran.one_sided and not is_swap
 
-    def _libraries(self, node: str) -> set[str]:
+    def libraries(self, node: str) -> set[str]:
         patterns = load_yaml("calls.yaml")["nodes"].get(node, {}).get("libraries", ())
         return {name for name in self.ran.libraries if any(glob(p, name) for p in patterns)}
 

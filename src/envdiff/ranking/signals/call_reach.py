@@ -71,8 +71,9 @@ class CallReach:
             yield from self._signs("callee") if is_callee else ()
             yield from self._signs("origin") if is_origin else ()
             is_spared = self.key.startswith("code.") and ran.packages[name] is True
-            brings = any(ran.libraries.get(library) == name for library in ran.one_sided)
-            yield from self._signs("code", edited_elsewhere=is_spared, own_library=brings)
+            blas = self.inside.libraries("blas") & ran.one_sided
+            brings = len(blas) > 1 and name in map(ran.libraries.get, blas)
+            yield from self._signs("code", edited_elsewhere=is_spared, own_blas=brings)
             if is_origin and origin and origin.function and not origin.is_same_code:
                 yield self._seen("code", f"values part in {origin.function}, whose code differs,")
             elif ran.packages[name] is False:

@@ -17,7 +17,7 @@ from .digests import short_digest
 from .inside import Inside, place_of, stop_tracing
 from .log import log
 from .scopes import Loop, Observer, Scope
-from .values import Reading
+from .values import Reading, is_plain_object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,6 +74,15 @@ class Visit:
         """If the call raises, nothing else stops the look inside it."""
         if self.inside is not None:
             attempt(self.inside.stop)
+
+    def read_changes(self, given: list[tuple[str, object]], counts: Callable[[str], bool]) -> None:
+        """What the call made of the values that it was given is among its outputs."""
+        now, outputs = Reading(self.allowance, sketched=True).read(given), self.outputs
+        for path, leaf in now.leaves.items():
+            if leaf.partition(":")[0] != self.inputs.leaves.get(path) and counts(path):
+                outputs.leaves[path], outputs.holders[path] = leaf, now.holders[path]
+                outputs.noisy |= now.noisy & {path}
+        outputs.elements = max(outputs.elements, now.elements)
 
     def is_wanted(self) -> bool:
         wanted = log.hand_over
@@ -208,15 +217,10 @@ class Call(Place):
             attempt(libraries.read_gradients, visit.outputs, receiver)
         elif result is None and visit.name != _SHOWS:
             # A call that gives nothing is made for what it changes.
-            changed = Reading(visit.allowance, sketched=True)
-            changed.read(_given(function, arguments, keywords))
-            before = visit.inputs.leaves
-            changed.leaves = {
-                path: leaf
-                for path, leaf in changed.leaves.items()
-                if leaf.partition(":")[0] != before.get(path)
-            }
-            visit.outputs = changed
+            visit.read_changes(_given(function, arguments, keywords), lambda path: True)
+        elif visit.kind == "call" and result is not receiver and is_plain_object(receiver):
+            # As ``fit_predict`` does, a method may give one thing and keep another.
+            visit.read_changes(_given(function, arguments, keywords), lambda path: "._" not in path)
         visit.write()
 
 

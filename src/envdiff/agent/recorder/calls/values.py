@@ -40,6 +40,16 @@ def attributes(value: object) -> dict[str, Any] | None:
     return None
 
 
+def is_plain_object(value: object) -> bool:
+    """Whether it is read by its attributes."""
+    has_reader = any(_name(base) in libraries.READERS for base in type(value).__mro__)
+    return not (has_reader or issubclass(type(value), _INERT)) and attributes(value) is not None
+
+
+def _name(kind: type) -> str:
+    return f"{str(kind.__module__).partition('.')[0].lstrip('_')}.{kind.__name__}"
+
+
 class Reading:
     def __init__(self, allowance: int, sketched: bool = False) -> None:
         self.allowance = allowance
@@ -77,7 +87,7 @@ class Reading:
             return None
         bases: Any = kind.__mro__
         for base in bases:
-            name = f"{str(base.__module__).partition('.')[0].lstrip('_')}.{base.__name__}"
+            name = _name(base)
             if name in libraries.READERS:
                 libraries.READERS[name](self, path, value)
             if name in libraries.READERS or base.__name__ in _INERT_NAMES:
