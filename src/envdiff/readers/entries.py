@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from envdiff.readers.mentions import listed
 from envdiff.readers.pasted import Line
+from envdiff.readers.questions import join_releases, rephrased, without_a_colon
 from envdiff.readers.vocabulary import BRACKETS, Entry, by_pattern, known_package
 
 _LONGEST = 4_000
@@ -20,13 +21,17 @@ _BULLET = re.compile(
 _NOTEBOOK = re.compile(r"^In \[\d+\]:|^Out\[\d+\]: u?")
 _COMMAND = re.compile(r"(?<=[\w:]) `(?:python|pip|conda|uv)\w* [^`]*`")
 _PRINT = re.compile(r"^print\((.+)\)$")
+_PREAMBLE = re.compile(
+    r"^import [\w ,.]+; ?(?=[\w.]+__version__$)|^[Oo]utput of (?=`\w+\.__version__)"
+)
 _BOLD_LABEL = re.compile(r"^\*\*([^*:\uff1a]+)\*\* +(?=\w)")
+_ITALIC_LABEL = re.compile(r"^([*_])(\w[^*_]{0,200}:)\1")
 _SYMBOLS = r"[\u251c\u2514\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 _MARKUP = re.compile(rf"\*\*|`|</?(?:b|strong|code|li|br|p) ?/?>|{_SYMBOLS}")
 _LABEL = r"(?:[^:\uff1a=(\[\t]|\((?:[^()]|\([^()]{0,99}\)){0,200}\)|\[[^\]]{0,200}\]){1,120}?"
 _SIGN = r"[:\uff1a](?!//)|[=-]>|[\u2013\u2014\u2192]|(?<![<>~!=])==?(?!=)"
-_LABELLED = re.compile(rf"({_LABEL})(?: *({_SIGN})|( (?:\.\.+|-) | ?\.{{4,}})|  | ?\t)\s*(.*)")
-_WORDS = re.compile(r"([A-Za-z][\w.+-]{0,60}(?: [A-Za-z][\w.]{0,20}){0,3}) (v?\d+\.\d.*)")
+_LABELLED = re.compile(rf"({_LABEL})(?: *({_SIGN})|( (?:\.\.+|--?) | ?\.{{4,}})|  | ?\t)\s*(.*)")
+_WORDS = re.compile(r"([A-Za-z][\w.+-]{0,60}(?: [A-Za-z][\w.]{0,20}){0,3}) ((?:v\.? ?)?\d+\.\d.*)")
 
 
 def entries(lines: list[Line]) -> list[Entry]:
@@ -54,12 +59,13 @@ def entries(lines: list[Line]) -> list[Entry]:
         if owner and (name := _named_above(entry, owner)):
             found[-1] = entry = Entry(entry.line, entry.shape, f"{name} version", entry.value)
         owner = entry
+    join_releases(found)
     return found
 
 
 def _named_above(entry: Entry, above: Entry) -> str | None:
     """Whose version it is: in `pip show`, under a package's heading, or after ``Framework:``."""
-    if entry.written in _OWN_VERSION and (above.written == "Name" or not above.value):
+    if entry.written in _OWN_VERSION and (above.written in ("Name", "Package") or not above.value):
         return above.value or above.written
     if (
         entry.label
@@ -67,7 +73,10 @@ def _named_above(entry: Entry, above: Entry) -> str | None:
         and entry.asks_for_a_version
         and not entry.is_known
     ):
-        return known_package(BRACKETS.sub("", above.answer).strip().lower())
+        names = (BRACKETS.sub("", above.answer), above.answer, *(e.value for e in above.items[:1]))
+        return next(
+            filter(None, (known_package(name.strip("() ").lower()) for name in names)), None
+        )
     return None
 
 
@@ -83,17 +92,21 @@ def _in_context(parsed: list[Entry]) -> Iterator[Entry]:
             label = Entry(entry.line, "labelled", entry.value[:100], "")
             named = listed(entry.line, entry.value)
             if below and _is_a_question(label, below):
-                found = [label]
+                found = rephrased(label, [below])
             elif any(
                 each.label != "gpu" or not above or "gpu" not in above.fields for each in named
             ):
-                is_next = above and above.is_known and above.line.number + 1 == entry.line.number
+                is_next = any(
+                    (each.is_known or each.shape == "words")
+                    and abs(each.line.number - entry.line.number) == 1
+                    for each in filter(None, (above, below))
+                )
                 found = named if is_next or re.search(r"\d|^[-*]", entry.line.text) else found
         elif below and _is_only_row(entry, below, following.get(id(below))):
             pairs = zip(_cells(entry), _cells(below), strict=True)
             found = [Entry(below.line, "labelled", label, value) for label, value in pairs]
         else:
-            found = _unzipped(entry)
+            found = rephrased(entry, [*filter(None, (below, following.get(id(below))))])
         if found[-1].shape != "text":
             above = found[-1]
         yield from found
@@ -105,16 +118,6 @@ def _is_a_question(label: Entry, below: Entry) -> bool:
     if label.fields:
         return not label.written.islower() or below.value[0].isdigit()
     return bool((label.package or label.asks_for_a_version) and re.match(r"v?\d+\.\d", below.value))
-
-
-def _unzipped(entry: Entry) -> list[Entry]:
-    """``Driver / CUDA: 550.54 / 12.4`` is two."""
-    labels, values = (BRACKETS.sub("", text).split("/") for text in (entry.written, entry.value))
-    if not 1 < len(labels) == len(values) < 6:
-        return [entry]
-    pairs = zip(labels, values, strict=True)
-    parts = [Entry(entry.line, "labelled", label.strip(), value.strip()) for label, value in pairs]
-    return parts if all(part.is_known for part in parts) else [entry]
 
 
 def _cells(row: Entry) -> list[str]:
@@ -131,7 +134,7 @@ def _is_only_row(head: Entry, row: Entry, after: Entry | None) -> bool:
 
 def _parse(line: Line) -> Iterator[Entry]:
     text = _NOTEBOOK.sub(lambda prompt: ">>>" * (prompt[0][0] == "I"), line.text[:_LONGEST])
-    if len(pairs := re.split(r",\s+(?='[^']+': )", text)) > 1:
+    if len(pairs := re.split(r",\s+(?='[^']+': )|(?<=\w)<br ?/?>(?=[^|]+$)", text)) > 1:
         yield from (entry for pair in pairs for entry in _parse(line._replace(text=pair)))
         return
     if tag := _TAG.match(text):
@@ -141,9 +144,12 @@ def _parse(line: Line) -> Iterator[Entry]:
         yield Entry(line, "pin", "", text)
         return
     bullet = _BULLET.match(text)
-    is_heading = re.fullmatch(r"#+ [^:]*|#{2,} .*:|\*\*[^*:]+\*\*|>>> \S+", text)
+    is_heading = re.fullmatch(
+        r"#+ [^:]*|#{2,} .*:|\*\*[^*:]+\*\*|>>> (?:import .*; ?)?[^\s;]+", text
+    )
     text = _COMMAND.sub("", text[bullet.end() if bullet else 0 :]).replace("::", ":")
-    text = _BOLD_LABEL.sub(r"\1: ", _PRINT.sub(r"\1", text))
+    text = _ITALIC_LABEL.sub(r"\2", text)
+    text = _BOLD_LABEL.sub(r"\1: ", _PRINT.sub(r"\1", _PREAMBLE.sub("", text)))
     text = _MARKUP.sub("", text).removeprefix("##").replace("\xae", "(R)").replace("\u2122", "(TM)")
     text = text.strip()
     if known := by_pattern("lines", line, text):
@@ -163,6 +169,8 @@ def _parse(line: Line) -> Iterator[Entry]:
 
 def _labelled(line: Line, text: str, is_bullet: bool) -> list[Entry]:
     entry = _one_entry(line, text, is_bullet)
+    if entry.shape == "text" or not entry.is_known:
+        entry = without_a_colon(line, text) or entry
     # In "Good: torch 2.1, numpy 1.26", the label is no mention.
     for words in (text, entry.value)[: 1 if entry.is_known or entry.label.count(" ") > 2 else 2]:
         is_row = entry.shape == "columns" and (words is not text or "\t" in text)

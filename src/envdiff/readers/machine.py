@@ -12,7 +12,14 @@ from envdiff.readers.vocabulary import BRACKETS, pattern, vocabulary, without_do
 
 _MACHINES = r"x_?86[_/-]64|amd64|x64|aarch64|arm64|ppc64le|s390x|armv7l|riscv64|i686"
 _PYTHON = re.compile(
-    r"(?i:([a-z]+(?:3 )?)[ -]?)?v?((?:2\.[4-7]|3\.\d\d?)(?:\.\d+)?(?:(?:a|b|rc)\d+)?)(?!\d)"
+    r"(?i:(?!ipy|jup)([a-z]+(?:3 )?)[ -]?)?"
+    r"v?((?:2\.[67]|3\.\d\d?)(?:\.\d+)?(?:(?:a|b|rc)\d+)?)(?!\d)"
+)
+_KERNEL = re.compile(
+    rf"(?:^| )Linux-(\d\S+)-(?:{_MACHINES})(?:-with|$)|'Linux'.*release='([^']+)"
+    r"|(?:^Linux +(?:\S+ )?|GNU/Linux |\b[Kk]ernel:? )([3-9]\.\d+\.\d+[-+][\w.+-]*)"
+    r"|^Linux ([3-6]\.\d+\.\d+)(?: |$)"
+    r"|\bDarwin(?:-| +(?:Kernel Version |\S+ )?)([12]\d\.\d\.\d)\b"
 )
 _VENDORS = {"GenuineIntel": "intel", "AuthenticAMD": "amd", "ARM": "arm"}
 _NUMPY_FEATURES = {"x86_v4": "avx512f", "x86_v3": "avx2", "sse42": "sse4_2", "asimdhp": "asimd"}
@@ -53,29 +60,42 @@ def add_system(listing: Listing, text: object) -> None:
         return
     listing.add("os.system", systems[0]["name"])
     # uname names the system that built the kernel, and old Pythons take Ubuntu for Debian.
-    stated = re.split(r"#|-with-debian", words)[0]
-    releases = {
-        match.expand(name)
-        for spelling, name in systems[0]["releases"].items()
-        for match in re.finditer(spelling, stated, re.I)
-    }
-    if releases and all(max(releases).startswith(release) for release in releases):
-        listing.add("os.release", max(releases))
-    kernel = re.search(
-        rf"^Linux-(\d\S+)-(?:{_MACHINES})(?:-with|$)|'Linux'.*release='([^']+)"
-        r"|^Linux +(?:\S+ )?([3-9]\.\d+\.\d+[-+]\S*)",
-        words,
-    )
+    stated = re.split(r"#|-with-debian-[a-z]", words)[0]
+    if release := _release(stated, systems[0]["releases"]):
+        listing.add("os.release", release)
+    kernel = _KERNEL.search(words)
     if kernel:
         add_text(listing, "os.kernel", kernel[kernel.lastindex or 0])
-    if libc := re.search(r"-with-(glibc\d+\.\d+)$", words):
+    if libc := re.search(r"-with-(glibc\d+\.\d+)(?: |$)", words):
         _add_libc(listing, libc[1])
+
+
+def _release(words: str, spellings: dict[str, str]) -> str | None:
+    if pattern("two releases").search(words):
+        return None
+    # In "Mint 19 (Ubuntu 18.04)", the remark is about what it derives from.
+    for text in (words, BRACKETS.sub("", words) if words.endswith(")") else ""):
+        found = {
+            match.expand(name)
+            for spelling, name in spellings.items()
+            for match in re.finditer(spelling, text, re.I)
+        }
+        if found and all(max(found).startswith(release) for release in found):
+            return max(found)
+    return None
 
 
 def forget_stale_libc(listing: Listing) -> None:
     """Before 3.9, Python may report the glibc that it was built against, or a symbol's version."""
     if re.match(r"2\.|3\.[0-8]\b", str(listing.facts.get("python.version"))):
         listing.facts.pop("libc.version", None)
+
+
+def forget_foreign_kernel(listing: Listing) -> None:
+    """A "release" is the kernel's only if it has the numbers of that system's kernels."""
+    owner = "Darwin" if re.match(r"\d\d\.", str(listing.facts.get("os.kernel"))) else "Linux"
+    if listing.facts.get("os.system", "Linux") != owner:
+        listing.facts.pop("os.kernel", None)
 
 
 def _add_libc(listing: Listing, text: str) -> None:
@@ -92,7 +112,7 @@ def _add_architecture(listing: Listing, text: str) -> None:
 
 
 def _add_processor(listing: Listing, text: str) -> None:
-    remark = rf"^\d+ ?{_TIMES} ?|,.*| \((?!R\)|TM\)).*| {_TIMES} ?\d+$"
+    remark = rf"^\d+ ?{_TIMES} ?|,.*| \((?!R\)|TM\)).*| {_TIMES} ?\d+$| \d+ ?GB.*"
     add_text(listing, "cpu.model", re.sub(remark, "", text))
 
 
@@ -148,7 +168,7 @@ def parse_cards(text: str, number: int, is_typed: bool) -> Cards | None:
     if counted := re.search(counts, text):
         text, number = text.replace(counted[0], ""), int(counted[1] or counted[2] or counted[3])
     # nvidia-smi's own spelling, in which there is a line for each card.
-    listed = re.search(r", (\d{1,9}) MiB", text)
+    listed = re.search(r", (\d{1,9})( ?)MiB", text)
     remark = (
         r" \((?!gfx|nvgpu).*|(?:,| -| with) \d+ ?[GM].*| \d+ [GM]i?B.*| V?RAM$|(?<!Laptop) GPUs?$"
     )
@@ -161,11 +181,19 @@ def parse_cards(text: str, number: int, is_typed: bool) -> Cards | None:
         named = [*pattern("gpu").finditer(f"GPU {bare}")] or [*pattern("gpu").finditer(text)]
         if len({card["model"].lower() for card in named}) > 1 or pattern("doubt").search(bare):
             return None
+        is_name = is_name and bool(re.search(r"\d", model))
         if named:
             model, is_name = named[0]["model"], True
             number = number or int(named[0]["before"] or named[0]["after"] or 0)
+            number = number or _count_in(text)
     memory = int(listed[1]) * 2**20 if listed else 0
-    return Cards(model, number or bool(listed), memory) if is_name else None
+    return Cards(model, number or bool(listed and listed[2]), memory) if is_name else None
+
+
+def _count_in(text: str) -> int:
+    match = pattern("card count").search(text)
+    word = match[match.lastindex or 0].lower() if match else "0"
+    return int(vocabulary()["numbers"].get(word, word))
 
 
 def add_gpus(listing: Listing, cards: list[Cards]) -> None:

@@ -8,7 +8,14 @@ from __future__ import annotations
 import re
 
 from envdiff.readers.pasted import Line
-from envdiff.readers.vocabulary import BRACKETS, Entry, pattern, vocabulary, without_doubts
+from envdiff.readers.vocabulary import (
+    BRACKETS,
+    Entry,
+    known_package,
+    pattern,
+    vocabulary,
+    without_doubts,
+)
 
 _LONGEST = 500
 _WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]*|[^\W_]{1,2}?(?=[\x00-\x7f]|\W|$)|[^\W_]{2}")
@@ -18,7 +25,8 @@ _TAIL = re.compile(r"\[(?:GCC|Clang|MSC) .*|(?<=\d)(?:\.(?:win|linux|tar|zip|exe
 _PAIR = re.compile(
     r"(?<!for )([A-Za-z][\w.-]{0,40}?(?: [A-Za-z][\w-]{0,20}?){0,3}?)(?: ?版本)?"
     r"( ?(?:[:\uff1a\u4e3a\u662f]|==?|@) ?| is | \(|[ -]|)"
-    r"[vV]?(\d+\.\d(?:\.?\w)*(?:\+(?:\.?\w)*|-\d+-[a-z]+)?|(?<=[a-zA-Z :=])\d{1,3}(?![\w.]*\w))",
+    r"[vV]?(\d+\.\d(?:\.?\w)*(?:\+(?!cud|py|t[efo]|ub|win)(?:\.?\w)*|-\d+-[a-z]+)?"
+    r"|(?<=[a-zA-Z :=])\d{1,3}(?![\w.]*\w))",
     re.ASCII,
 )
 _OF_A_BUILD = re.compile(r"gcc|clang|compil|\bbuil[dt]")
@@ -35,16 +43,23 @@ def listed(line: Line, text: str) -> list[Entry]:
     is_led = text.startswith((found[0].value, found[0].written))
     if is_led and (known > 1 or (found[0].label in _HARDWARE and line.text[0] in "-*")):
         return found if strays <= max(known, 3) else []
+    if re.match(r"(?i)[-*] +(?:using|running) ", line.text):
+        return found if strays <= 3 else []
     # "With numpy 1.26" is a caption, and "T4" may be anything.
     is_caption = known == 1 and re.match("(?i)(?:with|on|in|under|and|from) |.{,3}$", text)
     return found if strays <= known // 3 * 2 and not is_caption else []
+
+
+def is_only_mentions(line: Line, text: str) -> bool:
+    found, strays = _scan(line, text, 0)
+    return not strays and any(entry.is_known for entry in found)
 
 
 def remarks(entry: Entry) -> list[Entry]:
     """What a value names beside its own answer, as in ``CUDA: 12.4 (driver 550.54)``."""
     is_open = bool(pattern("open label").fullmatch(entry.label))
     is_vouched = is_open or (entry.is_known and entry.shape != "words")
-    is_doubted = pattern("doubt").search(entry.label or entry.written)
+    is_doubted = pattern("doubt").search((entry.label or entry.written).replace("any other", ""))
     has_own = entry.value or all(item.shape == "text" for item in entry.items[:1])
     if (
         entry.shape in ("pin", "text")
@@ -60,6 +75,8 @@ def remarks(entry: Entry) -> list[Entry]:
     for each in found:
         if (within := f"{each.label} in {entry.label}") in vocabulary()["labels"]:
             each.label = within
+    if "system" in entry.fields and not is_open:
+        found = [each for each in found if each.label != "platform"]
     # Beside a package, "windows" may be what it computes.
     return [
         e for e in found if (is_open or e.is_known) and not (entry.package and e.value.isalpha())
@@ -86,7 +103,9 @@ def _scan(line: Line, text: str, patience: int) -> tuple[list[Entry], int]:
             position = connective.end()
         else:
             position = last_stray = word.end()
-            strays += start not in asides
+            strays += start not in asides and not (
+                found and known_package(word[0].lower(), is_phrase=True)
+            )
     if systems := found.get("platform"):
         found["platform"] = [
             Entry(line, "labelled", "platform", " ".join(e.value for e in systems))
@@ -98,7 +117,10 @@ def _scan(line: Line, text: str, patience: int) -> tuple[list[Entry], int]:
 def _mention(line: Line, text: str, start: int, must_be_known: bool) -> tuple[Entry, int] | None:
     for label in _HARDWARE:
         if match := pattern(label).match(text, start):
-            return Entry(line, "labelled", label, match[0]), match.end()
+            choice = pattern("two releases").search(text, start)
+            is_choice = label == "platform" and choice and choice.start() < match.end()
+            end = choice.end() if choice and is_choice else match.end()
+            return Entry(line, "labelled", label, text[start:end]), end
     if not (pair := _PAIR.match(text, start)):
         return None
     name, sign, version = pair.groups()

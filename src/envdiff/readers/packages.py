@@ -22,7 +22,7 @@ _VERSION = re.compile(
 _RELEASE = re.compile(r"\d+\.\d+(?:\.\d|\.?(?:dev|post|rc)\d)")
 """What no setting or measurement looks like."""
 _ADDRESS_OR_MEASURE = re.compile(
-    r"(?:\d{1,3}\.){3}\d{1,3}$|0\.0\d|\d+\.\d{4}|[\d.]+e-?\d|[\d.]+(?!\.?dev)[a-z]+$"
+    r"(?:\d{1,3}\.){3}\d{1,3}$|0\.0\d|\d+\.\d{4}|\d{5,}\.\d+$|[\d.]+e-?\d|[\d.]+(?!\.?dev)[a-z]+$"
 )
 # `envdiff show` lists facts in this shape too.
 _FACT = re.compile(
@@ -41,8 +41,12 @@ class Row(NamedTuple):
 
 def is_vague(entry: Entry) -> bool:
     """Whether it gives several values, a range or an example, or is how a sentence begins."""
-    if pattern("not one value").search(entry.answer):
-        return entry.label != "cuda cudnn" or "e.g" in entry.answer
+    if pattern("no answer").search(entry.answer):
+        return True
+    # A choice of releases still names the system.
+    if "system" not in entry.fields and pattern("not one value").search(entry.answer):
+        is_a_pair = "cudnn after cuda" in entry.fields
+        return not is_a_pair or bool(pattern("two toolkits").search(entry.answer))
     match = _VERSION.match(entry.answer)
     if not match or "system" in entry.fields or pattern("remark").match(match["remark"]):
         return not match and entry.shape == "words"
@@ -85,7 +89,14 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
     if has_settings and not is_list and not is_vouched:
         rows = [row for row in rows if row.version.count(".") != 1 or row.entry.asks_for_a_version]
     if listing.is_typed and known < _LIST_LENGTH - 1:
-        rows = [row for row in rows if row.is_known or not _is_a_word(row.entry)]
+        is_beside_python = is_vouched and "python.version" in listing.facts
+        rows = [
+            row
+            for row in rows
+            if row.is_known
+            or not _is_a_word(row.entry)
+            or (is_beside_python and _RELEASE.match(row.version))
+        ]
     # An issue's form asks for each version in a section of its own.
     is_about_a_machine = bool(listing.facts.keys() & {"python.version", "os.system"})
     spellings = {normalize(row.entry.written) for row in rows}
@@ -115,6 +126,9 @@ def _row(entry: Entry) -> Row | None:
     if entry.asks_for_a_version and entry.shape == "labelled" and len(words) == 2:
         is_plain = not {*words} & (vocabulary()["labels"].keys() - {"sdk", "core"})
         name = name.replace(" ", "-") if is_plain and not pattern("doubt").search(name) else name
+    is_ignored = not known and name.lower() in vocabulary()["labels"]
+    if is_ignored and name != entry.written:
+        return None
     if known or re.fullmatch(r"[A-Za-z][\w.-]{1,99}", name, re.ASCII):
         return Row(entry, known or normalize(name), version_in(entry), bool(known))
     return None
@@ -122,14 +136,15 @@ def _row(entry: Entry) -> Row | None:
 
 def _is_version(row: Row, is_list: bool, is_vouched: bool) -> bool:
     if row.is_known:
-        is_major = row.entry.asks_for_a_version and re.fullmatch(r"[1-9]\d?", row.version)
+        is_major = row.entry.asks_for_a_version and re.fullmatch(r"[1-9]\d?|20\d{4,6}", row.version)
         return "." in row.version or bool(is_major) or (is_list and len(row.version) > 1)
     is_measure = _ADDRESS_OR_MEASURE.match(row.version) and not row.entry.asks_for_a_version
     if "." not in row.version or is_measure:
         return False
-    return is_list or (
-        is_vouched and bool(row.entry.asks_for_a_version or _RELEASE.match(row.version))
-    )
+    # A setting would have a colon or an equals sign.
+    is_bullet = row.entry.shape == "words" and row.entry.line.text[0] in "-*"
+    is_plain = row.entry.asks_for_a_version or is_bullet or _RELEASE.match(row.version)
+    return is_list or (is_vouched and bool(is_plain))
 
 
 def _is_a_word(entry: Entry) -> bool:

@@ -34,6 +34,7 @@ _FILTER = re.compile(
     r"|(?:conda|mamba) list (?:-n \S+ )?[\w'\"^][^ ]*$",
     re.IGNORECASE,
 )
+_STRING_PIECE = re.compile(r"( {1,200})'([^']{0,2000}?)(\\n)?'([,}]?)\s*")
 _ELLIPSIS = re.compile(r"[(\[<# ]{0,3}(?:\.\.\.|\u2026|snip\b|truncated\b)")
 
 
@@ -69,15 +70,29 @@ def blocks(text: str) -> list[Block]:
             line = line._replace(text=line.text[fence.end() :].strip())
         if _is_prompt(line.text):
             found.append(Block([], bool(_FILTER.search(line.text)), announced=True))
-        elif line.text.endswith("```"):
-            found[-1].lines.append(line._replace(text=line.text.rstrip("` ")))
+        elif line.text.endswith(("```", "</pre>")):
+            found[-1].lines.append(
+                line._replace(text=line.text.removesuffix("</pre>").rstrip("` "))
+            )
             found.append(Block())
         elif line.text:
             found[-1].partial |= bool(_ELLIPSIS.match(line.text))
             found[-1].lines.append(line)
         if len(found) > MAX_BLOCKS:
             raise EnvdiffError(f"too many fences and prompts: the limit is {MAX_BLOCKS:,}")
-    return [block for block in found if block.lines]
+    return _with_answers([block for block in found if block.lines])
+
+
+def _with_answers(found: list[Block]) -> list[Block]:
+    """An issue's form may put a fence between a question and the version that answers it."""
+    kept = found[:1]
+    for block in found[1:]:
+        is_asked = re.search("(?i)version", kept[-1].lines[-1].text[:200]) and not block.announced
+        if is_asked and len(block.lines) < 4 and re.match(r"v?\d+\.\d", block.lines[0].text):
+            kept[-1].lines += block.lines
+        else:
+            kept.append(block)
+    return kept
 
 
 def _is_prompt(text: str) -> bool:
@@ -97,7 +112,7 @@ def _lines(text: str) -> Iterator[Line]:
     first, *rest = text.split("<!--")
     cuts = (part.partition("-->") for part in rest)
     text = first + "".join("\n" * a.count("\n") + b if end else a for a, end, b in cuts)
-    for number, raw in enumerate(text.split("\n"), 1):
+    for number, raw in enumerate(_unquoted(text.split("\n")), 1):
         for prefix in (_LOG_TIME, _LOGGER, _QUOTE):
             if match := prefix.match(raw):
                 raw = raw[match.end() :]
@@ -108,6 +123,21 @@ def _lines(text: str) -> Iterator[Line]:
         if stripped := raw.strip().strip("`" if raw.count("`") == 1 else ""):
             margin = raw[: len(raw) - len(raw.lstrip())]
             yield Line(number, stripped, len(margin[:1000].expandtabs(4)))
+
+
+def _unquoted(rows: list[str]) -> list[str]:
+    """pprint cuts a long string into quoted pieces, at its line breaks and at the margin."""
+    start, is_inside = None, False
+    for index, row in enumerate(rows):
+        if not is_inside or not (piece := _STRING_PIECE.fullmatch(row)):
+            start, is_inside = None, row.rstrip().endswith("\\n'")
+            continue
+        if start is None or len(rows[start]) > 2_000:
+            start, rows[index] = index, piece[1] + piece[2]
+        else:
+            rows[start], rows[index] = rows[start] + piece[2], ""
+        start, is_inside = None if piece[3] else start, not piece[4]
+    return rows
 
 
 def joined(lines: list[Line]) -> Iterator[Line]:

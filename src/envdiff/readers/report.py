@@ -184,6 +184,9 @@ class _Report:
     def _read_packages(self, run: list[Entry], is_vouched: bool) -> None:
         if self.tool.get("packages") == "known":
             run = [entry for entry in run if entry.is_known]
+        if self.tool.get("packages") == "at the margin":
+            margin = self.entries[0].line.indent
+            run = [entry for entry in run if entry.is_known and entry.line.indent <= margin]
         if self.tool.get("packages") != "no":
             for entry in add_packages(self.listing, run, is_vouched=is_vouched):
                 self._note(entry)
@@ -260,8 +263,7 @@ class _Report:
     def _settle(self) -> None:
         listing, facts = self.listing, self.listing.facts
         machine.forget_stale_libc(listing)
-        if facts.get("os.system", "Linux") != "Linux":
-            facts.pop("os.kernel", None)
+        machine.forget_foreign_kernel(listing)
         build = re.search(r"\+cu(\d+)(\d)$", str(facts.get("package.torch")))
         if not self.tool and build and facts.get("cuda.toolkit") == f"{build[1]}.{build[2]}":
             facts.setdefault("cuda.runtime", facts["cuda.toolkit"])

@@ -19,6 +19,10 @@ BRACKETS = re.compile(
     r"[(\uff08](?!R\)|TM\))(?:[^()\uff08\uff09]|\([^()]*\))*[)\uff09]|\[[^\[\]]*\]"
 )
 
+_AROUND_A_NAME = re.compile(
+    r"(?i)^(?:your|my|installed|current|the) | (?:python )?(?:package|library)(?= version)"
+    r"|^(?:what |which |the )?version of | (?:are|do) you .*|(?<=\w)\[\w+\]"
+)
 _DEVICES = re.compile(r"^(gpu|xpu|device) ?(\d+(?: \d+)*)(?= |$)")
 
 
@@ -82,9 +86,9 @@ class Entry:
     def name(self) -> str:
         """The label without brackets or the word "version", unless a table has get_version."""
         joint = " " if self.shape == "columns" else " _.-"
-        return re.sub(
-            rf"(?i)[{joint}]+version\W*(?:$|\(.*)|\W*(?:\(|版本).*|^\W+", "", self.written
-        )
+        written = _AROUND_A_NAME.sub("", self.written) if self.asks_for_a_version else self.written
+        question = r"version(?:[\W_]*$|\W*[(\[].*| (?:and|or|used|in use)\b.*)"
+        return re.sub(rf"(?i)[{joint}]+{question}|\W*(?:\(|版本).*|^\W+", "", written)
 
     @cached_property
     def package(self) -> str | None:
@@ -112,7 +116,16 @@ class Entry:
         lines = [self.value] if self.value else [item.whole for item in self.items[:2]]
         is_choice = all(re.match(r"v?\d+\.\d+\.", line) for line in lines)
         text = " or ".join(line.split()[0] for line in lines) if is_choice and lines[1:] else ""
-        return pattern("lead-in").sub(r"\1", (text or "".join(lines[:1]))[:300])
+        is_asked = self.asks_for_a_version or (self.shape == "labelled" and self.is_known)
+        return _respelled((text or "".join(lines[:1]))[:300], is_asked)
+
+
+@lru_cache(maxsize=1000)
+def _respelled(answer: str, is_asked: bool) -> str:
+    for row in vocabulary()["respellings"]:
+        if is_asked or not row.get("asked"):
+            answer = re.sub(row["pattern"], row["gives"], answer)
+    return answer
 
 
 @lru_cache(maxsize=1000)
