@@ -122,6 +122,7 @@ def test_answers(text, expected):
         *("- Python: 3.9-3.12", "- torch: 2.1 2.2", "- torch: 2.1.0 and nightly", "- torch: 2,1,0"),
         "- torch and CUDA: 12.1, 2.3",
         "- OS (e.g. Debian 12):",
+        "- jax version:\nOur laptop job here, has jax 0.4.1\nOur laptop job there, has jax 0.4.2",
         "- OS (Debian 12, Ubuntu 22.04):",
         "- OS: [e.g., Linux 6.1.0-9 (2023-05-08) x86_64]",
         *("- GPU: NVIDIA card", "- GPU: nvidia-smi hangs", "- CUDA: 8.6"),

@@ -116,6 +116,9 @@ class Entry:
         lines = [self.value] if self.value else [item.whole for item in self.items[:2]]
         is_choice = all(re.match(r"v?\d+\.\d+\.", line) for line in lines)
         text = " or ".join(line.split()[0] for line in lines) if is_choice and lines[1:] else ""
+        # Two lines that begin alike and end otherwise describe two machines.
+        if len({*lines}) > len({line[:12] for line in lines}) and self.asks_for_a_version:
+            text = " or ".join(lines)
         is_asked = self.asks_for_a_version or (self.shape == "labelled" and self.is_known)
         return _respelled((text or "".join(lines[:1]))[:300], is_asked)
 
