@@ -78,6 +78,7 @@ weights:
   # calls.<way of acting>.<sign of the drift>. ranking/executed.py has the signs. A package acts
   # through its `code`, and may be the `callee`, or the `origin` in which values first differ.
   calls.callee.ran: [0.3, 1.05]
+  calls.callee.growth: [0.5]
   calls.callee.sudden: [1.5, 1.84]
   calls.origin.new_code: [0.7, 0.90]
   calls.origin.elementary: [-0.5, -1.03]
@@ -86,12 +87,14 @@ weights:
   calls.code.edited_elsewhere: [-2.5]  # it was edited, but not the functions that ran
   calls.blas.linear_algebra: [1.0, 1.04]
   calls.blas.only_elementary: [-1.0, -1.67]
-  calls.blas.rare: [-1.0, -1.48]
+  calls.blas.both_operations: [-0.5]
+  calls.blas.libm_imbalance: [-0.5]
   calls.blas.sudden: [-1.0, -1.37]
   calls.libm.growth: [-1.5, -1.78]
   calls.libm.rare: [1.0, 2.26]
   calls.libm.libm_imbalance: [-1.0, -1.04]
   calls.simd.elementary: [1.0, 0.80]
+  calls.simd.new_code: [-0.5]
   calls.simd.complex: [1.0, 0.94]
   calls.simd.libm_imbalance: [1.0, 1.85]  # SIMD did libm's work on one side
   calls.processor.elementary: [1.0]

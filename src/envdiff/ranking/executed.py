@@ -73,6 +73,7 @@ class Execution:
             "linear_algebra": "linear algebra" in operations,
             "elementary": "elementary" in operations,
             "only_elementary": operations == {"elementary"},
+            "both_operations": len(operations) > 1,
             "growth": growth,
             "sudden": 0.0 if origin else growth,
             "libm_imbalance": self.ran.libm_imbalance,
