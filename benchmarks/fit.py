@@ -114,7 +114,8 @@ def from_corpus():
         yield example("run", fold, 1, *sides, names_cause)
         for side in sides:
             del side.evidence["calls"]
-        yield example("no calls", fold, 0.5, *sides, names_cause)
+        # Without calls, the cases of one pair are much alike, and each counts for less.
+        yield example("no calls", fold, 0.2, *sides, names_cause)
 
 
 def findings(example, values):
@@ -188,7 +189,7 @@ def cross_validated(examples, without=()):
 
 def show(label, figures):
     cells = (f"{kind} {a:.2f} {b:.2f} {c:.2f}" for kind, (a, b, c) in sorted(figures.items()))
-    print(f"{label:<32}" + "    ".join(cells), flush=True)
+    print(f"{label:<36}" + "    ".join(cells), flush=True)
 
 
 def write(values, seen):

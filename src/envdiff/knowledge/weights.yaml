@@ -6,42 +6,42 @@ weights:
   prior: [1.0]  # the log-odds of the `prior` or `impact` that the knowledge base gives the key
   prior.patch: [-0.42, -0.40]
   prior.presence: [-1.25, -0.57]
-  prior.other_build: [-0.6, -0.48]
+  prior.other_build: [-0.6, -0.58]
   prior.rebuilt: [-0.5, -0.50]  # one version, built for another Python
   prior.settled: [-1.1]  # the facts that it acts through are equal
   prior.sign_of_numerics: [0.62]  # for each sign, in a package outside the catalogue
 
-  rule.broad: [1.1, 0.73]
-  rule.common: [0.58, 0.26]
+  rule.broad: [1.1, 0.75]
+  rule.common: [0.58, 0.33]
   rule.narrow: [0.16, 0.22]
   rule.harmless: [-4.2]
 
-  reach.none: [-3.0, -3.02]
+  reach.none: [-3.0, -3.01]
   reach.device: [0.3]
 
   # For each edge of graph.yaml on the way to the job, by the node that it leaves.
-  edge.package: [0, -0.02]  # to a package that depends on it
-  edge.libm: [0, -0.01]
-  edge.cpu: [0, 0.31]
-  edge.blas: [0, -0.23]
-  edge.openblas: [0, 0.20]
+  edge.package: [0, 0.01]  # to a package that depends on it
+  edge.libm: [0, -0.03]
+  edge.cpu: [0, 0.30]
+  edge.blas: [0, -0.14]
+  edge.openblas: [0, 0.31]
   edge.mkl: [0, 0.06]
   edge.mkl-blas: [0]
-  edge.blis: [0]
-  edge.accelerate: [0, -0.06]
-  edge.openmp: [0, -0.06]
+  edge.blis: [0, 0.00]
+  edge.accelerate: [0, -0.05]
+  edge.openmp: [0, 0.00]
   edge.onednn: [0]
-  edge.gpu: [0, 0.01]
-  edge.cuda: [0, 0.34]
+  edge.gpu: [0, 0.00]
+  edge.cuda: [0, 0.35]
   edge.rocm: [0]
   edge.tpu: [0]
 
-  atlas.changed: [1.25, 1.13]
+  atlas.changed: [1.25, 1.22]
   atlas.unchanged: [-0.85, -0.86]
-  atlas.unchanged_nearby: [-0.4, -0.29]
+  atlas.unchanged_nearby: [-0.4, -0.27]
 
   outputs.identical: [-1.9]
-  outputs.imported_directly: [0.4, 0.20]
+  outputs.imported_directly: [0.4, 0.21]
 
   trace.reaches: [2.0]
   trace.elsewhere: [-3.0]
@@ -55,48 +55,48 @@ weights:
 
   # What ran inside a differing call.
   calls.unreached: [-5.0]
-  calls.unlikely: [-2.5, -2.36]  # as unreached, from a record with gaps
-  calls.code: [0, -0.09]  # a package's
-  calls.one_sided: [3.5, 3.51]  # it ran on the one side that has it
+  calls.unlikely: [-2.5, -2.51]  # as unreached, from a record with gaps
+  calls.code: [0, -0.11]  # a package's
+  calls.one_sided: [3.5, 3.59]  # it ran on the one side that has it
   calls.entered: [1.0, 1.00]  # a library, or a setting that acts on it
-  calls.blas: [2.0, 1.42]
-  calls.threads: [0, -0.83]
-  calls.work: [1.0, 0.90]  # for each power of ten past calls.usual_split
+  calls.blas: [2.0, 1.46]
+  calls.threads: [0, -0.55]
+  calls.work: [1.0, 0.67]  # for each power of ten past calls.usual_split
   # The mechanisms of calls.yaml.
-  calls.time_zone: [-1.5, -1.70]
+  calls.time_zone: [-1.5, -1.71]
   calls.locale: [-1.5]
   calls.order: [-1.5]
-  calls.python: [-1.5, -1.72]
-  calls.libm: [0, -0.28]
-  calls.simd: [-0.5, -0.79]
+  calls.python: [-1.5, -1.87]
+  calls.libm: [0, -0.37]
+  calls.simd: [-0.5, -0.69]
   calls.processor: [0]
-  calls.blas_version: [-0.5, -0.53]
-  calls.mechanism.named: [3.0, 1.88]
-  calls.mechanism.hinted: [1.0, 1.25]
+  calls.blas_version: [-0.5, -0.59]
+  calls.mechanism.named: [3.0, 1.38]
+  calls.mechanism.hinted: [1.0, 0.84]
   calls.mechanism.plain_python: [2.0]
-  calls.mechanism.one_sided: [-2.0, -1.24]  # a library that one side ran can't have rounded in two ways
+  calls.mechanism.one_sided: [-2.0, -1.07]  # a library that one side ran can't have rounded in two ways
   # calls.<way of acting>.<sign of the drift>. ranking/executed.py has the signs. A package acts
   # through its `code`, and may be the `callee`, or the `origin` in which values first differ.
-  calls.callee.ran: [0.3, 1.05]
-  calls.callee.growth: [0.5]
-  calls.callee.sudden: [1.5, 1.84]
-  calls.origin.new_code: [0.7, 0.90]
-  calls.origin.elementary: [-0.5, -1.03]
-  calls.code.own_blas: [1.5, 1.74]  # it ran its bundled BLAS on one side, and another on the other
-  calls.code.rare: [-1.0, -2.17]
+  calls.callee.ran: [0.3, 0.84]
+  calls.callee.growth: [0.5, 0.87]
+  calls.callee.sudden: [1.5, 1.82]
+  calls.origin.new_code: [0.7, 0.81]
+  calls.origin.elementary: [-0.5, -0.58]
+  calls.code.own_blas: [1.5, 2.55]  # it ran its bundled BLAS on one side, and another on the other
+  calls.code.rare: [-1.0, -1.31]
   calls.code.edited_elsewhere: [-2.5]  # it was edited, but not the functions that ran
-  calls.blas.linear_algebra: [1.0, 1.04]
-  calls.blas.only_elementary: [-1.0, -1.67]
-  calls.blas.both_operations: [-0.5]
-  calls.blas.libm_imbalance: [-0.5]
-  calls.blas.sudden: [-1.0, -1.37]
-  calls.libm.growth: [-1.5, -1.78]
-  calls.libm.rare: [1.0, 2.26]
-  calls.libm.libm_imbalance: [-1.0, -1.04]
-  calls.simd.elementary: [1.0, 0.80]
-  calls.simd.new_code: [-0.5]
-  calls.simd.complex: [1.0, 0.94]
-  calls.simd.libm_imbalance: [1.0, 1.85]  # SIMD did libm's work on one side
+  calls.blas.linear_algebra: [1.0, 1.32]
+  calls.blas.only_elementary: [-1.0, -1.71]
+  calls.blas.both_operations: [-0.5, -0.85]
+  calls.blas.libm_imbalance: [-0.5, -1.19]
+  calls.blas.sudden: [-1.0, -0.68]
+  calls.libm.growth: [-1.5, -1.71]
+  calls.libm.rare: [1.0, 1.99]
+  calls.libm.libm_imbalance: [-1.0, -0.27]
+  calls.simd.elementary: [1.0, 1.29]
+  calls.simd.new_code: [-0.5, -0.93]
+  calls.simd.complex: [1.0, 0.73]
+  calls.simd.libm_imbalance: [1.0, 1.18]  # SIMD did libm's work on one side
   calls.processor.elementary: [1.0]
   calls.blas_version.growth: [-1.0, -1.00]
 
@@ -107,15 +107,15 @@ weights:
 
   # size.<of the drift>.<usual effect>. Rounding can grow into anything, but another algorithm
   # seldom changes only the last bit.
-  size.rounding.rounding: [0.3, 0.02]
-  size.rounding.behaviour: [-0.45, -0.92]
+  size.rounding.rounding: [0.3, 0.01]
+  size.rounding.behaviour: [-0.45, -0.61]
   size.precision.precision: [0.3]
-  size.behaviour.rounding: [-0.3, -0.56]
+  size.behaviour.rounding: [-0.3, -0.37]
 
   # Where the job drifted, log-odds become `sharpness` times as large, plus `shift`, and compete
   # with one another and with a cause that neither fingerprint records.
-  drift.sharpness: [2.0, 1.47]
-  drift.shift: [-2.0, -3.68]
+  drift.sharpness: [2.0, 1.44]
+  drift.shift: [-2.0, -3.76]
 
 # Thresholds and shapes, which are judged and not fitted.
 settings:
