@@ -38,7 +38,7 @@ REPORTS = {
         py-cpuinfo          \u274c (not installed)
         """,
         "ultralytics=8.3.9 python.version=3.11.9 torch=2.3.1+cu121 cpu.model=Intel~Xeon~2.00GHz "
-        "gpu.model=Tesla~T4 gpu.count=2 gpu.memory=15835594752 cuda.runtime=12.1 numpy=1.26.4 "
+        "gpu.model=Tesla~T4 gpu.count=2 cuda.runtime=12.1 numpy=1.26.4 "
         "py-cpuinfo=None",
     ),
     "lightning-env": (

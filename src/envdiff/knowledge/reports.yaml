@@ -99,7 +99,7 @@ fields:
     labels: &both [cuda cudnn, cuda and cudnn]
     value: '^[78]\.[1-9][\d.]* ?[/,] ?(1\d\.\d)'
   cuda.runtime:
-    labels: [cuda used to build pytorch, torch cuda, pytorch cuda, pytorch built with cuda runtime, cuda build,
+    labels: [cuda used to build pytorch, torch cuda, pytorch cuda, pytorch built with cuda runtime,
       torch cuda build, pytorch cuda build, pytorch cuda runtime, torch cuda runtime, cuda compiled, cuda in pytorch, cuda in torch,
       cuda by pytorch, cuda by torch]
     value: '^(?:((?:[7-9]|1\d)\.\d+(?:\.\d+)?)|(9|1\d)0(\d)0\b)'
@@ -155,9 +155,9 @@ ignored:
     service, shell, since, software, source, spec, stable, step, tag, target, tested, to, tool, toolkit, tried,
     update, use, used, using, with, working, works]
 
-# What stands under a heading that ends so is not what is installed. There, only labels that are
-# listed with the heading count.
-closed headings: [built with, compiled with, plugins, supported, minimum requirements]
+# What stands under a heading that ends so, or under a `build heading`, is not what is installed.
+# There, only labels that are listed with the heading count.
+closed headings: [plugins, supported, minimum requirements]
 
 # What stands under a heading that ends so is a list of packages.
 package headings: [deps, dependencies, packages]
@@ -193,6 +193,9 @@ respellings:
   # A packager's build, and a series before its release.
   - {pattern: '^((?:\w+-)?\d+\.\d+\.\d+)(?:[_-](?:cuda|py|cp)\d\S*|-\d+ubuntu\S*|-\d$)', gives: '\1'}
   - {pattern: '^(\d+\.\d+) \((\1\.\d+)\)', gives: '\2'}
+  # The width of an address, and then the processor.
+  - {pattern: '(?i)^64.?bit,? \(?arm\)?$', gives: arm64}
+  - {pattern: '(?i)^64.?bit,? \(?(x86_64|amd64|aarch64|arm64|ppc64le)\)?$', gives: '\1'}
   # Windows gives a processor's clock twice.
   - {pattern: '(?<=GHz) +[\d.,]+ GHz$', gives: ''}
   # Python's own spellings.
@@ -210,6 +213,10 @@ patterns:
   package qualifier: '^(?:(?:my|local|current|python|openai|nvidia|apache|google|microsoft|hugging ?face|hf) )+|(?: (?:open source|python(?: sdk| client)?|and|or|branch|tag|commit|hash|id|release|library|package|python package|info|information|used))+$'
   # and words for what might be installed, and not for what is.
   hypothetical: '(?i)\((?:latest|required|expected|recommended|minimum|tried)\b[^()]*\)|\(built (?:with|against)\)'
+  # A heading for what something was made with.
+  build heading: '\b(?:built|compiled|linked|configured) (?:with|against|using)$'
+  # Labels that are no package's, even between two that are.
+  setting: '\b(?:lr|rate|ratio|dropout|momentum|decay|alpha|beta|gamma|eps|epsilon|sigma|temperature|threshold|tol|tolerance|scale|weight|factor|fraction|top|loss|acc|accuracy|score|auc|f1|mean|std|time|timeout|seconds|size|memory|ram|speed|epochs?)\d?\b'
   # Labels whose value may name anything.
   open label: '(?:.* )?(?:|env|environment|setup|system|hardware|software|framework|libraries|packages|dependencies|stack|specs|instance|server|using|others?|relevant)(?: info\w*| details| and their)?'
 
@@ -396,7 +403,7 @@ reports:
   - {name: ultralytics-checks, signs: [install, ram, cpu], labels: {cuda: [cuda.runtime]}}
   - {name: lightning-env, signs: [available, packages], labels: {cuda: [cuda.runtime]}}
   - {name: detectron2-env, signs: [detectron2, sys platform]}
-  - {name: mmengine-env, signs: [sys platform, cuda available]}
+  - {name: mmengine-env, signs: [sys platform|pytorch built with, cuda available]}
   - {name: jax-env, signs: [jaxlib, process count|jax devices]}
   - {name: polars-versions, signs: [polars, index type]}
   - {name: xarray-versions, signs: [xarray, libhdf5], labels: {conda: [package.conda]}}
@@ -458,6 +465,7 @@ names:
   nio: pynio
   np: numpy
   opencv: opencv-python
+  onnx-runtime: onnxruntime
   paddle: paddlepaddle
   pd: pandas
   pil: pillow
@@ -465,6 +473,7 @@ names:
   pytables: tables
   pythonjsonlogger: python-json-logger
   pytorch: torch
+  pytorch-geometric: torch-geometric
   pytroch: torch
   serial: pyserial
   skimage: scikit-image
@@ -474,6 +483,8 @@ names:
   tenserflow: tensorflow
   tensoflow: tensorflow
   tf: tensorflow
+  tfp: tensorflow-probability
+  torch-trt: torch-tensorrt
   transformer: transformers
   trt: tensorrt
   trt-llm: tensorrt-llm

@@ -6,28 +6,32 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from envdiff.readers.mentions import listed
-from envdiff.readers.pasted import Line
+from envdiff.readers.mentions import is_only_mentions, listed
+from envdiff.readers.pasted import Line, without_markup
 from envdiff.readers.questions import join_releases, rephrased, without_a_colon
-from envdiff.readers.vocabulary import BRACKETS, Entry, by_pattern, known_package
+from envdiff.readers.vocabulary import BRACKETS, Entry, by_pattern, known_package, pattern
 
 _LONGEST = 4_000
+_LONGEST_BUILD = 50
 _OWN_VERSION = ("Version", "Client", "Installed")
 _TAG = re.compile(r"\[(pip|uv|conda)3?\] ?(.*)")
 _BULLET = re.compile(
     r"(?:[-*+\u2022\u00b7]|\d{1,2}[.)]|>>>)\s+(?:\[[xX]\] +)?"
     r"|[-\u2022](?=[A-Za-z])|\d[\uff09\u3001]"
 )
+_REQUIREMENT = re.compile(
+    r"[\w.\[\],-]+ ?(?!<[a-z]+>)(?:[<>~!]=|[<>]|=== ?\d|@ )(?!.*OK\)$)|[-*] \[ \]"
+)
 _NOTEBOOK = re.compile(r"^In \[\d+\]:|^Out\[\d+\]: u?")
 _COMMAND = re.compile(r"(?<=[\w:]) `(?:python|pip|conda|uv)\w* [^`]*`")
-_PRINT = re.compile(r"^print\((.+)\)$")
+_PRINT = re.compile(r"^print\((.+)\)$|^print\(([\w.]+__version__)\)(?=:)")
 _PREAMBLE = re.compile(
-    r"^import [\w ,.]+; ?(?=[\w.]+__version__$)|^[Oo]utput of (?=`\w+\.__version__)"
+    r"^import [\w ,.]+; ?(?=[\w.]+__version__$)"
+    r"|(?i:^(?:the )?(?:output|value|result) (?:of|from|for) )(?=(?:print\()?\w+\.__version__)"
 )
 _BOLD_LABEL = re.compile(r"^\*\*([^*:\uff1a]+)\*\* +(?=\w)")
 _ITALIC_LABEL = re.compile(r"^([*_])(\w[^*_]{0,200}:)\1")
-_SYMBOLS = r"[\u251c\u2514\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
-_MARKUP = re.compile(rf"\*\*|`|</?(?:b|strong|code|li|br|p) ?/?>|{_SYMBOLS}")
+_SYMBOLS = re.compile(r"[\u251c\u2514\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]")
 _LABEL = r"(?:[^:\uff1a=(\[\t]|\((?:[^()]|\([^()]{0,99}\)){0,200}\)|\[[^\]]{0,200}\]){1,120}?"
 _SIGN = r"[:\uff1a](?!//)|[=-]>|[\u2013\u2014\u2192]|(?<![<>~!=])==?(?!=)"
 _LABELLED = re.compile(rf"({_LABEL})(?: *({_SIGN})|( (?:\.\.+|--?) | ?\.{{4,}})|  | ?\t)\s*(.*)")
@@ -44,6 +48,8 @@ def entries(lines: list[Line]) -> list[Entry]:
         if owner and (entry.shape == "text" or (entry.shape == "words" and not owner.value)):
             owner.items.append(entry)
         if entry.shape == "text":
+            if entry.line.text[0] in "]}":
+                headings = [each for each in headings if each.line.indent < entry.line.indent]
             continue
         is_heading = not entry.value
         # A heading holds what follows at its own margin, unless something was indented under it.
@@ -59,8 +65,34 @@ def entries(lines: list[Line]) -> list[Entry]:
         if owner and (name := _named_above(entry, owner)):
             found[-1] = entry = Entry(entry.line, entry.shape, f"{name} version", entry.value)
         owner = entry
+    for index, entry in enumerate(found):
+        if not entry.value and pattern("build heading").search(entry.label):
+            for part in _parts_of_a_build(entry, found[index + 1 : index + _LONGEST_BUILD]):
+                part.heading, part.is_nested = entry.label, True
     join_releases(found)
     return found
+
+
+def _parts_of_a_build(heading: Entry, below: list[Entry]) -> Iterator[Entry]:
+    """A logger may indent the heading and not its list, and a browser drops the bullets."""
+    is_bullet = bool(below and _BULLET.match(below[0].line.text))
+    if not below or (
+        _BULLET.match(heading.line.text) and below[0].line.indent <= heading.line.indent
+    ):
+        return
+    first = above = below[0]
+    is_indented = first.line.indent > heading.line.indent
+    for entry in below:
+        is_apart = entry.line.number > above.line.number + 1
+        if is_bullet:
+            if not _BULLET.match(entry.line.text) or entry.line.indent < first.line.indent:
+                return
+        elif entry.line.indent < first.line.indent or (is_apart and not is_indented):
+            return
+        # With no margin to go by, only the form of a line tells it from the report's own.
+        if is_bullet or is_indented or entry.shape == first.shape:
+            yield entry
+        above = entry
 
 
 def _named_above(entry: Entry, above: Entry) -> str | None:
@@ -140,7 +172,7 @@ def _parse(line: Line) -> Iterator[Entry]:
     if tag := _TAG.match(text):
         yield Entry(line, "labelled", "", tag[2], "[conda]" if tag[1] == "conda" else "[pip]")
         return
-    if re.match(r"[\w.\[\],-]+ ?(?:[<>~!]=|[<>]|=== ?\d|@ )(?!.*OK\)$)|[-*] \[ \]", text):
+    if _REQUIREMENT.match(text):
         yield Entry(line, "pin", "", text)
         return
     bullet = _BULLET.match(text)
@@ -149,9 +181,12 @@ def _parse(line: Line) -> Iterator[Entry]:
     )
     text = _COMMAND.sub("", text[bullet.end() if bullet else 0 :]).replace("::", ":")
     text = _ITALIC_LABEL.sub(r"\2", text)
-    text = _BOLD_LABEL.sub(r"\1: ", _PRINT.sub(r"\1", _PREAMBLE.sub("", text)))
-    text = _MARKUP.sub("", text).removeprefix("##").replace("\xae", "(R)").replace("\u2122", "(TM)")
-    text = text.strip()
+    text = without_markup(_BOLD_LABEL.sub(r"\1: ", text))
+    text = _SYMBOLS.sub("", _PRINT.sub(r"\1\2", _PREAMBLE.sub("", text)))
+    text = text.removeprefix("##").replace("\xae", "(R)").replace("\u2122", "(TM)").strip()
+    # A line in bold may be an answer too.
+    if line.text.startswith("**") and re.search(r"\d", text) and is_only_mentions(line, text):
+        is_heading = None
     if known := by_pattern("lines", line, text):
         yield from known
     elif is_heading and not _WORDS.fullmatch(text.lstrip("# ")):

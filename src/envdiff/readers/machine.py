@@ -85,9 +85,13 @@ def _release(words: str, spellings: dict[str, str]) -> str | None:
     return None
 
 
-def forget_stale_libc(listing: Listing) -> None:
-    """Before 3.9, Python may report the glibc that it was built against, or a symbol's version."""
-    if re.match(r"2\.|3\.[0-8]\b", str(listing.facts.get("python.version"))):
+def forget_stale_libc(listing: Listing, *, is_stated: bool = False) -> None:
+    """An old Python may report the glibc that it was built against, or a symbol's version.
+
+    ``libc_ver()``, which a line of its own states, is right from 3.8, and ``platform()`` from 3.9.
+    """
+    stale = r"2\.|3\.[0-7]\b" if is_stated else r"2\.|3\.[0-8]\b"
+    if re.match(stale, str(listing.facts.get("python.version"))):
         listing.facts.pop("libc.version", None)
 
 
@@ -167,8 +171,9 @@ def parse_cards(text: str, number: int, is_typed: bool) -> Cards | None:
     )
     if counted := re.search(counts, text):
         text, number = text.replace(counted[0], ""), int(counted[1] or counted[2] or counted[3])
-    # nvidia-smi's own spelling, in which there is a line for each card.
-    listed = re.search(r", (\d{1,9})( ?)MiB", text)
+    # nvidia-smi's own spelling, in which there is a line for each card. Without the space the
+    # figure is torch's, which leaves out what the driver reserves and so is not a snapshot's.
+    listed = re.search(r", (\d{1,9}) MiB", text)
     remark = (
         r" \((?!gfx|nvgpu).*|(?:,| -| with) \d+ ?[GM].*| \d+ [GM]i?B.*| V?RAM$|(?<!Laptop) GPUs?$"
     )
@@ -187,7 +192,7 @@ def parse_cards(text: str, number: int, is_typed: bool) -> Cards | None:
             number = number or int(named[0]["before"] or named[0]["after"] or 0)
             number = number or _count_in(text)
     memory = int(listed[1]) * 2**20 if listed else 0
-    return Cards(model, number or bool(listed and listed[2]), memory) if is_name else None
+    return Cards(model, number or bool(listed), memory) if is_name else None
 
 
 def _count_in(text: str) -> int:

@@ -84,8 +84,11 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
     is_list = not listing.is_typed or (exact >= _LIST_LENGTH and 2 * exact > len(versions))
     headings = (*vocabulary()["package headings"],)
     is_list |= any(not entry.answer and entry.label.endswith(headings) for entry in run[:1])
+    amid = _amid_packages(run, rows) if has_known else set()
     # Among settings, `timm: 0.5` is one too.
-    has_settings = any(not row.is_known and row.version.count(".") == 1 for row in rows)
+    has_settings = any(
+        not row.is_known and row.version.count(".") == 1 and row.name not in amid for row in rows
+    )
     if has_settings and not is_list and not is_vouched:
         rows = [row for row in rows if row.version.count(".") != 1 or row.entry.asks_for_a_version]
     if listing.is_typed and known < _LIST_LENGTH - 1:
@@ -103,7 +106,7 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
     for row in rows:
         entry, key = row.entry, f"package.{row.name}"
         is_asked = is_about_a_machine and (entry.asks_for_a_version or entry.is_nested)
-        if _is_version(row, is_list, is_vouched or has_known or is_asked):
+        if _is_version(row, is_list or row.name in amid, is_vouched or has_known or is_asked):
             # PyPI has other packages under modules' names, such as the stub sklearn 0.0.
             own = normalize(entry.written)
             if own in vocabulary()["names"] and (
@@ -115,6 +118,28 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
         elif _is_absent(row, is_list, has_known):
             listing.facts.setdefault(key, None)
             yield entry
+
+
+def _amid_packages(run: list[Entry], rows: list[Row]) -> set[str]:
+    """The names that have a package on either side, in a list that has several."""
+    sure = {
+        id(row.entry)
+        for row in rows
+        if _RELEASE.match(row.version) or row.entry.value.lower() in vocabulary()["absent"]
+    }
+    between = {
+        id(entry)
+        for above, entry, below in zip(run, run[1:], run[2:], strict=False)
+        if {id(above), id(below)} <= sure
+        and len({(each.shape, each.line.indent) for each in (above, entry, below)}) == 1
+    }
+    return {
+        row.name
+        for row in rows
+        if id(row.entry) in between
+        and len(sure) >= _LIST_LENGTH - 1
+        and not pattern("setting").search(row.entry.label)
+    }
 
 
 def _row(entry: Entry) -> Row | None:

@@ -36,6 +36,12 @@ _FILTER = re.compile(
 )
 _STRING_PIECE = re.compile(r"( {1,200})'([^']{0,2000}?)(\\n)?'([,}]?)\s*")
 _ELLIPSIS = re.compile(r"[(\[<# ]{0,3}(?:\.\.\.|\u2026|snip\b|truncated\b)")
+_CODE_TAG = re.compile(r"(?<!<pre>)<(code|tt|kbd|samp)>([^<>]{1,300})</\1>")
+_MARKUP = re.compile(
+    r"\*\*|:(?:code|literal|samp):(?=`)|`|</?(?:b|strong|i|em|u|code|li|br|p) ?/?>"
+)
+_EMPHASIS = re.compile(r"(?<![^\s(=:|])(\*|__?)(?=[^\W_])([^*]{1,200}?)(?<=[^\s_])\1(?![\w*])")
+_PIN = re.compile(r"[A-Za-z][\w.\[\],-]* ?== ?\d[\w.+!]*")
 
 
 class Line(NamedTuple):
@@ -56,11 +62,21 @@ class Block:
     """The line above it names the command whose output it is."""
 
 
+def without_markup(text: str) -> str:
+    """Less the code spans, bold and italics of Markdown, reST and HTML."""
+    return _EMPHASIS.sub(r"\2", _MARKUP.sub("", text))
+
+
 def blocks(text: str) -> list[Block]:
     if text.count("\n") > MAX_LINES:
         raise EnvdiffError(f"too many lines: the limit is {MAX_LINES:,}")
     found = [Block()]
     for line in _lines(text):
+        if "==" in line.text and len(line.text) < 200 and not _FENCE.match(line.text):
+            bare = without_markup(line.text).strip()
+            # No tool prints markup, so somebody picked this pin from among others.
+            if bare != line.text and _PIN.fullmatch(bare):
+                line, found[-1].partial = line._replace(text=bare), True
         if fence := _FENCE.match(line.text):
             # A command often stands just above the fence that holds its output.
             above = found[-1]
@@ -108,6 +124,7 @@ def _lines(text: str) -> Iterator[Line]:
     text = re.sub(
         "[\xa0\u202f]|&nbsp;", " ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
     )
+    text = _CODE_TAG.sub(r"`\2`", text)
     # An issue's template gives its examples in comments.
     first, *rest = text.split("<!--")
     cuts = (part.partition("-->") for part in rest)

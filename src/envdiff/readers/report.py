@@ -21,7 +21,7 @@ from envdiff.readers.mentions import remarks
 from envdiff.readers.packages import add_packages, is_vague, version_in
 from envdiff.readers.pasted import Line
 from envdiff.readers.variables import add_variables, mark_complete
-from envdiff.readers.vocabulary import VARIABLE, Entry, vocabulary
+from envdiff.readers.vocabulary import VARIABLE, Entry, pattern, vocabulary
 
 _MAX_REPORTS = 100
 _LONG_LIST = 10
@@ -62,7 +62,7 @@ def _reports(found: list[Entry]) -> Iterator[list[Entry]]:
         is_title = not entry.answer or (entry.shape == "text" and entry.value.endswith(":"))
         if is_title or entry.line.number > found[index - 1].line.number + 1:
             paragraph = index
-        if entry.devices or not entry.answer or not entry.is_known:
+        if entry.devices or not entry.answer or not entry.is_known or _is_closed(entry):
             continue
         first = seen.setdefault(entry.written.lower(), index)
         if first == index:
@@ -94,7 +94,8 @@ def _has_changed(first: Entry, second: Entry, is_apart: bool) -> bool:
 
 
 def _is_closed(entry: Entry) -> bool:
-    return entry.is_nested and entry.heading.endswith((*vocabulary()["closed headings"],))
+    is_listed = entry.heading.endswith((*vocabulary()["closed headings"],))
+    return entry.is_nested and (is_listed or bool(pattern("build heading").search(entry.heading)))
 
 
 def _agreeing(found: list[Entry]) -> list[Entry]:
@@ -124,8 +125,13 @@ class _Report:
         self.listing = Listing(self.tool.get("name", "report"), is_typed=not self.tool)
         self.listing.unknown["package.*"] = "this report lists only some packages"
         self.understood: set[int] = set()
+        self.libc: dict[str, Any] = {}
+        """From a line of its own, which outranks the end of a platform's name."""
         self.cards: dict[str, list[machine.Cards]] = defaultdict(list)
         """By the label that names them, since a report may name the same cards twice."""
+        # To a person "1.2.0+" is a bound, and to a tool a version whose commit it could not find.
+        for entry in found if self.tool else ():
+            entry.value = re.sub(r"^(\d+\.\d[\w.]*)\+(?= |$)", r"\1", entry.value)
         self._read_libraries()
         for others, is_vouched in [self._read_fields(run) for run in list(self._runs())]:
             self._read_packages(others, is_vouched)
@@ -173,6 +179,7 @@ class _Report:
             for entry in run
             if (
                 entry.label not in _NEVER_PACKAGES
+                and not _is_closed(entry)
                 and (entry.shape == "pin" or entry.line.number in listed)
             )
             or not self._read_field(entry)
@@ -197,6 +204,8 @@ class _Report:
         is_closed = _is_closed(entry)
         if label not in self.labels and not is_closed:
             label = entry.label
+        if is_closed and entry.shape == "pin":
+            self._note(entry)
         for name in self.labels.get(label, ()):
             if name == "gpu":
                 self._read_cards(entry)
@@ -204,6 +213,8 @@ class _Report:
             told, system = _facts(name, entry), self.listing.facts.get("os.system")
             if system and told.get("os.system", system) != system:
                 told.pop("os.release", None)
+            if name == "libc":
+                self.libc = self.libc or told
             for key, fact in told.items():
                 self._note(entry)
                 # Of two labels for one fact, the first is the more telling.
@@ -213,13 +224,17 @@ class _Report:
 
     def _read_cards(self, entry: Entry) -> None:
         fits = re.compile(vocabulary()["fields"]["gpu"]["fits"]).search
-        items = entry.items if self.tool else entry.items[: not entry.value]
+        # Only a tool names one model again for each card.
+        is_printed = bool(self.tool) or (
+            not entry.value and len(entry.items) > 1 == len({e.line.text for e in entry.items})
+        )
+        items = entry.items if is_printed else entry.items[: not entry.value]
         for each, text in ((entry, entry.value), *((item, item.whole) for item in items)):
             is_listed = each is not entry and each.line.text.startswith(("- ", "* "))
             # A tool may name each card in one list.
             parts = text[:1000].split(", ")
             is_list = self.tool and len(parts) > 1 and all(map(fits, parts))
-            number = entry.devices or bool(is_list or (is_listed and self.tool))
+            number = entry.devices or bool(is_list or (is_listed and is_printed))
             for part in parts if is_list else [text[:300]]:
                 if (cards := machine.parse_cards(part, number, not self.tool)) and fits(
                     cards.model
@@ -262,7 +277,8 @@ class _Report:
 
     def _settle(self) -> None:
         listing, facts = self.listing, self.listing.facts
-        machine.forget_stale_libc(listing)
+        facts.update(self.libc)
+        machine.forget_stale_libc(listing, is_stated=bool(self.libc))
         machine.forget_foreign_kernel(listing)
         build = re.search(r"\+cu(\d+)(\d)$", str(facts.get("package.torch")))
         if not self.tool and build and facts.get("cuda.toolkit") == f"{build[1]}.{build[2]}":

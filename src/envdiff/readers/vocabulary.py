@@ -52,9 +52,9 @@ def known_package(label: str, *, is_phrase: bool = False) -> str | None:
     spellings = (label.replace(" ", "-"), label.replace(" ", "")) if label.count(" ") < 4 else ()
     # A family such as "torch*" vouches for a name, but not for a phrase.
     is_listed = catalogued().values.get if is_phrase else catalogued().get
-    return next(
-        (names.get(name, name) for name in spellings if name in names or is_listed(name)), None
-    )
+    spaced = names.values() if " " in label else ()
+    known = (name for name in spellings if name in names or name in spaced or is_listed(name))
+    return next((names.get(name, name) for name in known), None)
 
 
 @dataclass
