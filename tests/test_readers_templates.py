@@ -158,3 +158,11 @@ def test_pprint_breaks_a_builds_details_into_quoted_lines():
 def test_a_version_typed_below_numpys_configuration_is_read():
     text = "blas_opt_info:\n    libraries = ['openblas']\n    cython: 3.0.1\nnumpy version: 1.19.5"
     assert read(text).facts == {"blas.vendor": "openblas", "package.numpy": "1.19.5"}
+
+
+@pytest.mark.parametrize("rest", ["(GNU/Linux 6.1.0-9-amd64)", "in /opt/tools 2.4.1"])
+def test_a_number_after_a_path_is_no_packages_version(rest):
+    assert told(f"- Python: 3.12.1\n- Setup: scipy 1.13.0 {rest}") == {
+        "python.version=3.12.1",
+        "scipy=1.13.0",
+    }

@@ -90,7 +90,8 @@ def _scan(line: Line, text: str, patience: int) -> tuple[list[Entry], int]:
     """
     if len(text) > _LONGEST or pattern("doubt").search(text := without_doubts(text)):
         return [], 0
-    text = _PATH.sub("path", _TAIL.sub("", text))
+    # What stands for a path starts with a digit, so that a number after it is not its version.
+    text = _PATH.sub("0path", _TAIL.sub("", text))
     asides = {i for aside in BRACKETS.finditer(text) for i in range(*aside.span())}
     found: dict[str, list[Entry]] = {}
     position, strays, last_stray = 0, 0, -2
