@@ -166,3 +166,8 @@ def test_a_number_after_a_path_is_no_packages_version(rest):
         "python.version=3.12.1",
         "scipy=1.13.0",
     }
+
+
+def test_the_end_of_a_wrapped_banner_names_no_compiler():
+    banner = "Python 3.11.4 (main, Jun  7 2023, 10:00:00)  [Clang 14.0.3\n(clang-1403.0.22.14)]"
+    assert told(banner) == {"python.version=3.11.4"}

@@ -44,7 +44,8 @@ fields:
     value: '(?i)clang(?: version)? (\d+\.\d+(?:\.\d+)?)'
   compiler.clang:
     labels: [clang]
-    value: '^(?:.*clang (?:version )?)?(\d+\.\d+(?:\.\d+)?)'
+    # Apple's "clang-1500.3.9" is the number of a build.
+    value: '^(?:.*clang (?:version )?)?(\d\d?\.\d+(?:\.\d+)?)'
 
   # What the processor calls itself, which in a virtual machine may have no number.
   brand:
