@@ -171,3 +171,18 @@ def test_a_number_after_a_path_is_no_packages_version(rest):
 def test_the_end_of_a_wrapped_banner_names_no_compiler():
     banner = "Python 3.11.4 (main, Jun  7 2023, 10:00:00)  [Clang 14.0.3\n(clang-1403.0.22.14)]"
     assert told(banner) == {"python.version=3.11.4"}
+
+
+@pytest.mark.parametrize(
+    ("which", "is_base"),
+    [
+        ("active environment : job\nbase environment : /opt/conda", False),
+        ("active environment : base\nbase environment : /opt/conda", True),
+        ("root environment : /opt/conda\ndefault environment : /opt/conda/envs/job", False),
+        ("root environment : /opt/conda\ndefault environment : /opt/conda", True),
+    ],
+)
+def test_an_old_conda_info_tells_only_of_the_base_environment(which, is_base):
+    text = f"{which}\nconda version : 4.4.1\npython version : 3.6.2.final.0\nplatform : linux-64"
+    of_base = {"package.conda": "4.4.1", "python.version": "3.6.2"} if is_base else {}
+    assert read(text).facts == {"os.system": "Linux", "cpu.arch": "x86_64", **of_base}
