@@ -186,3 +186,23 @@ def test_an_old_conda_info_tells_only_of_the_base_environment(which, is_base):
     text = f"{which}\nconda version : 4.4.1\npython version : 3.6.2.final.0\nplatform : linux-64"
     of_base = {"package.conda": "4.4.1", "python.version": "3.6.2"} if is_base else {}
     assert read(text).facts == {"os.system": "Linux", "cpu.arch": "x86_64", **of_base}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- GPU Model/Driver: RTX 3060 535.104.05", "gpu.model=RTX~3060 gpu.driver=535.104.05"),
+        ("- GPU Model/Driver: RTX 3060 / 535.54", "gpu.model=RTX~3060 gpu.driver=535.54"),
+        ("- GPU Model/Driver: RTX 3060", "gpu.model=RTX~3060"),
+        ("- GL version: 4.6.0 NVIDIA 535.54.03", "gpu.driver=535.54.03"),
+        ("GPU Version : 4.5.0 NVIDIA 470.82", "gpu.driver=470.82"),
+        ("- GL version: 4.6.0 - Build 31.0.101.2111", ""),
+        ("GPU Renderer : Intel Iris Pro OpenGL Engine", "gpu.model=Intel~Iris~Pro"),
+        (
+            "- Linux Distro/Architecture: Debian 12 (GNU/Linux 6.1.0-9-cloud x86_64)",
+            f"{LINUX}Debian~12 os.kernel=6.1.0-9-cloud cpu.arch=x86_64",
+        ),
+    ],
+)
+def test_hardware_that_shares_its_line(text, expected):
+    assert told(text) == set(expected.split())

@@ -18,7 +18,7 @@ fields:
   system:
     labels: [os, platform, system, machine, operating system, python platform, sys platform, uname,
       host system, os type, os name, os platform, os and, os platform and distribution, os distribution,
-      linux distribution, distribution, distro, pretty name, user agent, host os, system platform,
+      linux distribution, linux distro, distribution, distro, pretty name, user agent, host os, system platform,
       operating system and, os and its, platform and, os information, operating system type,
       platform name, platform info, os info, os details, linux, os platform and, system os, os environment, 操作系统, 系统, 系统环境,
       operation system, os release, os arch, os and architecture, environment, env, computer, 平台, 运行环境, 环境,
@@ -74,7 +74,7 @@ fields:
       device, device name, cuda device, cuda device name, cuda devices, graphics card, xpu, xpu type,
       intel gpu models, intel gpu models onboard, intel gpu models detected, hardware, gpu card, video card, graphics,
       显卡, 显卡型号, gpu型号, gpu renderer, cpu gpu, gpu cpu, gpu hardware, torch cuda get device name, gpu product, graphics processor,
-      nvidia gpu models, gpu count and types, using gpu in script, is gpu used, gpu used]
+      nvidia gpu models, gpu model driver, gpu count and types, using gpu in script, is gpu used, gpu used]
     fits: '(?i)nvidia|geforce|\b[rg]tx|tesla|quadro|titan|radeon|instinct|\bgrid\b|orin|xavier|\bmi\d{2,3}|gfx\d|\barc\b|\brx ?\d|\bmx\d|\ba\d0|intel.*(?:gpu|graphics)|graphics \d|iris|\b(?:g?[hb]\d{2,3}|[avp]\d{2,4}g?|[lpt]4|p40|l[24]0s?|k80|[1-5]0[5-9]0|16[56]0)(?:ti|d|s)?\b'
   gpu.count:
     labels: [gpu count, gpu number, number of gpus, num gpus, cuda device count]
@@ -86,6 +86,14 @@ fields:
     labels: [nvidia driver, nvidia smi, driver, cuda driver, gpu driver, nvidia gpu driver, nvidia drivers, drivers,
       graphics driver, nv driver, display driver, 驱动, 显卡驱动, 英伟达显卡驱动, nvidia驱动]
     value: '(?i)^(?:nvidia\W*|driver\W*|[rv])*([3-9]\d\d(?:\.\d+){0,2})(?!\w|\.\d)'
+  driver after a card:
+    fact: gpu.driver
+    labels: [gpu model driver]
+    value: '[ /,]([3-9]\d\d\.\d\d+(?:\.\d+)?)$'
+  driver of opengl:
+    fact: gpu.driver
+    labels: [gl, opengl, gpu]
+    value: '^[2-4]\.\d\.\d NVIDIA ([3-9]\d\d\.\d+(?:\.\d+)?)$'
   # CUDA's own libraries write 12.4 as 12040.
   cuda.driver:
     labels: [cuda driver, driver, driver api, cuda in driver, cuda in nvidia driver, cuda in gpu driver, cuda in nvidia smi]
@@ -239,7 +247,7 @@ patterns:
   # and those that only join what they name.
   connective: '(?i)(?:I|I.m|we|am|are|is|my|our|an?|the|and|with|on|in|under|of|us(?:e|ing|ed)|run(?:ning)?|have|has|env|environment|setup|system|config\w*|versions?|os|[cg]pus?|count|types?|models?|name|host|machine|server|laptop|card|single|one|nvidia|lts|conda|anaconda|pip|docker|uv|venv|via|from|source|built|installed|kaggle|container|nightly|stable|latest|wheel|apple|silicon|air|pro|intel|amd|arm|aws|ec2|gcp|desktop|(?:google )?colab|v?ram|memory|\d+ ?[gt]i?b?|\d+[ -]?(?:cores?|bits?)|\d|x)(?![a-z0-9_+-]|\.\w)|我们?|使?用|的|是|为|版本|环境|系统|显卡|和'
   platform: '(?i)(?:(?:[klx]?ubuntu|debian|centos|rhel|fedora|rocky|pop[!_ ]*os|manjaro|red ?hat|amazon linux|almalinux|arch linux|linux|mac(?:book| ?os(?: ?x)?)?|os ?x|big sur|monterey|ventura|sonoma|sequoia|windows|win(?=\W?1[01])|wsl)(?: (?:gnu/linux|linux|stream|server|mint|release|version:?|(?-i:[A-Z][a-z]+)(?= \d\d\.\d)))*(?:[ :_-]{0,2}\d+(?:\.\d+)*)?(?: ?(?:lts|pro|home|enterprise|\d\dH\d|sonoma|ventura|monterey|sequoia|tahoe|big sur|catalina|bionic|focal|jammy|noble|buster|bullseye|bookworm))*|x86[_/-]64|amd64|x64|aarch64|arm64)(?![a-z0-9_-])'
-  gpu: '(?i)(?<![a-z0-9_.])(?:(?P<before>\d{1,3}) ?[x*×] ?|(?:two|four|eight) )?(?P<model>(?:(?:nvidia|amd|intel(?:\(r\))?|geforce|tesla|quadro|grid|radeon(?: pro)?|instinct|jetson|agx)[ -]+)*(?:[rg]tx(?:\(tm\))?[ -]?(?:pro )?a?\d{3,4}[a-z]??|gt ?\d{3,4}|(?:quadro|tesla|grid|geforce) [a-z]{0,2}\d{2,4}[mc]?|radeon (?:vii|\d{3,4}[ms])|(?:u?hd |iris (?:pro |plus )?)?graphics \d{3}|iris(?:\(r\))? xe|mx\d{3}|(?:gtx )?titan[ -]?(?:rtx|xp?|v)|rx ?\d{3,4}[ms]?|mi\d{2,3}[ax]?|(?<=pro )w\d{4}|arc(?:\(tm\))? (?:pro )?[ab]\d{2,3}|g?[hb][1-8]00|gb10|h20|a(?:10g?|[18]00|16|[34]0|[2-6][05]00)|[pv]100(?-i:S)?|p40|[lpt]4|l[24]0s?|k[48]0|orin|xavier|(?:(?<=gpu )|(?<=dia )|(?<=rce )|(?<=[x*×卡])|(?<=[x*×] )|(?=\d{4} ?ti))(?:[1-5]0[5-9]0|16[56]0)|(?<=rce )\d{3}mx?)(?:[ _-]?(?:ti|super|d|xtx?|gre|ada|generation|laptop(?: gpu)?|(?:with )?max-q(?: design)?|pcie|sxm\d?|nvl|hbm\de?|\d{2,3}gb?|blackwell|nano|nx))*)(?: ?[x*×] ?(?P<after>\d{1,3}))?(?:(?<=\d)s)?(?![a-z0-9_])'
+  gpu: '(?i)(?<![a-z0-9_.])(?:(?P<before>\d{1,3}) ?[x*×] ?|(?:two|four|eight) )?(?P<model>(?:(?:nvidia|amd|intel(?:\(r\))?|geforce|tesla|quadro|grid|radeon(?: pro)?|instinct|jetson|agx)[ -]+)*(?:[rg]tx(?:\(tm\))?[ -]?(?:pro )?a?\d{3,4}[a-z]??|gt ?\d{3,4}|(?:quadro|tesla|grid|geforce) [a-z]{0,2}\d{2,4}[mc]?|radeon (?:vii|\d{3,4}[ms])|(?:u?hd |iris (?:pro |plus )?)?graphics \d{3}|iris(?:\(r\))? (?:xe|plus|pro)|mx\d{3}|(?:gtx )?titan[ -]?(?:rtx|xp?|v)|rx ?\d{3,4}[ms]?|mi\d{2,3}[ax]?|(?<=pro )w\d{4}|arc(?:\(tm\))? (?:pro )?[ab]\d{2,3}|g?[hb][1-8]00|gb10|h20|a(?:10g?|[18]00|16|[34]0|[2-6][05]00)|[pv]100(?-i:S)?|p40|[lpt]4|l[24]0s?|k[48]0|orin|xavier|(?:(?<=gpu )|(?<=dia )|(?<=rce )|(?<=[x*×卡])|(?<=[x*×] )|(?=\d{4} ?ti))(?:[1-5]0[5-9]0|16[56]0)|(?<=rce )\d{3}mx?)(?:[ _-]?(?:ti|super|d|xtx?|gre|ada|generation|laptop(?: gpu)?|(?:with )?max-q(?: design)?|pcie|sxm\d?|nvl|hbm\de?|\d{2,3}gb?|blackwell|nano|nx))*)(?: ?[x*×] ?(?P<after>\d{1,3}))?(?:(?<=\d)s)?(?![a-z0-9_])'
   card count: '(?i)(?:^|with |, )x?([2-8]|16|two|dual|three|four|six|eight) (?!nodes?\b|machines?|servers?|[gt]i?b?\b|cpus?|cores?)[a-z]|\(x ?(\d\d?)\)|\b(\d\d?) (?:gpus|cards)\b'
   cpu: '(?i)(?:(?:\d+th gen )?(?:intel(?:\(r\))? )?(?:(?:core(?:\(tm\))? ?)?(?:i[3579][ -]\d{4,5}[a-z]{0,2}\d?|ultra [579] \d{3}[a-z]*)|xeon(?:\(r\))?(?: (?:cpu|gold|silver|platinum|bronze))* [\w-]*\d{4}[a-z]*\+?(?: v\d)?)|(?:amd )?(?:epyc|ryzen|threadripper|opteron(?:\(tm\))?)(?: (?:processor|threadripper|pro|ai|max\+?|[3579]))* \d\w{2,6}|(?:apple )?(?-i:M)[1-5](?: (?:pro|max|ultra))?)(?![a-z0-9_-])'
   # What shows that a value is more, or less, than a card's name.
