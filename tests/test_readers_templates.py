@@ -206,3 +206,14 @@ def test_an_old_conda_info_tells_only_of_the_base_environment(which, is_base):
 )
 def test_hardware_that_shares_its_line(text, expected):
     assert told(text) == set(expected.split())
+
+
+@pytest.mark.parametrize(("best", "level"), [("avx2", "avx2"), ("cx8", "sse4")])
+def test_features_as_llvm_spells_them(best, level):
+    text = f"CPU Features  : 64bit aes {best} cmov cx16 fxsr mmx\n      popcnt sse sse2 sse3 sse4.1 sse4.2"
+    assert read(text).facts == {"cpu.simd": level}
+
+
+@pytest.mark.parametrize("text", ["Number of Logical Processors: 24", "24 : CPU(s)"])
+def test_a_count_of_processors(text):
+    assert told(text) == {"cpu.host_count=24"}

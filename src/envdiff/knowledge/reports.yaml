@@ -62,10 +62,10 @@ fields:
       identifiant constructeur, id do fabricante, producent id, id producenta, id de fornecedor, tillverkar id,
       sağlayıcı kimliği, id прроизводителя, ідентифікатор виробника, ベンダー id, 厂商 id, 供應商識別號]
   cpu.host_count:
-    labels: [cpu, cpu count, number of cpus, cpu cores, logical cpus, num cores, processeur, počet cpu, процесори]
+    labels: [cpu, cpu count, number of cpus, cpu cores, logical cpus, number of logical processors, num cores, processeur, počet cpu, процесори]
     value: '^(\d{1,5})$'
   flags:
-    labels: [flags, příznaky, flag, markierungen, indicadores, liput, drapeaux, flagovi, vlaggen, flagi,
+    labels: [flags, cpu features, příznaky, flag, markierungen, indicadores, liput, drapeaux, flagovi, vlaggen, flagi,
       bandeiras, opções, flaggor, bayraklar, флаги, прапорці, フラグ, 标记]
 
   gpu:
@@ -380,7 +380,7 @@ lines:
   - {pattern: '^Cuda compilation tools, release ([\d.]+)', gives: {nvcc: '\1'}}
   - {pattern: 'PyTorch built with:(?:\\n.)?$', gives: {pytorch built with: ''}}
   - {pattern: '^gcc \(.*\) (\d[\d.]+)', gives: {gcc: '\1'}}
-  - {pattern: '^(\d+) logical CPU cores', gives: {cpu count: '\1'}}
+  - {pattern: '^(\d+) (?:logical CPU cores|: CPU\(s\)$)', gives: {cpu count: '\1'}}
   - {pattern: '\[(\d+)\] _XpuDeviceProperties\(name=.([^''"]+)', gives: {gpu 0: '\2'}}
   - {pattern: '(?:^|: )__glibc=([\d.]+)=', gives: {glibc: '\1'}}
   - {pattern: '(?:^|: )__cuda=([\d.]+)=', gives: {cuda driver: '\1'}}

@@ -128,7 +128,8 @@ def _add_typed_processor(listing: Listing, text: str) -> None:
 def _add_flags(listing: Listing, text: str) -> None:
     # A short list was trimmed by whoever pasted it.
     if len(flags := set(text.split())) > 8 and "..." not in text:
-        add_text(listing, "cpu.simd", simd_level(flags))
+        # LLVM's sse4.2 is the kernel's sse4_2.
+        add_text(listing, "cpu.simd", simd_level({flag.replace(".", "_") for flag in flags}))
 
 
 def _add_numpy_features(listing: Listing, text: str) -> None:
