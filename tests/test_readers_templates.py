@@ -217,3 +217,11 @@ def test_features_as_llvm_spells_them(best, level):
 @pytest.mark.parametrize("text", ["Number of Logical Processors: 24", "24 : CPU(s)"])
 def test_a_count_of_processors(text):
     assert told(text) == {"cpu.host_count=24"}
+
+
+@pytest.mark.parametrize(
+    ("heading", "expected"),
+    [("SciPy information", {"scipy=1.13.0"}), ("Camera information", set()), ("scipy", set())],
+)
+def test_a_version_under_a_heading_about_a_package(heading, expected):
+    assert told(f"{heading}:\n  version: v1.13.0") == expected

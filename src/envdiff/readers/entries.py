@@ -99,6 +99,9 @@ def _named_above(entry: Entry, above: Entry) -> str | None:
     """Whose version it is: in `pip show`, under a package's heading, or after ``Framework:``."""
     if entry.written in _OWN_VERSION and (above.written in ("Name", "Package") or not above.value):
         return above.value or above.written
+    is_under = not above.value and above.line.indent < entry.line.indent
+    if entry.written == "version" and is_under and above.written.endswith(("info", "information")):
+        return above.package
     if (
         entry.label
         and above.label.startswith(entry.label)
