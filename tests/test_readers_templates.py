@@ -225,3 +225,8 @@ def test_a_count_of_processors(text):
 )
 def test_a_version_under_a_heading_about_a_package(heading, expected):
     assert told(f"{heading}:\n  version: v1.13.0") == expected
+
+
+def test_none_is_absent_in_cupys_report():
+    text = "CuPy Version : 13.2.0\nSciPy Version : None\nCUDA Root : None\ncuDNN Version : None"
+    assert read(text).facts == {"package.cupy": "13.2.0", "package.scipy": None}

@@ -414,6 +414,7 @@ reports:
   - {name: detectron2-env, signs: [detectron2, sys platform]}
   - {name: mmengine-env, signs: [sys platform|pytorch built with, cuda available]}
   - {name: jax-env, signs: [jaxlib, process count|jax devices]}
+  - {name: cupy-config, signs: [cupy, cuda root]}
   - {name: polars-versions, signs: [polars, index type]}
   - {name: xarray-versions, signs: [xarray, libhdf5], labels: {conda: [package.conda]}}
   - {name: pandas-versions, signs: [pandas, commit|python bits]}
