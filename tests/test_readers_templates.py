@@ -3,6 +3,7 @@
 import pytest
 from listings import block
 
+from envdiff.model.fingerprint import UNREADABLE
 from envdiff.readers import read
 
 LINUX = "os.system=Linux os.release="
@@ -230,3 +231,11 @@ def test_a_version_under_a_heading_about_a_package(heading, expected):
 def test_none_is_absent_in_cupys_report():
     text = "CuPy Version : 13.2.0\nSciPy Version : None\nCUDA Root : None\ncuDNN Version : None"
     assert read(text).facts == {"package.cupy": "13.2.0", "package.scipy": None}
+
+
+def test_only_a_tool_can_name_a_package_without_its_version():
+    assert (
+        read("libhdf5: 1.14.3\nxarray: 2024.6.0\ngizmo: installed").facts["package.gizmo"]
+        == UNREADABLE
+    )
+    assert told("gizmo: installed") == set()

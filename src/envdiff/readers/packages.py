@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from envdiff.agent.shared.names import normalize
+from envdiff.model.fingerprint import UNREADABLE
 from envdiff.readers.listing import Listing
 from envdiff.readers.vocabulary import BRACKETS, Entry, known_package, pattern, vocabulary
 
@@ -117,6 +118,9 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
             yield entry
         elif _is_absent(row, is_list, has_known):
             listing.facts.setdefault(key, None)
+            yield entry
+        elif not listing.is_typed and entry.value == "installed":
+            listing.facts.setdefault(key, UNREADABLE)
             yield entry
 
 
