@@ -239,3 +239,10 @@ def test_only_a_tool_can_name_a_package_without_its_version():
         == UNREADABLE
     )
     assert told("gizmo: installed") == set()
+
+
+@pytest.mark.parametrize(
+    "aside", ["{blas=openblas, lapack=openblas}", "(OpenBLAS 0.3.23 with 4 threads)"]
+)
+def test_the_blas_beside_numpy(aside):
+    assert told(f"numpy:     1.26.4 {aside}") == {"numpy=1.26.4", "blas.vendor=openblas"}

@@ -346,6 +346,8 @@ lines:
   - {pattern: '^(\w.*\d.*) \\n \\l$', gives: {platform: '\1'}}
   # A plugin, and the distribution that brings it.
   - {pattern: '^\w+\.[\w.]+ \(([A-Za-z][\w-]*?)-(\d+\.\d[\w.+]*)\)$', gives: {'\1': '\2'}}
+  # MNE tells which BLAS numpy has.
+  - {pattern: '^numpy:? +(\d\S+) +(?:\{blas=(\w+)|\((\w+) \S+ with \d+ thread)', gives: {numpy: '\1', blas info: '\2\3'}}
   # Modules named after the native library that they wrap, whose own numbers are unlike these.
   - {pattern: '^OpenSSL:? +([12]\d\.\d+\.\d+)$', gives: {pyopenssl: '\1'}}
   - {pattern: '^mkl:? +([12]\.\d+\.\d+)$', gives: {mkl-service: '\1'}}
