@@ -246,3 +246,7 @@ def test_only_a_tool_can_name_a_package_without_its_version():
 )
 def test_the_blas_beside_numpy(aside):
     assert told(f"numpy:     1.26.4 {aside}") == {"numpy=1.26.4", "blas.vendor=openblas"}
+
+
+def test_a_typed_base_environment_hides_nothing():
+    assert told("- Base environment: a container\n- Python: 3.12.1") == {"python.version=3.12.1"}

@@ -443,7 +443,8 @@ reports:
   - {name: conda-info, signs: [root environment, conda], labels: {conda: [package.conda]},
     unless: {default environment: '[/\\]envs[/\\]'}}
   # Its Python is that of the base environment, and not that of the active one.
-  - {name: conda-info, signs: [virtual packages|base environment|root environment], packages: no, labels: {python: []}}
+  - {name: conda-info, signs: [virtual packages], packages: no, labels: {python: []}}
+  - {name: conda-info, signs: [base environment|root environment, conda], packages: no, labels: {python: []}}
 
 # A distribution's name, where a report gives its module or its everyday name.
 names:
