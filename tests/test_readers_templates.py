@@ -233,14 +233,6 @@ def test_none_is_absent_in_cupys_report():
     assert read(text).facts == {"package.cupy": "13.2.0", "package.scipy": None}
 
 
-def test_only_a_tool_can_name_a_package_without_its_version():
-    assert (
-        read("libhdf5: 1.14.3\nxarray: 2024.6.0\ngizmo: installed").facts["package.gizmo"]
-        == UNREADABLE
-    )
-    assert told("gizmo: installed") == set()
-
-
 @pytest.mark.parametrize(
     "aside", ["{blas=openblas, lapack=openblas}", "(OpenBLAS 0.3.23 with 4 threads)"]
 )
@@ -250,3 +242,11 @@ def test_the_blas_beside_numpy(aside):
 
 def test_a_typed_base_environment_hides_nothing():
     assert told("- Base environment: a container\n- Python: 3.12.1") == {"python.version=3.12.1"}
+
+
+def test_a_package_that_is_only_called_installed():
+    rows = "xarray: 2024.6.0\ngizmo: installed\nnumpy: 2.0.1\nscipy: 1.13.0\nstatus: installed"
+    facts = read(f"libhdf5: 1.14.3\n{rows}").facts
+    assert facts["package.gizmo"] == UNREADABLE
+    assert "package.status" not in facts
+    assert told("scipy: installed") == set()

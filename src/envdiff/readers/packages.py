@@ -119,7 +119,7 @@ def add_packages(listing: Listing, run: list[Entry], *, is_vouched: bool) -> Ite
         elif _is_absent(row, is_list, has_known):
             listing.facts.setdefault(key, None)
             yield entry
-        elif not listing.is_typed and entry.value == "installed":
+        elif entry.value == "installed" and is_list and (row.is_known or row.name in amid):
             listing.facts.setdefault(key, UNREADABLE)
             yield entry
 
