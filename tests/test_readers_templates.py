@@ -250,3 +250,12 @@ def test_a_package_that_is_only_called_installed():
     assert facts["package.gizmo"] == UNREADABLE
     assert "package.status" not in facts
     assert told("scipy: installed") == set()
+
+
+def test_the_best_feature_may_be_on_a_later_line():
+    lines = (
+        "CPU Features  : 64bit adx aes avx avx2",
+        "avx512bw avx512cd avx512dq avx512f",
+        "sse4.1 sse4.2",
+    )
+    assert read("\n          ".join(lines)).facts == {"cpu.simd": "avx512"}
