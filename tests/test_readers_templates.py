@@ -211,7 +211,7 @@ def test_hardware_that_shares_its_line(text, expected):
 
 @pytest.mark.parametrize(("best", "level"), [("avx2", "avx2"), ("cx8", "sse4")])
 def test_features_as_llvm_spells_them(best, level):
-    text = f"CPU Features  : 64bit aes {best} cmov cx16 fxsr mmx\n      popcnt sse sse2 sse3 sse4.1 sse4.2"
+    text = f"CPU Features  : 64bit aes {best} cmov mmx\n      popcnt sse sse2 sse3 sse4.1 sse4.2"
     assert read(text).facts == {"cpu.simd": level}
 
 
