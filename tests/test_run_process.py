@@ -180,10 +180,9 @@ def test_bad_arguments_are_refused_before_the_job_runs(flags, words):
 
 
 def test_a_deleted_working_directory_is_refused(tmp_path):
-    os.mkdir("gone")
-    os.chdir("gone")
-    os.rmdir("../gone")
-    assert_refused(cli("run", "-o", tmp_path / "r.json", "--", "true"), "deleted", status=125)
+    (gone := tmp_path / "gone").mkdir()
+    done = cli("run", "-o", tmp_path / "r.json", "--", "true", cwd=gone, preexec_fn=gone.rmdir)
+    assert_refused(done, "deleted", status=125)
 
 
 def test_a_run_inside_a_job_records_its_own_job():
