@@ -11,12 +11,13 @@ from envdiff.measure.outputs import Results, Tolerance, compare_results
 from envdiff.measure.outputs.formats import logs, transcript
 from envdiff.measure.outputs.formats.logs import from_text
 
+# Cases with these need ids of their own, or two workers would collect different tests.
 NOW = int(time.time())
 TODAY = time.strftime("%Y-%m-%d")
 
 NOISE = [
     ("2024-01-02 03:04:05,678 INFO start", "2024-03-04 11:12:13,001 INFO start"),
-    (f"{TODAY} 03:04:05 go", f"{TODAY} 13:14:15 go"),
+    pytest.param(f"{TODAY} 03:04:05 go", f"{TODAY} 13:14:15 go", id="today"),
     ("[12/25/26 11:59:21] go", "[12/26/26 01:00:02] go"),
     ("done in 1.5 seconds.", "done in 2m3.5s."),
     ("took 1,23 s", "took 11,5 s"),
@@ -43,7 +44,7 @@ NOISE = [
     ("saved to /tmp/tmpab12/m.pt", "saved to /var/folders/x/m.pt"),
     ("run 123e4567-e89b-12d3-a456-426614174000", "run 00000000-e89b-12d3-a456-42661417aaaa"),
     ("torch 2.1.0+cu121", "torch 2.13.0"),
-    (f"{NOW}.25 go", f"{NOW + 9}.5 go"),
+    pytest.param(f"{NOW}.25 go", f"{NOW + 9}.5 go", id="now"),
     (
         "\r  0%|    | 0/9 [00:00<?, ?it/s]\r100%|████| 9/9 [00:01<00:00,  8.1it/s]",
         "\rtrain:  50%|██  | 4/9 [00:09<00:09,  2.2s/it]",
