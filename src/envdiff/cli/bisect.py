@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from envdiff.cli.console import deliver, note, progress, terminal_width, wants_color
+from envdiff.cli.console import deliver, note, progress, require_posix, terminal_width, wants_color
 from envdiff.cli.options import Finite, format_option, job_outputs_option, tolerance_options
 from envdiff.common.errors import EnvdiffError
 
@@ -74,8 +74,7 @@ def command(
       envdiff run -o good.json -- python job.py                # where it is right
       envdiff bisect good.json --export fix -- python job.py   # where it is wrong
     """
-    if os.name != "posix":
-        raise EnvdiffError("bisect needs Linux or macOS; on Windows, use WSL")
+    require_posix("bisect")
     from envdiff.bisect.experiment import Request, bisect
     from envdiff.bisect.stages import Console
     from envdiff.cli.sides import public_name

@@ -1,13 +1,19 @@
 from __future__ import annotations
 
-import os
 import sys
 
 import click
 
-from envdiff.cli.console import check_output, deliver, note, progress, terminal_width, wants_color
+from envdiff.cli.console import (
+    check_output,
+    deliver,
+    note,
+    progress,
+    require_posix,
+    terminal_width,
+    wants_color,
+)
 from envdiff.cli.options import format_option, job_outputs_option
-from envdiff.common.errors import EnvdiffError
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -47,8 +53,7 @@ def command(
     \b
       envdiff pin -o repro.env -- python job.py
     """
-    if os.name != "posix":
-        raise EnvdiffError("pin needs Linux or macOS; on Windows, use WSL")
+    require_posix("pin")
     from envdiff.pin.attempt import Request
     from envdiff.pin.experiment import pin
     from envdiff.render.pin import render

@@ -40,10 +40,9 @@ def public_name(path: str, folders: int = 0) -> str:
     """A path that stays under the working directory as it is, and another by its last names."""
     if not os.path.dirname(path):
         return path
-    from envdiff.agent.shared.host import Host
     from envdiff.agent.shared.redact import Redactor
 
-    redactor = Redactor(Host({}))
+    redactor = Redactor()
     if not os.path.isabs(path) and ".." not in path:
         return redactor.text(path)
     return "/".join(redactor.names(os.path.abspath(path)).split(os.sep)[-1 - folders :])
@@ -82,10 +81,9 @@ def _this_machine(baseline: Fingerprint, python: str | None) -> Fingerprint:
 
 def _same_or_other(name: str, stated: Scalar) -> Scalar:
     """Whether a variable has the baseline's value, without telling what else it has."""
-    from envdiff.agent.shared.host import Host
     from envdiff.agent.shared.redact import Redactor, is_secret_name
 
-    own = Redactor(Host({})).value(os.environ.get(name, ""))
+    own = Redactor().value(os.environ.get(name, ""))
     if is_secret_name(name) or UNREADABLE in (own, stated):
         return UNREADABLE
     return stated if own == stated else "<another value>"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from envdiff.capture import Options, snapshot_local
+from envdiff.capture import Options, fingerprint_of, snapshot_local
 from envdiff.capture.interpreter import choose
 from envdiff.cli.console import check_output, deliver, note, progress
 from envdiff.cli.options import output_option, python_option, snapshot_options
@@ -41,9 +41,8 @@ def command(
     with progress() as show:
         if pid is not None:
             from envdiff.jobs.process.service import snapshot_process
-            from envdiff.model.fingerprint import from_document
 
-            fingerprint = from_document(snapshot_process(pid, options.request(), show).document())
+            fingerprint = fingerprint_of(snapshot_process(pid, options.request(), show))
         elif ssh is not None or via is not None:
             from envdiff.capture.remote import snapshot_remote
 

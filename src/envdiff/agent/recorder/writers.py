@@ -5,12 +5,14 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any, Callable
 
+from .calls.values import kind_name
+
 if TYPE_CHECKING:
     from .reproducer import Source
 
 
 def kinds_of(value: object) -> list[str]:
-    return [f"{base.__module__.partition('.')[0]}.{base.__name__}" for base in type(value).__mro__]
+    return list(map(kind_name, type(value).__mro__))
 
 
 def writer_of(value: object) -> Callable[[Source, Any], str] | None:

@@ -17,6 +17,7 @@ import time
 from contextlib import suppress
 
 JOURNALS = "journals.d"
+"""As in the recorder's children.py, which this script can't import."""
 _STRAGGLER_SECONDS = 0.05
 
 

@@ -35,9 +35,9 @@ def short_digest(data: Any, size: int = 6) -> str:
     return blake2b(data, digest_size=size).hexdigest()
 
 
-def step_for(count: int) -> int:
+def step_for(count: int, most: int = SAMPLE) -> int:
     """Odd, so that a sample doesn't stay in one column of the usual shapes."""
-    return -(-count // SAMPLE) | 1
+    return -(-count // most) | 1
 
 
 def of_floats(numbers: Sequence[float], shape: str, sketched: bool) -> str:

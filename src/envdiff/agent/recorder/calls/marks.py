@@ -9,7 +9,7 @@ from __future__ import annotations
 import sys
 from _struct import pack
 
-from .digests import short_digest
+from .digests import short_digest, step_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,4 +46,4 @@ def mark_of(value: Any) -> str | None:
 
 
 def _thinned(flat: Any, most: int) -> Any:
-    return flat[:: -(-len(flat) // most) | 1]
+    return flat[:: step_for(len(flat), most)]

@@ -42,11 +42,12 @@ def attributes(value: object) -> dict[str, Any] | None:
 
 def is_plain_object(value: object) -> bool:
     """Whether it is read by its attributes."""
-    has_reader = any(_name(base) in libraries.READERS for base in type(value).__mro__)
+    has_reader = any(kind_name(base) in libraries.READERS for base in type(value).__mro__)
     return not (has_reader or issubclass(type(value), _INERT)) and attributes(value) is not None
 
 
-def _name(kind: type) -> str:
+def kind_name(kind: type) -> str:
+    """Its top-level package and its name, which stay when a library moves a class."""
     return f"{str(kind.__module__).partition('.')[0].lstrip('_')}.{kind.__name__}"
 
 
@@ -87,7 +88,7 @@ class Reading:
             return None
         bases: Any = kind.__mro__
         for base in bases:
-            name = _name(base)
+            name = kind_name(base)
             if name in libraries.READERS:
                 libraries.READERS[name](self, path, value)
             if name in libraries.READERS or base.__name__ in _INERT_NAMES:
